@@ -1,0 +1,115 @@
+"""Numbers, switches, lists and tables, however they were typed."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+from pgsim.errors import InputError
+
+_FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_DECIMAL = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,3})?", re.IGNORECASE)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '’]\d{3}){1,12}(\.\d{1,40})?")
+_DOT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 70
+_BRIEF.maxlevel = 2
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, and with no control characters."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # Python declines to print an integer of thousands of digits
+        return "an enormous number"
+
+
+@contextmanager
+def blame(place: object) -> Iterator[None]:
+    """Put a place, such as a file's name, before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """A whole number from `low` to `high`. 4, 4.0, "4", 1e5 and "100,000" all count."""
+    if type(value) is int and low <= value <= high:
+        return value
+    if isinstance(value, str) and _DOT_GROUPED.fullmatch(typed := value.strip()):
+        thousands = int(typed.replace(".", ""))
+        if low <= thousands <= high:
+            raise InputError(f"{what}: {typed} could be a decimal or {thousands}; write it without the dot")
+    exact = _exact(value, decimal_comma=False)
+    if exact is None or not low <= exact <= high or exact != int(exact):
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
+    return int(exact)
+
+
+def number(value: object, what: str, low: float, high: float) -> float:
+    """A finite number from `low` to `high`. In text, the decimal mark may be a point or a comma."""
+    readings = {_exact(value, decimal_comma=comma) for comma in (False, True)}
+    fitting = sorted(float(n) for n in readings if isinstance(n, Decimal) and low <= float(n) <= high)
+    fitting += [float(n) for n in readings if isinstance(n, int) and low <= n <= high and abs(n) < 1e300]
+    if not fitting:
+        raise InputError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}")
+    if len(fitting) > 1:
+        raise InputError(
+            f"{what}: {shown(value)} could be {fitting[0]:g} or {fitting[1]:g}; write one of those"
+        )
+    return fitting[0]
+
+
+def _exact(value: object, decimal_comma: bool) -> Decimal | int | None:
+    """The finite number that a value stands for. "1,500" is 1.5 with `decimal_comma`, else 1500."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        value = repr(float(value))
+    if not isinstance(value, str):
+        return None
+    typed = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+    if _GROUPED.fullmatch(typed) and not (decimal_comma and _DECIMAL.fullmatch(typed)):
+        return Decimal(re.sub("[,_ '’]", "", typed))
+    return Decimal(typed.replace(",", ".")) if _DECIMAL.fullmatch(typed) else None
+
+
+def flag(value: object, what: str) -> bool:
+    """A switch: true, "yes", "on" or 1, or their opposites."""
+    word = shown(value) if isinstance(value, int) else str(value) if not is_list(value) else ""
+    if (switch := _FLAGS.get(word.strip().lower())) is None:
+        raise InputError(f"{what} must be true or false (or yes, no, on, off), not {shown(value)}")
+    return switch
+
+
+def is_list(value: object) -> bool:
+    """Whether a value is a list or, from Python, something that stands in for one."""
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def as_list(value: Any) -> list[Any]:
+    """A list as it is, and a single value as a list of one."""
+    return list(value) if is_list(value) else [value]
+
+
+def as_table(value: object, what: str) -> Mapping[Any, Any]:
+    """A table of keys and values."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{what} must be a table of keys and values, not {shown(value)}")
+    return value
+
+
+def as_text(value: object, what: str) -> str:
+    """Free text, such as a description."""
+    if not isinstance(value, str):
+        raise InputError(f"{what} must be text in quotes, not {shown(value)}")
+    return value.strip()

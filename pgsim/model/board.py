@@ -1,0 +1,72 @@
+"""A board: regions of cities, the links between them, and the cheapest routes inside a zone."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgsim.model import layout
+from pgsim.model.frozen import FrozenDict
+
+NO_ROUTE = 1_000_000
+
+Link = tuple[str, str, int]
+
+
+@dataclass(frozen=True)
+class Board:
+    """Regions, their cities and the links are all sorted, so the order of a file's rows changes no game."""
+
+    name: str
+    regions: Mapping[str, tuple[str, ...]]
+    links: tuple[Link, ...]
+    sites: Mapping[str, tuple[float, float]] = field(default_factory=FrozenDict)  # latitude, longitude
+
+    @cached_property
+    def cities(self) -> tuple[str, ...]:
+        """Every city, region by region."""
+        return zone_cities(self, self.regions)
+
+    def positions(self) -> Mapping[str, tuple[float, float]]:
+        """Where to draw each city, as x and y on one scale: by its site, or else by a computed layout."""
+        return _positions(self)
+
+
+def zone_cities(board: Board, regions: Iterable[str]) -> tuple[str, ...]:
+    """The cities of these regions, in the board's order."""
+    chosen = set(regions)
+    return tuple(city for region, cities in board.regions.items() if region in chosen for city in cities)
+
+
+def routes(board: Board, regions: Iterable[str]) -> NDArray[np.int32]:
+    """The cheapest route between any two of `zone_cities` that stays in the zone. Read-only."""
+    return _routes(board, frozenset(regions))
+
+
+@lru_cache(maxsize=2048)
+def _routes(board: Board, regions: frozenset[str]) -> NDArray[np.int32]:
+    index = {city: i for i, city in enumerate(zone_cities(board, regions))}
+    cost = np.full((len(index), len(index)), NO_ROUTE, dtype=np.int32)
+    np.fill_diagonal(cost, 0)
+    for a, b, price in board.links:
+        if a in index and b in index:
+            cost[index[a], index[b]] = cost[index[b], index[a]] = price
+    for via in range(len(index)):
+        np.minimum(cost, cost[:, via, None] + cost[via], out=cost)
+    cost.flags.writeable = False
+    return cost
+
+
+@lru_cache(maxsize=32)
+def _positions(board: Board) -> Mapping[str, tuple[float, float]]:
+    if board.sites:
+        points = layout.from_sites(board.cities, board.sites, board.links)
+    else:
+        # A toll on each link keeps cities with a free link between them apart.
+        toll = max(1, sum(cost for _, _, cost in board.links) // max(1, len(board.links)))
+        tolled = Board(board.name, board.regions, tuple((a, b, cost + toll) for a, b, cost in board.links))
+        points = layout.from_distances(routes(tolled, board.regions).astype(float))
+    spread = layout.nudged_apart(points).tolist()
+    return FrozenDict({city: (x, y) for city, (x, y) in zip(board.cities, spread, strict=True)})

@@ -1,0 +1,140 @@
+"""Builds a board from rows of cities and links, and changes its links."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pgsim.errors import InputError
+from pgsim.files import names, sheets
+from pgsim.files.values import as_list, as_table, blame, number, whole
+from pgsim.model import limits
+from pgsim.model.board import Board, Link
+from pgsim.model.frozen import FrozenDict
+from pgsim.model.readers import means_none
+from pgsim.model.zones import check_connected
+
+CITIES = sheets.Sheet(
+    {
+        "city": ("name", "town", "city name"),
+        "region": ("area", "colour", "color"),
+        "latitude": ("lat",),
+        "longitude": ("lon", "long", "lng"),
+    },
+    required=2,
+)
+LINKS = sheets.Sheet(
+    {
+        "from": ("a", "city a", "city 1", "from city", "source"),
+        "to": ("b", "city b", "city 2", "to city", "target"),
+        "cost": ("price", "connection cost"),
+    },
+    required=3,
+)
+
+
+def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[sheets.Row]) -> Board:
+    """A connected board, or an InputError that names the row at fault."""
+    regions, sites = _read_cities(city_rows)
+    board = Board(name, regions, (), sites)
+    costs: dict[tuple[str, str], int] = {}
+    for place, cells in link_rows:
+        with blame(place):
+            a, b = _ends(board, cells["from"], cells["to"])
+            cost = _cost(cells["cost"], a, b)
+            if costs.setdefault((a, b), cost) != cost:
+                raise InputError(f"the link from {a} to {b} is listed twice, at {costs[a, b]} and at {cost}")
+    return _with_links(board, costs)
+
+
+def region_rows(regions: object) -> list[sheets.Row]:
+    """The rows of cities in a table that lists each region's."""
+    return [
+        (f"regions.{names.new_name(region, 'a region')}", {"city": city, "region": region})
+        for region, cities in as_table(regions, "regions").items()
+        for city in as_list(cities)
+    ]
+
+
+def change_links(board: Board, changes: object) -> Board:
+    """The board with links changed, added, or (at a cost of false) taken away.
+
+    `changes` is a table by city and city, or rows of [from, to, cost].
+    """
+    costs = {(a, b): cost for a, b, cost in board.links}
+    for start, end, cost in _changes(board, changes):
+        a, b = _ends(board, start, end)
+        if not means_none(cost):
+            costs[a, b] = _cost(cost, a, b)
+        elif costs.pop((a, b), None) is None:
+            raise InputError(f"there is no link from {a} to {b} to take away")
+    return _with_links(board, costs)
+
+
+def _changes(board: Board, changes: object) -> Iterator[tuple[object, object, object]]:
+    if not isinstance(changes, Mapping):
+        yield from ((cells["from"], cells["to"], cells["cost"]) for _, cells in LINKS.rows(changes, "links"))
+        return
+    for path, cost in _leaves(changes):
+        # A dotted key is also split at the dot in "St. Louis", so try each way to join it again.
+        splits = [(".".join(path[:n]), ".".join(path[n:])) for n in range(1, len(path))]
+        if not splits:
+            raise InputError("name both cities, as in links.Essen.Duisburg = 3")
+        start, end = max(splits, key=lambda ends: sum(bool(names.find(e, board.cities)) for e in ends))
+        yield start, end, cost
+
+
+def _leaves(table: Mapping[Any, Any]) -> Iterator[tuple[list[str], object]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from (([str(key), *path], leaf) for path, leaf in _leaves(value))
+        else:
+            yield [str(key)], value
+
+
+def _read_cities(
+    rows: Iterable[sheets.Row],
+) -> tuple[Mapping[str, tuple[str, ...]], Mapping[str, tuple[float, float]]]:
+    regions: dict[str, list[str]] = {}
+    sites: dict[str, tuple[float, float]] = {}
+    seen: set[str] = set()
+    for place, cells in rows:
+        with blame(place):
+            city = names.new_name(cells["city"], "the city")
+            region = names.new_name(cells["region"], f"the region of {city}")
+            if names.fold(city) in seen:
+                raise InputError(f"the city {city} is listed twice")
+            seen.add(names.fold(city))
+            regions.setdefault(names.find(region, regions) or region, []).append(city)
+            if "latitude" in cells or "longitude" in cells:
+                sites[city] = _degrees(cells, "latitude", 90), _degrees(cells, "longitude", 180)
+        if len(seen) > limits.MAX_BOARD_CITIES:
+            raise InputError(f"the map has more cities than the limit of {limits.MAX_BOARD_CITIES}")
+        if len(regions) > limits.MAX_REGIONS:
+            raise InputError(f"the map has more regions than the limit of {limits.MAX_REGIONS}")
+    if len(seen) < limits.MIN_PLAYERS:
+        raise InputError(f"a map needs at least {limits.MIN_PLAYERS} cities")
+    return FrozenDict({region: tuple(sorted(regions[region])) for region in sorted(regions)}), FrozenDict(
+        sites
+    )
+
+
+def _degrees(cells: Mapping[str, object], column: str, most: int) -> float:
+    return number(cells.get(column, ""), column, -most, most)
+
+
+def _ends(board: Board, start: object, end: object) -> tuple[str, str]:
+    a, b = sorted(names.match(city, board.cities, "city") for city in (start, end))
+    if a == b:
+        raise InputError(f"{a} is linked to itself")
+    return a, b
+
+
+def _cost(value: object, a: str, b: str) -> int:
+    return whole(value, f"the cost from {a} to {b}", 0, limits.MAX_ROUTE_COST)
+
+
+def _with_links(board: Board, costs: Mapping[tuple[str, str], int]) -> Board:
+    links: list[Link] = sorted((a, b, cost) for (a, b), cost in costs.items())
+    linked = replace(board, links=tuple(links))
+    check_connected(linked, linked.regions, f"the map {board.name}")
+    return linked

@@ -1,0 +1,83 @@
+"""What differs between two described set-ups, under the keys that a study would set."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Described = Mapping[str, Any]
+Contrast = dict[str, tuple[Any, Any]]
+
+_MOST_LISTED = 8  # more plants or links than this are summed up in one line
+
+
+def contrast(a: Described, b: Described) -> Contrast:
+    """Each key that differs, with its two values."""
+    found = _unequal(*({key: side[key] for key in ("edition", "map", "players")} for side in (a, b)))
+    found |= _unequal(_flat(a["rules"]), _flat(b["rules"]))
+    return found | _plants(a, b) | _board(a, b) | _strategies(a["strategies"], b["strategies"])
+
+
+def _unequal(a: Described, b: Described) -> Contrast:
+    return {key: (a.get(key), b.get(key)) for key in {**a, **b} if a.get(key) != b.get(key)}
+
+
+def _flat(table: Described, prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+    return flat
+
+
+def _brief(found: Contrast, key: str, counts: Sequence[int]) -> Contrast:
+    if len(found) <= _MOST_LISTED:
+        return found
+    return {key: (f"{counts[0]} {key}", f"{counts[1]} {key}, with {len(found)} differences")}
+
+
+def _plants(a: Described, b: Described) -> Contrast:
+    told = set(a["rules"]["plants_out"]) ^ set(b["rules"]["plants_out"])
+    decks = [
+        {
+            f"plant_changes.{plant['number']}": [plant["fuel"], plant["burns"], plant["powers"]]
+            for plant in side["plants"]
+            if plant["number"] not in told
+        }
+        for side in (a, b)
+    ]
+    return _brief(_unequal(*decks), "plants", [len(a["plants"]), len(b["plants"])])
+
+
+def _board(a: Described, b: Described) -> Contrast:
+    boards = a["board"], b["board"]
+    found: Contrast = {}
+    if boards[0]["regions"] == boards[1]["regions"]:
+        links = [{f"links.{x}.{y}": cost for x, y, cost in board["links"]} for board in boards]
+        found = _brief(_unequal(*links), "links", [len(side) for side in links])
+    elif a["map"] == b["map"]:
+        cities = [sum(map(len, board["regions"].values())) for board in boards]
+        found = {
+            "board": (f"{cities[0]} cities", f"{cities[1]} cities, in other regions or with other names")
+        }
+    if a["zones"] != b["zones"] and 1 in (len(a["zones"]), len(b["zones"])):
+        first, second = (side["zones"][0] if len(side["zones"]) == 1 else "any" for side in (a, b))
+        found["zone"] = first, second
+    return found
+
+
+def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Contrast:
+    """The names by seat; and where one name stands for two ways to play, the parameters."""
+    seats = [[strategy["name"] for strategy in side] for side in (a, b)]
+    first, second = (side[:1] if len(set(side)) == 1 else side for side in seats)
+    found: Contrast = {"strategies": (first, second)} if first != second else {}
+    plays = [
+        {
+            strategy["name"]: {
+                "kind": strategy["kind"],
+                "code": strategy["python"] and strategy["python"]["digest"],
+                **strategy["parameters"],
+            }
+            for strategy in side
+            if strategy["name"] in seats[0] and strategy["name"] in seats[1]
+        }
+        for side in (a, b)
+    ]
+    return found | _unequal(*(_flat(side, "strategies.") for side in plays))

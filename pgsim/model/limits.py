@@ -1,0 +1,23 @@
+"""The largest game that the core has room for. Ranges of single rules stand beside them in rules.py."""
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+PLAYER_COUNTS = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+
+MAX_BOARD_CITIES = 250
+MAX_REGIONS = 16
+MAX_ZONES = 1000
+MAX_ZONE_CITIES = 64  # a network is a 64-bit set
+MAX_ROUTE_COST = 400  # with a house it stays under 512, to share 16 bits with a city's index
+
+MAX_PLANTS = 61
+MAX_PLANT_NUMBER = 300
+MAX_BURNS = 9
+MAX_POWERS = 20
+MAX_PLACED_CARDS = 8  # in each of top_cards, under_top_card and step2_cards
+MAX_MARKET_SIZE = 12
+
+MAX_TOKENS = 100
+MAX_FUEL_PLACES = 64
+MAX_PRICE = 100
+MAX_MONEY = 10_000
+MAX_ROUNDS = 200

@@ -1,0 +1,102 @@
+"""Maps: a board with the rules that go with it, from TOML or from CSV files of cities and links."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pgsim.errors import InputError
+from pgsim.files import names, sheets
+from pgsim.files.values import as_list, as_table, as_text, blame, is_list, shown
+from pgsim.model.board import Board
+from pgsim.model.boardfile import CITIES, LINKS, build_board, region_rows
+from pgsim.model.library import EDITIONS, MAPS, beside
+from pgsim.model.overlay import Layer
+
+_KEYS = ("name", "description", "sources", "editions", "cities", "regions", "links", "rules")
+_HALF = re.compile("cities|links", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class GameMap:
+    """A board, the editions that it is for, and its own rules."""
+
+    board: Board
+    description: str = ""
+    sources: str = ""
+    editions: tuple[str, ...] = ()  # shipped names; none means any
+    rules: Layer = field(default_factory=Layer)
+    edition_rules: Mapping[str, Layer] = field(default_factory=dict)
+
+
+def load_map(spec: object, folder: Path | None) -> GameMap:
+    """A shipped map, a TOML file, CSV files of cities and links (or their folder), or a table in place."""
+    if isinstance(spec, Mapping):
+        with blame("map"):
+            return _from_table(spec, "own", "map", folder)
+    entries = as_list(spec)
+    if len(entries) == 2 and all(_is_sheet(entry) for entry in entries):
+        cities, links = sorted((beside(e, folder) for e in entries), key=lambda p: "links" in p.name.lower())
+        return _from_sheets(cities, links)
+    if len(entries) != 1 or is_list(entries[0]):
+        raise InputError(f"map must be one name or file, or [cities.csv, links.csv], not {shown(spec)}")
+    path = MAPS.locate(entries[0], folder)
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return _from_sheets(beside("cities.csv", path), beside("links.csv", path))
+    if _is_sheet(path):
+        if not _HALF.search(path.name):
+            raise InputError(f'{path}: a map in CSV is two files; give map = ["cities.csv", "links.csv"]')
+        cities, links = (beside(_HALF.sub(half, path.name), path.parent) for half in ("cities", "links"))
+        return _from_sheets(cities, links)
+    return _shipped_map(path) if MAPS.ships(path) else _read_map(path)
+
+
+def _is_sheet(spec: object) -> bool:
+    return isinstance(spec, str | Path) and str(spec).strip().lower().endswith(sheets.SUFFIXES)
+
+
+def _from_sheets(cities: Path, links: Path) -> GameMap:
+    city_rows, link_rows = CITIES.read(cities), LINKS.read(links)
+    name = _HALF.sub("", cities.stem).strip(" -_.") or cities.resolve().parent.name or "own"
+    return GameMap(build_board(MAPS.name_of(Path(f"{name}.csv")), city_rows, link_rows))
+
+
+def _read_map(path: Path) -> GameMap:
+    table = MAPS.read(path)
+    with blame(path):
+        return _from_table(table, MAPS.name_of(path), str(path), path.parent)
+
+
+_shipped_map = cache(_read_map)
+
+
+def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path | None) -> GameMap:
+    table = names.match_keys(typed, _KEYS)
+    if ("cities" in table) == ("regions" in table) or "links" not in table:
+        raise InputError("a map needs `links`, and either `cities` or `regions`")
+    cities = region_rows(table["regions"]) if "regions" in table else _rows(CITIES, table, "cities", folder)
+    name = MAPS.own_name(table["name"]) if "name" in table else name
+    general, by_edition = {}, {}
+    for key, value in as_table(table.get("rules", {}), "rules").items():
+        if edition := names.find(key, EDITIONS.names()):
+            by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
+        else:
+            general[key] = value
+    return GameMap(
+        board=build_board(name, cities, _rows(LINKS, table, "links", folder)),
+        description=as_text(table.get("description", ""), "description"),
+        sources=as_text(table.get("sources", ""), "sources"),
+        editions=tuple(
+            names.match(e, EDITIONS.names(), "edition") for e in as_list(table.get("editions", []))
+        ),
+        rules=Layer(general, origin, folder),
+        edition_rules=by_edition,
+    )
+
+
+def _rows(sheet: sheets.Sheet, table: Mapping[str, Any], key: str, folder: Path | None) -> list[sheets.Row]:
+    value = table[key]
+    return sheet.read(beside(value, folder)) if isinstance(value, str | Path) else sheet.rows(value, key)
