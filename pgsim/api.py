@@ -1,0 +1,80 @@
+"""Run a study, or open the results of one."""
+
+import atexit
+import os
+import shutil
+import tempfile
+import warnings
+from pathlib import Path
+
+from pgsim.analysis import precision
+from pgsim.analysis.metrics import check_settings
+from pgsim.analysis.summary import analyse
+from pgsim.model.setup import Setup
+from pgsim.results import Results
+from pgsim.study.plan import plan
+from pgsim.study.runner import Hooks, run_study
+from pgsim.study.spec import Study
+from pgsim.study.store import Stored
+
+
+def run(
+    study: str | os.PathLike[str] | Study,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+) -> Results:
+    """Play a study, given as a file, a shipped study's name or a `Study`, and return its results.
+
+    `games` (for each cell) and `seed` replace the study's own.
+
+    With `out`, the games and the report are kept in that folder, and running again resumes or extends
+    them. Another study's results are replaced only with `overwrite`. Without `out`, the results last
+    until Python exits.
+
+    All cores play, unless `jobs`, a Dask `scheduler`'s address or `joblib.parallel_config` says otherwise.
+    """
+    study = Study(study, games=games, seed=seed)
+    cells = plan(study)
+    with study.naming_file():
+        check_settings(cells, study.smallest_effects, study.precision)
+    folder = _temporary_folder() if out is None else Path(out).expanduser()
+    hooks = Hooks(precision.FIRST_GAMES, _games_needed, _retune)
+    results = Results(
+        run_study(study, cells, folder, hooks, jobs=jobs, scheduler=scheduler, overwrite=overwrite)
+    )
+    if out is not None:
+        results.report()
+    return results
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """Open stored results. Warns if they are incomplete. Runs no code of the study's."""
+    stored = Stored(folder)
+    if not stored.complete:
+        warnings.warn(stored.warning, stacklevel=2)
+    return Results(stored)
+
+
+def _temporary_folder() -> Path:
+    # Not removed with the Results: a lazy table can outlive them.
+    folder = Path(tempfile.mkdtemp(prefix="pgsim-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def _games_needed(stored: Stored) -> int:
+    study = stored.study
+    if study.precision is None:
+        return study.games
+    return precision.games_needed(analyse(stored), study.precision, study.games)
+
+
+def _retune(setup: Setup, seed: int, games: int) -> Setup:
+    from pgsim.lab.tune import retune
+
+    return retune(setup, seed, games, None, None)  # on the workers that the run holds

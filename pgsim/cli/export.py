@@ -1,0 +1,50 @@
+"""pgsim export"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli.options import ResultsFolder, open_results
+from pgsim.errors import InputError
+
+
+def command(
+    folder: ResultsFolder,
+    table: Annotated[
+        str,
+        typer.Argument(
+            metavar="TABLE", help="games, seats, auctions, rounds, estimates, effects, factorial or cells."
+        ),
+    ],
+    to: Annotated[Path, typer.Option(metavar="FILE", help="A .csv or .parquet file.")],
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CONDITION", help="Only rows where, say, players=4 or 'rounds>=10'. May be repeated."
+        ),
+    ] = None,
+    columns: Annotated[str, typer.Option(metavar="A,B,...", help="Only these columns.")] = "",
+) -> None:
+    """Write a table of results, whole or filtered, as CSV or Parquet.
+
+    Example:
+      pgsim export results/discount-token games --where players=4 --to games.csv
+    """
+    import polars as pl
+    import polars.selectors as cs
+
+    from pgsim.files.disk import replacing
+    from pgsim.report.files import safe_for_spreadsheets
+    from pgsim.study.selection import chosen
+
+    if to.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError(f"--to {to}: the file's name must end in .csv or .parquet.")
+    rows = chosen(open_results(folder).table(table), where or [], columns.split(",") if columns else [])
+    with replacing(to) as draft, draft.open("wb") as file:
+        if to.suffix.lower() == ".csv":
+            lists_as_text = cs.list().cast(pl.List(pl.String)).list.join(" ")
+            safe_for_spreadsheets(rows.with_columns(lists_as_text)).sink_csv(file)
+        else:
+            rows.sink_parquet(file)
+    print(f"Wrote {to}")

@@ -1,0 +1,78 @@
+"""The `pgsim` command: finds the command asked for, and turns errors into messages."""
+
+import inspect
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from pgsim.errors import PgsimError
+from pgsim.version import __version__
+
+# Each is the function `command` of pgsim/cli/<name>.py, imported only when it is asked for.
+COMMANDS = {
+    "run": "Play a study, store it, and report its effects.",
+    "report": "Analyse stored results again, without playing.",
+    "export": "Write a table of results as CSV or Parquet.",
+    "new": "Write a commented study file to start from.",
+}
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"pgsim {__version__}")
+        raise typer.Exit
+
+
+def _pgsim(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A Monte Carlo balance laboratory for the board game Power Grid.
+
+    Example:
+      pgsim run discount-token --games 10000
+    """
+
+
+def _help(function: object) -> str:
+    """A docstring as help. Paragraphs with indented lines, such as examples, are not rewrapped."""
+    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
+    return "\n\n".join(f"\b\n{text}" if "\n " in f"\n{text}" else text for text in paragraphs)
+
+
+def _app(asked: str | None) -> typer.Typer:
+    # Plain help: importing rich's would double the time that `pgsim --help` takes.
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(help=_help(_pgsim))(_pgsim)
+    for name, summary in COMMANDS.items():
+        function = import_module(f"pgsim.cli.{name}").command if name == asked else lambda: None
+        app.command(name, help=_help(function), short_help=summary)(function)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit: 0 on success, 1 if a check fails, 2 on bad input."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a redirected Windows console lacks "−"
+    try:
+        _app(next((word for word in arguments if word in COMMANDS), None))(arguments, prog_name="pgsim")
+    except (PgsimError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,39 @@
+"""pgsim new"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.errors import InputError
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write; .toml is added.")],
+    like: Annotated[str | None, typer.Option(metavar="STUDY", help="Start from this study instead.")] = None,
+) -> None:
+    """Write a commented study file to start from.
+
+    Example:
+      pgsim new richer-start
+      pgsim new my-token --like discount-token
+    """
+    from pgsim.files.text import read_text, write_text
+    from pgsim.model.library import DATA
+    from pgsim.parallel import notice
+    from pgsim.study.plan import plan
+    from pgsim.study.shipped import find_study
+    from pgsim.study.spec import Study
+
+    path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
+    if not name.strip() or path.name.startswith("."):
+        raise InputError("The study needs a name, as in: pgsim new richer-start")
+    if path.exists():
+        raise InputError(f"{path} exists already. Choose another name.")
+    write_text(path, read_text(DATA / "new-study.toml" if like is None else find_study(like)))
+    try:
+        plan(Study(path))
+    except InputError as error:  # such as a map that lies beside the original
+        notice(f"It needs an edit before it can run. {error}")
+    print(f"Wrote {path}. Edit it, then: pgsim run {shlex.quote(str(path))}")

@@ -1,0 +1,115 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pgsim.errors import InputError
+from pgsim.files.values import blame, whole
+from pgsim.study.limits import MAX_GAMES, MAX_SEED
+
+if TYPE_CHECKING:
+    from pgsim.model.setup import Setup
+    from pgsim.results import Results
+
+
+def _games(text: str) -> int:
+    return whole(text, "--games", 1, MAX_GAMES)
+
+
+def _seed(text: str) -> int:
+    return whole(text, "--seed", 0, MAX_SEED)
+
+
+Edition = Annotated[
+    str | None, typer.Option(metavar="NAME", help="An edition or its file.  [default: recharged]")
+]
+Map = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="A map or its file.  [default: germany; Deluxe: north-america; Mégawatts: france]",
+    ),
+]
+Players = Annotated[int | None, typer.Option(metavar="N", help="How many play, 2 to 6.  [default: 4]")]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="KEY=VALUE", help="Change a rule, with a TOML value. May be repeated."),
+]
+Strategies = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--strategy",
+        metavar="STRATEGY",
+        help="A preset, a TOML file or file.py:Class, for all seats or once for each.  [default: balanced]",
+    ),
+]
+_SEED = typer.Option(parser=_seed, metavar="N", help="Decides the deals.")
+Seed = Annotated[int, _SEED]
+OptionalSeed = Annotated[int | None, _SEED]
+Games = Annotated[
+    int | None, typer.Option(parser=_games, metavar="N", help="How many games, such as 5000 or 1e6.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `pgsim run` made.")]
+
+
+def game_setup(
+    edition: str | None = None,
+    map: str | None = None,
+    players: int | None = None,
+    rules: Sequence[str] | None = None,
+    strategies: Sequence[str] | None = None,
+) -> "Setup":
+    """The game that the GAME options describe."""
+    from pgsim.model.setup import resolve_setup
+
+    named = {"edition": edition, "map": map, "players": players, "strategies": strategies or None}
+    settings: dict[str, object] = {key: value for key, value in named.items() if value is not None}
+    for rule in rules or ():
+        key, value = _rule(rule)
+        if key in settings:
+            raise InputError(f"{key} is given twice.")
+        settings[key] = value
+    return resolve_setup(settings, Path.cwd())
+
+
+def _rule(text: str) -> tuple[str, object]:
+    from pgsim.files.text import parse_toml
+    from pgsim.model.setup import canonical_key
+
+    key, _, typed = (part.strip() for part in text.partition("="))
+    with blame(f"--rule {text}"):
+        if not key or not typed:
+            raise InputError("write KEY=VALUE, such as --rule start_money=60")
+        key = canonical_key(key)
+        try:
+            return key, parse_toml(f"value = {typed}")["value"]
+        except InputError:
+            if typed[0] in "[{":
+                raise InputError('this is not a TOML value; names in a list need "quotes"') from None
+            return key, typed  # a bare word, since the shell eats quotes
+
+
+def open_results(folder: Path) -> "Results":
+    """Stored results, with a notice if they are incomplete."""
+    from pgsim.parallel import notice
+    from pgsim.results import Results
+    from pgsim.study.store import Stored
+
+    stored = Stored(folder)
+    if not stored.complete:
+        notice(stored.warning)
+    return Results(stored)
+
+
+def print_json(answer: object) -> None:
+    """Print a command's answer for `--json`."""
+    print(json.dumps(answer, allow_nan=False))

@@ -1,0 +1,37 @@
+"""pgsim run"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli.options import Games, Jobs, OptionalSeed, Scheduler
+
+
+def command(
+    study: Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or a shipped study's name.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to store it.  [default: results/STUDY]")
+    ] = None,
+    games: Games = None,
+    seed: OptionalSeed = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the results that are in DIR.")
+    ] = False,
+) -> None:
+    """Play a study, store it, print its effects and write its report.
+
+    Run again, it carries on where it stopped, or adds games if more are asked for. --games counts the
+    games of each cell. A study that seats a file.py:Class player runs that file's code.
+
+    Example:
+      pgsim run discount-token --games 10000
+    """
+    from pgsim.api import run
+    from pgsim.study.spec import Study
+
+    asked = Study(study, games=games, seed=seed)
+    folder = out or Path("results", asked.name)
+    run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite).show()

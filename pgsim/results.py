@@ -1,0 +1,132 @@
+"""What `pgsim.run` and `pgsim.load` return."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from pgsim.analysis.statistics import Statistics
+from pgsim.analysis.summary import Summary, analyse
+from pgsim.extras import require
+from pgsim.files.names import match
+from pgsim.study.parts import TABLES
+from pgsim.study.store import Stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pgsim.report.plots import Plots
+
+ALL_TABLES = (*TABLES, "estimates", "effects", "factorial", "cells")
+
+
+class Results:
+    """A study's games, and what they show.
+
+    `games`, `seats`, `auctions` and `rounds` are polars LazyFrames over the stored rows. `estimates`,
+    `effects` and `factorial` are DataFrames. All have the study's varied keys as columns.
+    """
+
+    def __init__(self, stored: Stored) -> None:
+        self._stored = stored
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return analyse(self._stored)
+
+    @property
+    def folder(self) -> Path:
+        """Where the results are stored."""
+        return self._stored.folder
+
+    @property
+    def complete(self) -> bool:
+        """Whether every game that the study asks for is there."""
+        return self._stored.complete
+
+    @property
+    def cells(self) -> pl.DataFrame:
+        """A row for each cell: its number and its varied keys."""
+        return self._stored.keys
+
+    @property
+    def games(self) -> pl.LazyFrame:
+        """A row for each game."""
+        return self._stored.scan("games")
+
+    @property
+    def seats(self) -> pl.LazyFrame:
+        """A row for each seat of each game."""
+        return self._stored.scan("seats")
+
+    @property
+    def auctions(self) -> pl.LazyFrame:
+        """A row for each sale, in the first `detail` games of each cell."""
+        return self._stored.scan("auctions")
+
+    @property
+    def rounds(self) -> pl.LazyFrame:
+        """A row for each seat in each round, in the first `detail` games of each cell."""
+        return self._stored.scan("rounds")
+
+    @property
+    def estimates(self) -> pl.DataFrame:
+        """Each metric in each cell, with its 95% interval."""
+        return self._summary.estimates
+
+    @property
+    def effects(self) -> pl.DataFrame:
+        """Each metric in each arm less the baseline's, with its interval, adjusted p-value and verdict."""
+        return self._summary.effects
+
+    @property
+    def factorial(self) -> pl.DataFrame:
+        """Main effects and interactions. Empty unless two or more keys are compared."""
+        return self._summary.factorial
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        """Win shares, prices and more, such as `statistics.win_by_first_plant()`."""
+        return Statistics(self._stored, self._summary)
+
+    @cached_property
+    def plot(self) -> "Plots":
+        """Charts as matplotlib figures, such as `plot.effects()`."""
+        from pgsim.report.plots import Plots
+
+        return Plots(self._stored, self._summary)
+
+    def table(self, name: str) -> pl.LazyFrame:
+        """Any of the tables, by name."""
+        frame: pl.DataFrame | pl.LazyFrame = getattr(self, match(name, ALL_TABLES, "table"))
+        return frame.lazy()
+
+    def to_pandas(self, table: str) -> "pd.DataFrame":
+        """A whole table, in memory, as a pandas DataFrame."""
+        require("pandas", "pyarrow", extra="pandas", purpose="to_pandas")
+        return self.table(table).collect().to_pandas()
+
+    def show(self) -> None:
+        """Print the findings, as `pgsim run` does."""
+        from pgsim.report.terminal import print_summary
+
+        print_summary(self._stored, self._summary)
+
+    def report(self) -> Path:
+        """Write the report and its CSV files into the folder, and return the report's path."""
+        from pgsim.report.files import write
+
+        write(self._stored, self._summary)
+        return self.folder / "report.html"
+
+    def __repr__(self) -> str:
+        stored = self._stored
+        state = "" if stored.complete else ", incomplete"
+        size = f"{stored.games:,} games in {len(stored.cells)} cells{state}"
+        return f"<Results of {stored.study.title!r}: {size}, at {stored.folder}>"
+
+    def _repr_html_(self) -> str:
+        from pgsim.report.page import notebook_html
+
+        return notebook_html(self._stored, self._summary)

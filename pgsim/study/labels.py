@@ -1,0 +1,68 @@
+"""The values of varied keys, as they appear in the columns of results."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from pgsim.errors import InputError
+from pgsim.files.names import fold
+from pgsim.files.values import is_list, whole
+from pgsim.model.setup import Setup
+from pgsim.study.sections import one_line
+
+Label = bool | int | str
+
+_NAMED = ("edition", "map", "strategies", "zone", "promos")  # named, however they are written
+
+
+def label(key: str, written: object, setup: Setup) -> Label | None:
+    """A key's value in a cell, spelled the same however it was written. None if it was not, and is unknown."""
+    played = _played(key, setup)
+    is_table = is_list(written) or isinstance(written, Mapping)
+    if isinstance(played, bool | int | str) and (not is_table or key in _NAMED):
+        return played
+    if written is None:
+        return None
+    with suppress(InputError):
+        return whole(written, key, -(2**31), 2**31)
+    return one_line(written)
+
+
+def zone_label(regions: Sequence[str]) -> str:
+    """A zone as results name it."""
+    return ", ".join(regions)
+
+
+def _played(key: str, setup: Setup) -> object:
+    if key in ("edition", "map", "players"):
+        return getattr(setup, key)
+    if key == "zone":
+        return zone_label(setup.zones[0]) if len(setup.zones) == 1 else "any"
+    if key == "strategies":
+        names = [strategy.name for strategy in setup.strategies]
+        return names[0] if len(set(names)) == 1 else one_line(names)
+    if key == "promos":
+        return one_line(setup.rules.promos)
+    head, *path = key.split(".")
+    value = getattr(setup.rules, head, None)
+    for step in path:
+        value = (
+            {fold(name): item for name, item in value.items()}.get(fold(step))
+            if isinstance(value, Mapping)
+            else None
+        )
+    return value
+
+
+def of_one_type(labels: Sequence[Label | None]) -> list[Label | None]:
+    """Labels that fit one column: all text, unless they are all numbers or all switches."""
+    if len({type(item) for item in labels if item is not None}) <= 1:
+        return list(labels)
+    return [None if item is None else one_line(item) for item in labels]
+
+
+def distinct(key: str, labels: Sequence[Label | None], written: Sequence[object]) -> list[Label | None]:
+    """A label for each value of a varied key. Where two would be the same, they are shown as written."""
+    for candidates in of_one_type(labels), of_one_type([one_line(value) for value in written]):
+        if len(set(candidates)) == len(candidates):
+            return candidates
+    raise InputError(f"{key} lists the same value twice: {one_line(written)}.")

@@ -1,0 +1,149 @@
+"""manifest.json: the resolved study that a folder of results holds."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pgsim.errors import InputError
+from pgsim.files.disk import write_atomically
+from pgsim.model.setup import Setup, differences
+from pgsim.study.labels import Label
+from pgsim.study.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
+from pgsim.study.plan import Cell, compared_keys
+from pgsim.study.spec import Study
+from pgsim.version import __version__
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+class DamagedManifest(InputError):
+    """A manifest that cannot be read, as opposed to one that is too new."""
+
+
+class StoredStudy(BaseModel):
+    """What results remember of their study, apart from its cells."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    title: str
+    description: str
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+    games: Annotated[int, Field(ge=1, le=MAX_GAMES)]  # a cell; with `precision`, as far as it has got
+    detail: Annotated[int, Field(ge=0)]
+    compare: tuple[str, ...]
+    across: tuple[str, ...]
+    populations: tuple[str, ...]
+    precision: float | dict[str, float] | None
+    smallest_effects: dict[str, float]
+    retune: int  # the games that each cell's players are tuned with; 0 if they are not
+    command: str
+
+
+class StoredCell(BaseModel):
+    """A cell as the study asked for it, and with its players retuned once they are."""
+
+    index: int
+    keys: dict[str, Label | None]
+    arm: str
+    group: int
+    population: str | None
+    baseline: int
+    setup: dict[str, Any]
+    retuned: dict[str, Any] | None = None
+
+    def cell(self) -> Cell:
+        """The cell as it is played."""
+        setup = Setup.from_description(self.retuned or self.setup)
+        return Cell(self.index, self.keys, self.arm, self.group, self.population, self.baseline, setup)
+
+
+class Manifest(BaseModel):
+    """Everything that decides a folder's rows."""
+
+    format: int
+    pgsim_version: str
+    engine: str
+    study: StoredStudy
+    cells: Annotated[list[StoredCell], Field(min_length=1, max_length=MAX_CELLS)]
+
+    def aim_at(self, games: int) -> None:
+        """Set how many games each cell should have."""
+        self.study = self.study.model_copy(update={"games": games})
+
+    def write(self, folder: Path) -> None:
+        """Save it, readable at the top and with one line for each cell."""
+        head = json.dumps(self.model_dump(exclude={"cells"}), indent=2).removesuffix("\n}")
+        cells = ",\n".join(f"    {json.dumps(cell.model_dump())}" for cell in self.cells)
+        write_atomically(folder / MANIFEST, f'{head},\n  "cells": [\n{cells}\n  ]\n}}\n'.encode())
+
+    def change_since(self, old: "Manifest") -> str | None:
+        """Why games played for this cannot join those played for `old`, or None if they can."""
+        if self.engine != old.engine:
+            return f"pgsim {old.pgsim_version} played them, and its engine played differently from this one"
+        for key in "seed", "detail", "retune":
+            if (was := getattr(old.study, key)) != (now := getattr(self.study, key)):
+                return f"{key} was {was} and is now {now}"
+        if [(cell.keys, cell.group) for cell in self.cells] != [
+            (cell.keys, cell.group) for cell in old.cells
+        ]:
+            return "it varied other keys or values"
+        for before, after in zip(old.cells, self.cells, strict=True):
+            played, asked = Setup.from_description(before.setup), Setup.from_description(after.setup)
+            if played != asked:
+                changed = ", ".join(list(differences(played, asked))[:5]) or "settings"
+                return f"cell {after.index} differed in {changed}"
+        return None
+
+
+def new_manifest(study: Study, cells: Sequence[Cell], games: int, engine: str) -> Manifest:
+    """The manifest of a study that has not been played yet."""
+    copied = {key: getattr(study, key) for key in StoredStudy.model_fields}
+    own = {"compare": compared_keys(study), "across": [*study.across], "populations": [*study.populations]}
+    return Manifest(
+        format=FORMAT,
+        pgsim_version=__version__,
+        engine=engine,
+        study=StoredStudy.model_validate(copied | own | {"games": games}),
+        cells=[StoredCell.model_validate(vars(cell) | {"setup": cell.setup.describe()}) for cell in cells],
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read a folder's manifest. No other file is opened, and no code is run."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} holds no results of pgsim's: {cause}.")
+    try:
+        content = json.loads(path.read_bytes())
+        newer = content["format"] > FORMAT
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise DamagedManifest(f"{path} is damaged, or is not pgsim's.") from error
+    if newer:
+        raise InputError(
+            f"{path} is in results format {content['format']}, from pgsim {content.get('pgsim_version')}. "
+            f"This is pgsim {__version__}, which reads up to format {FORMAT}. Upgrade pgsim."
+        )
+    try:
+        manifest = Manifest.model_validate(content)
+        _check_cells(manifest)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise DamagedManifest(f"{path} is damaged at {place}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise DamagedManifest(f"{path} is damaged in its cells.") from error
+    return manifest
+
+
+def _check_cells(manifest: Manifest) -> None:
+    arms = sum(cell.group == 0 for cell in manifest.cells) or 1
+    for index, stored in enumerate(manifest.cells):
+        cell = stored.cell()
+        in_place = (cell.index, cell.group, cell.baseline) == (index, index // arms, index - index % arms)
+        if not in_place or cell.keys.keys() != manifest.cells[0].keys.keys():
+            raise ValueError(index)

@@ -1,0 +1,146 @@
+"""Bring a folder of results up to what a study asks for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from rich.filesize import decimal
+
+from pgsim.core.simulator import BEHAVIOUR
+from pgsim.errors import InputError, PgsimError
+from pgsim.model.setup import Setup
+from pgsim.parallel import notice, progress, workers
+from pgsim.study import folder as folders
+from pgsim.study.batches import Filler
+from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.study.manifest import Manifest, new_manifest
+from pgsim.study.parts import keep_only
+from pgsim.study.plan import Cell
+from pgsim.study.spec import Study
+from pgsim.study.store import Stored
+
+PRECISION_GAMES = 10_000_000  # a cell: where a study with `precision` and no `games` gives up
+
+# Measured sizes on disk, rounded up.
+BYTES_A_GAME = 16
+BYTES_A_SEAT = 16
+BYTES_A_SEAT_IN_DETAIL = 110
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """What the runner needs of the analysis and the lab, which are built on top of it."""
+
+    first_games: int  # a cell, before precision is first looked at
+    games_needed: Callable[[Stored], int]  # a cell, for the study's precision
+    retune: Callable[[Setup, int, int], Setup]  # from a set-up, a seed and the games to tune with
+
+
+def run_study(
+    study: Study,
+    cells: Sequence[Cell],
+    folder: Path,
+    hooks: Hooks,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+) -> Stored:
+    """Play whatever the folder lacks. Nothing is written until everything that can be checked has been."""
+    if study.games is None and study.precision is None:
+        raise InputError(f"{study.name} does not say how many games to play. Set games or precision.")
+    most = study.games or min(PRECISION_GAMES, MAX_GAMES // len(cells))
+    games = most if study.precision is None else min(hooks.first_games, most)
+    manifest = new_manifest(study, cells, games, BEHAVIOUR())
+    if folders.carried_on(folder, manifest, overwrite) is None:
+        _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
+    _load_python_players(cells)
+    with workers(jobs, scheduler) as count, folders.locked(folder):
+        try:
+            _take_over(folder, manifest, most, overwrite)
+            setups = [_players_ready(folder, manifest, cell, hooks) for cell in cells]
+            stored = _complete(folder, manifest, setups, count)
+            while study.precision is not None and (needed := hooks.games_needed(stored)) > stored.study.games:
+                if stored.study.games >= most:
+                    notice(f"The precision is not met at {most:,} games a cell. Allow more games.")
+                    break
+                manifest.aim_at(min(needed, most))
+                stored = _complete(folder, manifest, setups, count)
+        except KeyboardInterrupt:
+            notice(f"Stopped. What was played is in {folder}, and the same command carries on from there.")
+            raise
+    return stored
+
+
+def _load_python_players(cells: Sequence[Cell]) -> None:
+    """Say that the study runs code, and find a mistake in that code before anything is written."""
+    players = {strategy.python for cell in cells for strategy in cell.setup.strategies if strategy.python}
+    for file in sorted({str(player.path) for player in players if player.path}):
+        notice(f"This study runs the Python code in {file}.")
+    for player in players:
+        player.load()
+
+
+def _take_over(folder: Path, manifest: Manifest, most: int, overwrite: bool) -> None:
+    """Start the folder afresh, or bring what it holds into the new manifest."""
+    old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
+    if old is None:
+        folders.clear(folder)
+    else:
+        for cell, before in zip(manifest.cells, old.cells, strict=True):
+            cell.retuned = before.retuned
+        if manifest.study.precision is not None:
+            manifest.aim_at(max(manifest.study.games, min(old.study.games, most)))
+        if (reached := folders.games_reached(folder, old)) > manifest.study.games:
+            notice(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
+            manifest.aim_at(reached)
+    manifest.write(folder)
+
+
+def _players_ready(folder: Path, manifest: Manifest, cell: Cell, hooks: Hooks) -> Setup:
+    """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
+    study, stored = manifest.study, manifest.cells[cell.index]
+    if not study.retune:
+        return cell.setup
+    if stored.retuned is None:
+        notice(f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(manifest.cells)}).")
+        stored.retuned = hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
+        manifest.write(folder)
+    seats = zip(stored.cell().setup.strategies, cell.setup.strategies, strict=True)
+    return cell.setup.with_strategies(replace(tuned, python=asked.python) for tuned, asked in seats)
+
+
+def _complete(folder: Path, manifest: Manifest, setups: Sequence[Setup], worker_count: int) -> Stored:
+    """Play the games that the manifest asks for and the folder lacks."""
+    manifest.write(folder)
+    stored = Stored(folder)
+    if stored.faults:
+        notice(f"{stored.damage} Those games are played again.")
+    keep_only(folder, chain.from_iterable(stored.parts))
+    lacking = [(cell, gap) for cell in stored.cells for gap in stored.gaps(cell)]
+    if not lacking:
+        return stored
+    size = _check_space(folder, lacking, manifest.study.detail)
+    games = sum(len(gap) for _, gap in lacking)
+    more = f" to add to the {stored.games:,} stored" if stored.games else ""
+    notice(f"Playing {games:,} games{more}, about {decimal(size)} on disk.")
+    folders.remove_report(folder)
+    with progress(games, "Playing") as advance:
+        Filler(stored, setups, worker_count).play(advance)
+    return Stored(folder)
+
+
+def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: int) -> int:
+    """The bytes that some games will take. Refuses them if the disk has no room."""
+    size = sum(
+        len(games) * (BYTES_A_GAME + BYTES_A_SEAT * cell.setup.players)
+        + len(range(games.start, min(games.stop, detail))) * BYTES_A_SEAT_IN_DETAIL * cell.setup.players
+        for cell, games in lacking
+    )
+    if size > (free := folders.free_space(folder)):
+        raise PgsimError(
+            f"These games need about {decimal(size)}, and the disk of {folder} has {decimal(free)} free. "
+            "Make room, or ask for fewer games or less detail."
+        )
+    return size

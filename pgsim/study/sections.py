@@ -1,0 +1,173 @@
+"""Read each part of a study file into one plain form."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from pgsim.errors import InputError
+from pgsim.files.names import fold, match, new_name
+from pgsim.files.values import as_list, as_table, is_list, number
+from pgsim.model.setup import canonical_key
+from pgsim.model.strategy import parameters
+
+Value = TypeVar("Value")
+
+KEYS = (
+    *("title", "description", "games", "seed", "detail", "precision", "retune"),
+    *("game", "compare", "across", "arms", "strategies", "populations", "smallest_effects", "balance"),
+)
+STRATEGY_PREFIX = "strategies."
+
+
+def one_line(value: object) -> str:
+    """A value as one line that reads like the study file."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} = {_bracketed(item)}" for key, item in value.items()) or "none"
+    if is_list(value):
+        return ", ".join(map(_bracketed, as_list(value))) or "none"
+    return str(getattr(value, "__name__", None) or getattr(value, "name", value)).strip()
+
+
+def _bracketed(value: object) -> str:
+    if isinstance(value, Mapping):
+        return f"{{{one_line(value)}}}"
+    return f"[{one_line(value)}]" if is_list(value) else one_line(value)
+
+
+def table(value: object, what: str) -> dict[str, object]:
+    """A table with its keys as text."""
+    return {str(key): item for key, item in as_table(value, what).items()}
+
+
+def _once_each(pairs: Iterable[tuple[str, Value]], what: str) -> dict[str, Value]:
+    found: dict[str, Value] = {}
+    seen = set()
+    for name, value in pairs:
+        if name.casefold() in seen:
+            raise InputError(f"{what} has {name} twice.")
+        seen.add(name.casefold())
+        found[name] = value
+    return found
+
+
+def top_level(settings: Mapping[str, object]) -> dict[str, object]:
+    """The study's own keys under their proper names. None is the same as not given."""
+    given = ((_study_key(key), value) for key, value in settings.items() if value is not None)
+    return _once_each(given, "The study")
+
+
+def _study_key(key: str) -> str:
+    try:
+        return match(key, KEYS, "key")
+    except InputError as unknown:
+        try:
+            rule = canonical_key(key)
+        except InputError:
+            raise unknown from None
+        raise InputError(
+            f"{rule} belongs in [game], [compare] or [across], not at the top of the study."
+        ) from None
+
+
+def _game_key(key: str, what: str) -> str:
+    head, dot, rest = key.partition(".")
+    if dot and fold(head) == "strategies":
+        name, dot, parameter = rest.rpartition(".")
+        return f"{STRATEGY_PREFIX}{name.strip()}{dot}{match(parameter, parameters(), 'parameter')}"
+    try:
+        return canonical_key(key)
+    except InputError as unknown:
+        if fold(key) in map(fold, KEYS):
+            raise InputError(
+                f"{key} belongs at the top of the study, above the first table, not in {what}."
+            ) from None
+        raise InputError(f"{what}: {unknown}") from None
+
+
+def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Nested tables as dotted keys. A table that defines a strategy, map, deck or edition is one value."""
+    for key, value in settings.items():
+        if isinstance(value, Mapping) and value and not _is_one_value(f"{prefix}{key}", value):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _is_one_value(key: str, value: Mapping[str, object]) -> bool:
+    if fold(key) == "strategies":
+        return any(fold(str(inner)) in ("like", "name", "kind", "parameters") for inner in value)
+    return fold(key) in ("map", "plants", "edition")
+
+
+def covers(key: str, other: str) -> bool:
+    """Whether setting `key` also sets `other`. A strategy's parameters apply to whoever is seated."""
+    return fold(key) == fold(other) or (key != "strategies" and fold(other).startswith(f"{fold(key)}."))
+
+
+def game(value: object, what: str) -> dict[str, object]:
+    """Settings of the game, by their canonical dotted keys."""
+    return _once_each(((_game_key(key, what), item) for key, item in _dotted(table(value, what))), what)
+
+
+def sweep(value: object, what: str) -> dict[str, list[object]]:
+    """Keys of the game, each with the values that it takes."""
+    values = {key: as_list(item) for key, item in game(value, what).items()}
+    for key, listed in values.items():
+        if not listed:
+            raise InputError(f"{what}: {key} has no values. An empty list as one value is written [[]].")
+    return values
+
+
+def _named(value: object, what: str) -> Iterator[tuple[str, dict[str, object]]]:
+    """Each of a list of tables, as its name and the rest of it."""
+    for entry in as_list(value):
+        rest = table(entry, f"Each of {what}")
+        names = [key for key in rest if fold(key) == "name"]
+        if len(names) != 1:
+            raise InputError(f'Each of {what} needs one name, such as name = "classic".')
+        yield new_name(rest.pop(names[0]), f"a name in {what}"), rest
+
+
+def arms(value: object) -> dict[str, dict[str, object]]:
+    """Each named arm's settings."""
+    named = ((name, game(rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]"))
+    return _once_each(named, "[[arms]]")
+
+
+def strategies(value: object) -> dict[str, dict[str, object]]:
+    """The strategies that the study defines, by name."""
+    if not isinstance(value, Mapping) or not all(isinstance(item, Mapping) for item in value.values()):
+        raise InputError(
+            "Who plays belongs in [game], [compare] or [across]. "
+            "At the top of the study, [strategies.NAME] defines a strategy."
+        )
+    named = ((new_name(name, "a strategy's name"), table(item, name)) for name, item in value.items())
+    return _once_each(named, "[strategies]")
+
+
+def populations(value: object) -> dict[str, list[object]]:
+    """The strategies of each population: from a table by name, or from a list of strategies."""
+    named = (
+        value.items() if isinstance(value, Mapping) else ((one_line(item), item) for item in as_list(value))
+    )
+    pairs = ((new_name(name, "a population's name"), as_list(item)) for name, item in named)
+    found = _once_each(pairs, "[populations]")
+    for name, members in found.items():
+        if not members:
+            raise InputError(f"The population {name} has no strategies.")
+    return found
+
+
+def _size(value: object, what: str) -> float:
+    return number(value, what, 1e-9, 1e9)
+
+
+def sizes(value: object, what: str) -> dict[str, float]:
+    """A size for each of some metrics, in that metric's unit."""
+    return {metric: _size(size, f"{what}.{metric}") for metric, size in _dotted(table(value, what))}
+
+
+def precision(value: object) -> float | dict[str, float]:
+    """The half-width wanted of every interval, or of some metrics' intervals."""
+    return sizes(value, "precision") if value and isinstance(value, Mapping) else _size(value, "precision")

@@ -1,0 +1,120 @@
+"""A study as its author wrote it, checked and with the defaults filled in."""
+
+import html
+import os
+import shlex
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from itertools import product
+from pathlib import Path
+
+from pgsim.errors import InputError
+from pgsim.files.text import read_toml
+from pgsim.files.values import as_text, blame, flag, whole
+from pgsim.study import sections
+from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.study.shipped import find_study
+
+DEFAULT_DETAIL = 20_000
+DEFAULT_TUNING_GAMES = 1_000_000
+
+
+class Study:
+    """A question to put to the game: what is compared, on what, and with how many games.
+
+    Give a study file or a shipped study's name, the keys of a study file as keywords, or both.
+    A keyword replaces the file's key of that name.
+
+        Study("discount-token", games=10_000)
+        Study(games=10_000, game={"map": "italy", "players": 5}, compare={"start_money": [50, 60]})
+    """
+
+    def __init__(self, source: "str | os.PathLike[str] | Study | None" = None, /, **settings: object) -> None:
+        self._origin: str | None = None
+        self._changes = sections.top_level(settings)
+        self._written: dict[str, object] = {}
+        self.source: Path | None = None
+        self.folder = Path.cwd()
+        if isinstance(source, Study):
+            self._origin, self._written = source._origin, source._written
+            self._changes = source._changes | self._changes
+            self.source, self.folder = source.source, source.folder
+        elif isinstance(source, str | os.PathLike):
+            self._origin = os.fspath(source)
+            self.source = find_study(source)
+            self.folder = self.source.resolve().parent
+            written = read_toml(self.source)
+            with self.naming_file():
+                self._written = sections.top_level(written)
+        elif source is not None:
+            raise InputError("A study is a file, a shipped study's name, or a Study made from keywords.")
+        self.name = self.source.stem if self.source else "study"
+        with self.naming_file():
+            self._read(self._written | self._changes)
+
+    def _read(self, settings: Mapping[str, object]) -> None:
+        self.title = as_text(settings.get("title", self.name), "title")
+        self.description = as_text(settings.get("description", ""), "description")
+        self.games = whole(settings["games"], "games", 1, MAX_GAMES) if "games" in settings else None
+        self.seed = whole(settings.get("seed", 1), "seed", 0, MAX_SEED)
+        self.detail = whole(settings.get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
+        self.retune = _tuning_games(settings.get("retune", False))
+        self.precision = sections.precision(settings["precision"]) if "precision" in settings else None
+        self.smallest_effects = sections.sizes(settings.get("smallest_effects", {}), "smallest_effects")
+        self.game = sections.game(settings.get("game", {}), "[game]")
+        self.compare = sections.sweep(settings.get("compare", {}), "[compare]")
+        self.across = sections.sweep(settings.get("across", {}), "[across]")
+        self.arms = sections.arms(settings.get("arms", []))
+        self.strategies = sections.strategies(settings.get("strategies", {}))
+        self.populations = sections.populations(settings.get("populations", {}))
+        self.balance = sections.table(settings.get("balance", {}), "[balance]")
+        self._check_each_key_is_set_once()
+        if self.games is None and self.precision is None and not self.balance:
+            raise InputError(
+                "Say how many games each cell gets, such as games = 10_000, or give a precision."
+            )
+
+    def _check_each_key_is_set_once(self) -> None:
+        varied = [*product(["[compare]"], self.compare), *product(["[across]"], self.across)]
+        if self.populations:
+            varied.append(("[populations]", "strategies"))
+        fixed = [("[game]", key) for key in self.game]  # which an arm may overrule
+        fixed += [("[[arms]]", key) for arm in self.arms.values() for key in arm]
+        for one, other in product(varied, varied + fixed):
+            if one != other and sections.covers(one[1], other[1]):
+                raise InputError(f"{other[1]} is set by both {one[0]} and {other[0]}. Keep one of them.")
+
+    def naming_file(self) -> AbstractContextManager[None]:
+        """Put the study file's name before any mistake found inside."""
+        return nullcontext() if self._origin is None else blame(self._origin)
+
+    @property
+    def command(self) -> str:
+        """What to type to get the same results again."""
+        if self._origin is None or set(self._changes) - {"games", "seed"}:
+            return f"pgsim.run({self!r})"
+        games = [] if self.games is None else ["--games", str(self.games)]
+        return shlex.join(["pgsim", "run", self._origin, *games, "--seed", str(self.seed)])
+
+    def __repr__(self) -> str:
+        origin = [] if self._origin is None else [repr(self._origin)]
+        changes = [f"{key}={value!r}" for key, value in self._changes.items()]
+        return f"pgsim.Study({', '.join(origin + changes)})"
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><th>{key}</th><td style='text-align:left'>{html.escape(sections.one_line(value))}</td></tr>"
+            for key in sections.KEYS
+            if key not in ("title", "description") and (value := getattr(self, key))
+        )
+        return (
+            f"<h4>{html.escape(self.title)}</h4><p>{html.escape(self.description)}</p><table>{rows}</table>"
+        )
+
+
+def _tuning_games(value: object) -> int:
+    """`retune` is a switch, or the number of games to tune each cell with. 0 is off."""
+    try:
+        return DEFAULT_TUNING_GAMES * flag(value, "retune")
+    except InputError:
+        return whole(value, "retune (true, false, or the games to tune a cell with)", 0, MAX_GAMES)
