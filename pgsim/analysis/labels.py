@@ -1,0 +1,21 @@
+"""Names for settings and cells, as a study file would write them."""
+
+from pgsim.study.plan import Cell
+from pgsim.study.sections import one_line
+from pgsim.study.store import Stored
+
+
+def setting(key: str, value: object) -> str:
+    """A key and its value. The name of an arm or a population stands alone."""
+    return str(value) if key in ("arm", "population") else f"{key} = {one_line(value)}"
+
+
+def group_label(stored: Stored, cell: Cell) -> str:
+    """What sets the cell's group apart from the others; empty if there is only one."""
+    keys = [key for key in (*stored.study.across, "population") if key in cell.keys]
+    return ", ".join(setting(key, cell.keys[key]) for key in keys)
+
+
+def cell_label(stored: Stored, cell: Cell) -> str:
+    """The cell's group and arm."""
+    return ", ".join(filter(None, [group_label(stored, cell), cell.arm])) or "all games"

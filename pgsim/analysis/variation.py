@@ -1,0 +1,71 @@
+"""How much of a seat's result is due to its place in the first order, to its player and to the deal."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from pgsim.analysis.intervals import Floats, with_intervals
+from pgsim.model.setup import Setup
+
+SOURCES = ("seat", "player", "deal", "rest")
+FOLDS = 50  # the jackknife leaves out each of these sets of deals in turn
+DEALS, SQUARES, PRODUCTS, BY_ORDER = 0, 1, 2, 3  # the columns of the sums; those by player come last
+
+
+def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
+    """Each source's share of the variance of `win`, from a cell's seats.
+
+    The deal's share is how alike one seat's results are across a deal's rotations, beyond what its place in
+    the order explains. Like players play a deal once, so for them it is null and stays in the rest.
+    """
+    sums = sum(_sums(setup, seats) for seats in windows) + np.zeros(1)
+    folds = sums[sums[:, DEALS] > 0]
+    estimate = variance = np.full(len(SOURCES), np.nan)
+    if len(folds) > 2:
+        total = folds.sum(axis=0)
+        estimate = _shares(setup, total)
+        variance = (len(folds) - 1) * np.var([_shares(setup, total - fold) for fold in folds], axis=0)
+    table = pl.DataFrame({"source": SOURCES, "estimate": estimate, "variance": variance})
+    table = with_intervals(table.with_columns(grain=0.0, deals=len(folds)))
+    return table.select("source", pl.col("estimate", "low", "high").clip(0, 1))
+
+
+def _sums(setup: Setup, seats: pl.LazyFrame) -> Floats:
+    """The sums of each fold, over the deals whose games all finished."""
+    players, rotations = setup.players, setup.rotations
+    names = list(dict.fromkeys(strategy.name for strategy in setup.strategies))
+    rows = (
+        seats.filter(pl.col("win").count().over("deal") == players * rotations)
+        .sort("game", "start_order")
+        .select("deal", "win", pl.col("strategy").cast(pl.Enum(names)).to_physical())
+        .collect()
+    )
+    deal, win, player = (column.to_numpy().reshape(-1, rotations, players) for column in rows)
+    luck = win - 1 / players
+    by_order = luck.mean(axis=1)
+    squares = (luck**2).mean(axis=(1, 2))
+    products = (rotations * (by_order**2).mean(axis=1) - squares) / max(rotations - 1, 1)
+    by_player = [
+        (luck * (player == code)).sum(axis=(1, 2)) / (player == code).sum(axis=(1, 2))
+        for code in range(len(names))
+    ]
+    by_deal = np.column_stack([np.ones(len(luck)), squares, products, by_order, *by_player])
+    sums = np.zeros((FOLDS, by_deal.shape[1]))
+    np.add.at(sums, deal[:, 0, 0] % FOLDS, by_deal)
+    return sums
+
+
+def _shares(setup: Setup, sums: Floats) -> Floats:
+    means = sums / sums[DEALS]
+    if means[SQUARES] == 0:  # every game was a tie of all
+        return np.full(len(SOURCES), np.nan)
+    players = setup.players
+    names = [strategy.name for strategy in setup.strategies]
+    seats = [names.count(name) for name in dict.fromkeys(names)]
+    seat = np.mean(means[BY_ORDER : BY_ORDER + players] ** 2)
+    player = np.average(means[BY_ORDER + players :] ** 2, weights=seats)
+    # Two rotations put different players in a seat, which takes player / (players - 1) off their likeness.
+    deal = means[PRODUCTS] - seat + player / (players - 1) if setup.rotations > 1 else np.nan
+    shares = np.array([seat, player, deal]) / means[SQUARES]
+    return np.append(shares, 1 - np.nansum(shares))

@@ -1,0 +1,136 @@
+"""A study's answer in plain sentences, made from its figures."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from pgsim.analysis.labels import cell_label, group_label
+from pgsim.analysis.metric import SHARE
+from pgsim.analysis.metrics import FIRED, ORDINALS, WIN_STRATEGY
+from pgsim.analysis.seating import win_by_order
+from pgsim.analysis.summary import Summary
+from pgsim.analysis.tournament import Tournament, tournaments
+from pgsim.analysis.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.report import effect_sentences, scope, wording
+from pgsim.report.wording import Row, count, listed
+from pgsim.study.store import Stored
+
+MOST_ARMS_TOLD = 3  # beyond this the arms are told together
+
+
+class Passage(NamedTuple):
+    """Sentences under one heading."""
+
+    heading: str
+    sentences: list[str]
+
+
+def answer(stored: Stored, summary: Summary) -> list[Passage]:
+    """What the study found."""
+    if summary.estimates.filter(pl.col("metric") == "rounds")["games"].sum() == 0:
+        return [Passage("No answer", ["There is no finished game to judge by."])]
+    if contests := tournaments(stored, summary):
+        return [_tournament(contest) for contest in contests[:MOST_ARMS_TOLD]]
+    if scope.arms(stored):
+        return _comparisons(stored, summary)
+    sentences = _course(stored, summary) + _seats(stored, summary) + _strategies(stored, summary)
+    return [Passage("How the games went", sentences)]
+
+
+def caveats(stored: Stored, summary: Summary) -> list[str]:
+    """What must be read with the answer."""
+    players = "These are findings about the simulated players; people may play otherwise."
+    if len(stored.study.populations) < 2 and scope.arms(stored):
+        players += " Whether they hold for other players was not tested."
+    return [scope.unfinished_sentence(summary), players]
+
+
+def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
+    # That a rule fires more often when it is on is no finding.
+    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
+    effects = summary.effects.filter(~pl.col("metric").is_in(counters))
+    arms = scope.arms(stored)
+    labels = list(dict.fromkeys(cell.arm for cell in arms))
+    baseline = stored.groups[0][0].arm
+    if len(labels) > MOST_ARMS_TOLD:
+        names = {cell.index: cell_label(stored, cell) for cell in arms}
+        sentences = effect_sentences.about_many_arms(summary, effects, names)
+        return [Passage(f"{count(len(labels), 'arm')}, against {baseline}", sentences)]
+    passages = []
+    for label in labels:
+        settings = {cell.index: group_label(stored, cell) for cell in arms if cell.arm == label}
+        rows = effects.filter(pl.col("cell").is_in(list(settings)))
+        sentences = effect_sentences.about_one_arm(summary, rows, settings)
+        passages.append(Passage(f"With {label}, against {baseline}", sentences))
+    return passages
+
+
+def _course(stored: Stored, summary: Summary) -> list[str]:
+    sentences = []
+    for name, opening in (("rounds", "Games last"), ("winner_powered", "The winner powers")):
+        unit = summary.metrics[name].unit
+        rows = summary.estimates.filter(pl.col("metric") == name).drop_nulls("estimate").sort("estimate")
+        ends = [rows.row(0, named=True), rows.row(-1, named=True)]
+        if len(stored.cells) == 1:
+            sentences.append(f"{opening} {_figure(ends[0], unit)} on average.")
+        else:
+            told = (
+                f"{_figure(row, unit)} with {cell_label(stored, stored.cells[row['cell']])}" for row in ends
+            )
+            sentences.append(f"{opening}, on average, from {' to '.join(told)}.")
+    return sentences
+
+
+def _figure(row: Row, unit: str) -> str:
+    text = wording.estimate(row, unit) + ("" if unit == SHARE else f" {unit}")
+    return text if row["low"] is None else f"{text} (95% interval {wording.interval(row, unit)})"
+
+
+def _seats(stored: Stored, summary: Summary) -> list[str]:
+    """A seat is called fair only by the equivalence test, never for a wide interval."""
+    order = win_by_order(stored, summary)
+    if (order["verdict"] == NEGLIGIBLE).all():
+        return ["No place in round 1's order is far enough from par to matter."]
+    uneven = order.filter(pl.col("verdict") == EFFECT)
+    if uneven.is_empty():
+        return ["Too few games were played to show or rule out that a place in round 1's order matters."]
+    row = uneven.sort((pl.col("estimate") - pl.col("par")).abs()).row(-1, named=True)
+    several = len(stored.cells) > 1
+    share = f" in {uneven['cell'].n_unique()} of the {len(stored.cells)} cells" if several else ""
+    where = f"with {cell_label(stored, stored.cells[row['cell']])}, " if several else ""
+    return [
+        f"Round 1's order is not even{share}. Furthest from par: {where}the player who starts "
+        f"{ORDINALS[row['start_order'] - 1]} wins {_figure(row, SHARE)}, where par is {row['par']:.1%}."
+    ]
+
+
+def _strategies(stored: Stored, summary: Summary) -> list[str]:
+    if len(stored.cells) > 1:
+        return []
+    par = 1 / stored.cells[0].setup.players
+    return [
+        f"A seat played by {metric.label} {_figure(row, SHARE)}, where par is {par:.1%}."
+        for row in summary.estimates.iter_rows(named=True)
+        if (metric := summary.metrics[row["metric"]]).family == WIN_STRATEGY
+    ]
+
+
+def _tournament(contest: Tournament) -> Passage:
+    ranked = contest.ranking.drop_nulls("estimate").rows(named=True)
+    sentences = []
+    if len(ranked) > 1:
+        rivals = [row["strategy"] for row in ranked if row["best_rank"] == 1]
+        best = ranked[0]
+        lead = (
+            f"The strongest is {rivals[0]}."
+            if len(rivals) == 1
+            else f"The games cannot tell which of {listed(rivals)} is strongest."
+        )
+        sentences.append(
+            f"{lead} Averaged over the tables, one {best['strategy']} wins {_figure(best, SHARE)}, "
+            f"where par is {contest.par:.1%}."
+        )
+    sentences += [f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in contest.cycles[:5]]
+    if not contest.cycles:
+        sentences.append(f"No cycle was found among the {count(contest.payoffs.height, 'pairing')} played.")
+    return Passage(", ".join(filter(None, ["The tournament", contest.label])), sentences)

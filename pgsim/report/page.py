@@ -1,0 +1,152 @@
+"""The report: one page that needs no network. However large the study, it shows a bounded part of it."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from pgsim.analysis.distributions import COUNTED
+from pgsim.analysis.labels import cell_label
+from pgsim.analysis.statistics import Statistics
+from pgsim.analysis.summary import Summary
+from pgsim.analysis.tournament import tournaments
+from pgsim.report import answer, play_charts, scope, study_charts, tables, wording
+from pgsim.report.chart import Chart, Panel
+from pgsim.report.style import COLOURS, rendered
+from pgsim.report.tables import Table
+from pgsim.study.store import Stored
+
+MOST_CELLS = 64
+MOST_ROWS = 120
+MOST_TOURNAMENTS = 4
+SAMPLE_GAMES = 6000  # of a cell, for prices and first cities
+GLYPHS = "●■▲◆▼✚✖★"  # the charts' markers, for a legend in text
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the page. `folded` tables open on a click."""
+
+    heading: str
+    text: str = ""
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    folded: Sequence[Table] = ()
+
+
+def page(stored: Stored, summary: Summary) -> str:
+    """The whole report as HTML."""
+    return _render("page.html.jinja", stored, summary, list(_sections(stored, summary)))
+
+
+def notebook_html(stored: Stored, summary: Summary) -> str:
+    """The question, the answer and one table, for Jupyter."""
+    contests = tournaments(stored, summary)
+    shown = [tables.ranking(contests[0])] if contests else [tables.overview(stored, summary, MOST_CELLS // 4)]
+    return _render("notebook.html.jinja", stored, summary, [Section("", tables=shown)])
+
+
+def _render(template: str, stored: Stored, summary: Summary, sections: Sequence[Section]) -> str:
+    environment = Environment(
+        loader=PackageLoader("pgsim.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["picture"] = _picture
+    environment.globals.update(colours=COLOURS, glyphs=GLYPHS)
+    return environment.get_template(template).render(
+        title=scope.title(stored),
+        stored=stored,
+        played=scope.played(stored, summary),
+        passages=answer.answer(stored, summary),
+        caveats=answer.caveats(stored, summary),
+        sections=sections,
+    )
+
+
+def _picture(panel: Panel) -> str:
+    return "data:image/svg+xml;base64," + b64encode(rendered(panel.figure(), "svg")).decode()
+
+
+def _sections(stored: Stored, summary: Summary) -> Iterator[Section]:
+    cells = stored.cells[:MOST_CELLS]
+    first = _first(len(stored.cells))
+    if contests := tournaments(stored, summary)[:MOST_TOURNAMENTS]:
+        shown = [
+            table for contest in contests for table in (tables.ranking(contest), tables.payoffs(contest))
+        ]
+        yield Section("The tournament", charts=[play_charts.tournament(contests)], tables=shown)
+    if scope.arms(stored):
+        yield from _comparisons(stored, summary)
+    else:
+        yield Section(
+            "Estimates",
+            first,
+            [study_charts.estimates(stored, summary, cells, None)],
+            folded=[tables.estimates(stored, summary, cell) for cell in cells],
+        )
+    yield Section("Distributions", first, [study_charts.distributions(stored, summary, cells, COUNTED[:2])])
+    yield Section("Win share by first order", first, [study_charts.order(stored, summary, cells)])
+    yield from _play(stored, summary)
+    if scope.arms(stored):
+        yield _populations(stored, summary)
+    stopped = tables.unfinished(stored, summary, MOST_CELLS)
+    yield Section("Unfinished games", scope.unfinished_sentence(summary), tables=[stopped])
+    yield Section("What the figures mean", folded=[tables.glossary(summary)])
+
+
+def _first(there_are: int) -> str:
+    return (
+        f"The first {MOST_CELLS} of {there_are:,} are shown; the CSV files have all."
+        if there_are > MOST_CELLS
+        else ""
+    )
+
+
+def _comparisons(stored: Stored, summary: Summary) -> Iterator[Section]:
+    arms = scope.arms(stored)
+    yield Section("The rules", tables=[tables.rule_differences(stored, MOST_CELLS)])
+    yield Section(
+        "Effects",
+        f"Each arm less its baseline, {stored.groups[0][0].arm}. {_first(len(arms))}",
+        [study_charts.effects(stored, summary, arms[:MOST_CELLS], None)],
+        folded=[tables.comparison(stored, summary, arm) for arm in arms[:MOST_CELLS]],
+    )
+    if summary.factorial.height:
+        yield Section(
+            "Main effects and interactions",
+            "A main effect is one key's effect, averaged over the other compared keys.",
+            [study_charts.factorial(stored, summary, ["rounds", "winner_powered"], MOST_CELLS // 2)],
+            folded=[tables.factorial(stored, summary, MOST_ROWS)],
+        )
+
+
+def _play(stored: Stored, summary: Summary) -> Iterator[Section]:
+    cells = scope.sample_cells(stored)
+    statistics = Statistics(stored, summary, cells, SAMPLE_GAMES)
+    games = min(SAMPLE_GAMES, stored.study.games)
+    which = (
+        wording.listed([cell_label(stored, cell) for cell in cells])
+        if len(cells) < len(stored.cells)
+        else "each cell"
+    )
+    if detail := min(games, stored.study.detail):
+        charts = [
+            play_charts.fuel_prices(stored, cells, statistics.fuel_prices()),
+            play_charts.plant_prices(stored, cells, statistics.plant_prices()),
+        ]
+        yield Section("Fuel and plant prices", f"From the first {detail:,} games of {which}.", charts)
+    first_cities = Statistics(stored, summary, cells[:1], games).win_by_first_city()
+    if first_cities.height:
+        chart = play_charts.starts(stored, cells[0], first_cities)
+        yield Section("Where the players start", f"From the first {games:,} games.", [chart])
+
+
+def _populations(stored: Stored, summary: Summary) -> Section:
+    heading = "Does it hold for other players?"
+    if "agreement" in summary.effects.columns:
+        return Section(heading, tables=[tables.populations(stored, summary, MOST_ROWS)])
+    return Section(heading, "This was not tested. A study with several populations of players would tell.")

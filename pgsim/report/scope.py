@@ -1,0 +1,105 @@
+"""What a study played: the facts that every view of it states."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from pgsim.analysis.labels import cell_label, group_label
+from pgsim.analysis.summary import Summary
+from pgsim.model.setup import Setup, differences
+from pgsim.report.wording import count, listed
+from pgsim.study.plan import Cell
+from pgsim.study.sections import one_line
+from pgsim.study.store import Stored
+
+SAMPLE_CELLS = 4
+
+
+class Difference(NamedTuple):
+    """The rules in which an arm differs from its baseline."""
+
+    arm: str
+    rules: tuple[tuple[str, str, str], ...]  # the key, the baseline's value and the arm's
+
+
+def arms(stored: Stored) -> list[Cell]:
+    """The cells that are compared with a baseline."""
+    return [cell for cell in stored.cells if cell.index != cell.baseline]
+
+
+def title(stored: Stored) -> str:
+    """The study's question, or else its name."""
+    return stored.study.title or stored.study.name
+
+
+def played(stored: Stored, summary: Summary) -> str:
+    """How many games were played, and of what."""
+
+    def each(part: Callable[[Setup], str]) -> str:
+        return listed(list(dict.fromkeys(part(cell.setup) for cell in stored.cells)), most=6)
+
+    strategies = dict.fromkeys(strategy.name for cell in stored.cells for strategy in cell.setup.strategies)
+    return (
+        f"{count(unfinished(summary)['games'].sum(), 'game')} in {count(len(stored.cells), 'cell')}, "
+        f"seed {stored.study.seed}: {each(lambda setup: setup.edition)} on {each(lambda setup: setup.map)}, "
+        f"for {each(lambda setup: str(setup.players))} players, played by {listed(list(strategies), most=8)}."
+    )
+
+
+def unfinished(summary: Summary) -> pl.DataFrame:
+    """Each cell's estimate of `unfinished`, with the number of games `stopped`."""
+    rows = summary.estimates.filter(pl.col("metric") == "unfinished")
+    return rows.with_columns(
+        stopped=(pl.col("estimate") * pl.col("games")).round().fill_null(0).cast(pl.Int64)
+    )
+
+
+def unfinished_sentence(summary: Summary) -> str:
+    """How many games were stopped at the round limit."""
+    stopped, games = unfinished(summary).select("stopped", "games").sum().row(0)
+    if stopped == 0:
+        return "Every game finished." if games else "No game has been played yet."
+    return f"{stopped:,} of {count(games, 'game')} stopped unfinished at the round limit; other figures omit them."
+
+
+def rule_differences(stored: Stored, most: int) -> list[Difference]:
+    """For the first `most` arms. An arm that differs alike in every group is told once."""
+    found: dict[str, dict[int, Difference]] = {}
+    for cell in arms(stored):
+        if cell.arm in found or len(found) < most:
+            changes = differences(stored.cells[cell.baseline].setup, cell.setup)
+            rules = tuple(
+                (key, _spelled(before), _spelled(after)) for key, (before, after) in changes.items()
+            )
+            found.setdefault(cell.arm, {})[cell.index] = Difference(cell.arm, rules)
+    told = []
+    for by_cell in found.values():
+        if len(set(by_cell.values())) == 1:
+            told.append(next(iter(by_cell.values())))
+        else:
+            told += [
+                one._replace(arm=cell_label(stored, stored.cells[index])) for index, one in by_cell.items()
+            ]
+    return told
+
+
+def _spelled(value: object) -> str:
+    return "none" if value is None else one_line(value)
+
+
+def comparison_label(stored: Stored, cell: Cell) -> str:
+    """What tells this arm's comparison from the others."""
+    only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1
+    return group_label(stored, cell) if only_arm else cell_label(stored, cell)
+
+
+def headline_metrics(summary: Summary) -> list[str]:
+    """The metrics to show where there is no room for all."""
+    seat = ["win_first_strategy", "win_order_1_vs_par", "win_order_1"]
+    return ["rounds", "winner_powered", next(name for name in seat if name in summary.metrics)]
+
+
+def sample_cells(stored: Stored) -> list[Cell]:
+    """As many cells as one chart shows well: the first group's, or the first ones if nothing is compared."""
+    return (stored.groups[0] if arms(stored) else stored.cells)[:SAMPLE_CELLS]

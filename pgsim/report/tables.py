@@ -1,0 +1,219 @@
+"""A study's tables as text, for the terminal and the page alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import polars as pl
+
+from pgsim.analysis.labels import cell_label, group_label, setting
+from pgsim.analysis.metric import SHARE
+from pgsim.analysis.metrics import FIRED
+from pgsim.analysis.summary import Summary
+from pgsim.analysis.tournament import Tournament
+from pgsim.analysis.verdicts import EFFECT
+from pgsim.report import scope, wording
+from pgsim.report.wording import MISSING, Row
+from pgsim.study.plan import Cell
+from pgsim.study.store import Stored
+
+FIRED_HEADING = "Rules fired, times a game"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text. A row of a single item is a heading for those below it."""
+
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    figures: range = range(0)  # the columns that hold numbers
+    strong: Sequence[int] = field(default=())  # the rows that hold an effect
+
+
+def _rows_of(frame: pl.DataFrame, cell: int) -> dict[str, Row]:
+    return {row["metric"]: row for row in frame.filter(pl.col("cell") == cell).iter_rows(named=True)}
+
+
+def _labelled(summary: Summary, figures: dict[str, list[str]]) -> Iterator[list[str]]:
+    """A row for each metric, with the rules' counters under a heading of their own."""
+    for fired, names in groupby(figures, lambda name: summary.metrics[name].family == FIRED):
+        if fired:
+            yield [FIRED_HEADING]
+        yield from ([summary.metrics[name].label, *figures[name]] for name in names)
+
+
+def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
+    """Every metric of an arm beside its baseline's."""
+    sides = [_rows_of(summary.estimates, index) for index in (arm.baseline, arm.index)]
+    effects = _rows_of(summary.effects, arm.index)
+    figures = {}
+    for name, metric in summary.metrics.items():
+        if any(name in side for side in sides):
+            levels = [
+                wording.estimate(side[name], metric.unit) if name in side else MISSING for side in sides
+            ]
+            effect = effects.get(name)
+            judged = (
+                [wording.plus_minus(effect, metric.unit, signed=True), effect["verdict"]]
+                if effect
+                else [MISSING, ""]
+            )
+            figures[name] = levels + judged
+    rows = list(_labelled(summary, figures))
+    where = group_label(stored, arm)
+    title = f"{where}{': ' if where else ''}{arm.arm}, against {stored.cells[arm.baseline].arm}"
+    strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
+    return Table(title, ["", "Base", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong)
+
+
+def estimates(stored: Stored, summary: Summary, cell: Cell) -> Table:
+    """Every metric of one cell, with its interval."""
+    figures = {}
+    for name, row in _rows_of(summary.estimates, cell.index).items():
+        unit = summary.metrics[name].unit
+        figures[name] = [wording.estimate(row, unit), wording.interval(row, unit), f"{row['games']:,}"]
+    headers = ["", "Estimate", "95% interval", "Games"]
+    return Table(cell_label(stored, cell), headers, list(_labelled(summary, figures)), range(1, 4))
+
+
+def overview(stored: Stored, summary: Summary, most: int) -> Table:
+    """The headline metrics, a row for each cell: a baseline's level, or an arm's difference from it."""
+    metrics = [summary.metrics[name] for name in scope.headline_metrics(summary)]
+    rows = []
+    for cell in [cell for group in stored.groups for cell in group][:most]:
+        is_arm = cell.index != cell.baseline
+        found = _rows_of(summary.effects if is_arm else summary.estimates, cell.index)
+        figures = [
+            wording.plus_minus(row, metric.unit, signed=is_arm)
+            + (" *" if row.get("verdict") == EFFECT else "")
+            if (row := found.get(metric.name))
+            else MISSING
+            for metric in metrics
+        ]
+        rows.append([cell.arm if is_arm else cell_label(stored, cell), *figures])
+    title = (
+        "Each baseline, then its arms' differences from it (* an effect)" if scope.arms(stored) else "By cell"
+    )
+    title += _cut(most, len(stored.cells))
+    return Table(title, ["", *(metric.label for metric in metrics)], rows, range(1, 4))
+
+
+def factorial(stored: Stored, summary: Summary, most: int) -> Table:
+    """Every term for length, and for the other metrics of play those that are effects."""
+    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
+    shown = summary.factorial.filter(
+        (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT), ~pl.col("metric").is_in(counters)
+    )
+    rows: list[list[str]] = []
+    for (baseline, kind, term), part in shown.head(most).group_by(
+        "baseline", "kind", "term", maintain_order=True
+    ):
+        rows.append(
+            [", ".join(filter(None, [group_label(stored, stored.cells[baseline]), f"{kind}: {term}"]))]
+        )
+        for row in part.iter_rows(named=True):
+            metric = summary.metrics[row["metric"]]
+            rows.append([metric.label, wording.plus_minus(row, metric.unit, signed=True), row["verdict"]])
+    title = "Main effects and interactions: on length, and elsewhere if an effect" + _cut(most, shown.height)
+    strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
+    return Table(title, ["", "Difference", "Verdict"], rows, range(1, 2), strong)
+
+
+def populations(stored: Stored, summary: Summary, most: int) -> Table:
+    """Each population's figure for length, and for whatever else one of them shows an effect on."""
+    keys = stored.keys.drop("cell", "population").columns
+    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
+    shown = summary.effects.filter(
+        (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT).any().over(*keys, "metric"),
+        ~pl.col("metric").is_in(counters),
+        pl.col("agreement").is_not_null(),
+    )
+    rows: list[list[str]] = []
+    for _, arm in shown.group_by(keys, maintain_order=True):
+        cell = stored.cells[arm["cell"][0]]
+        rows.append([", ".join([*(setting(key, cell.keys[key]) for key in stored.study.across), cell.arm])])
+        for (name,), part in arm.group_by("metric", maintain_order=True):
+            metric = summary.metrics[name]
+            figures = (
+                f"{row['population']} {wording.plus_minus(row, metric.unit, signed=True)}"
+                for row in part.iter_rows(named=True)
+            )
+            rows.append([metric.label, "\n".join(figures), part["agreement"][0]])
+    title = "Across populations: length, and whatever has an effect in one" + _cut(most, len(rows))
+    return Table(title, ["", "Difference", "The populations"], rows[:most])
+
+
+def ranking(contest: Tournament) -> Table:
+    """The strategies by their mean win share."""
+    rows = [
+        [
+            "–".join(dict.fromkeys([str(row["best_rank"]), str(row["worst_rank"])])),
+            row["strategy"],
+            wording.with_interval(row, SHARE),
+        ]
+        for row in contest.ranking.iter_rows(named=True)
+    ]
+    title = ", ".join(filter(None, [contest.label, f"Ranking (par {contest.par:.1%})"]))
+    return Table(title, ["Rank", "Strategy", "Mean win share"], rows, range(2, 3))
+
+
+def payoffs(contest: Tournament) -> Table:
+    """The win share of one strategy (a row) against a table of another (a column)."""
+    shares = {(row["strategy"], row["against"]): row for row in contest.payoffs.iter_rows(named=True)}
+    tables = contest.payoffs["against"].unique().sort().to_list()
+    rows = [
+        [
+            name,
+            *(
+                wording.estimate(shares[name, table], SHARE) if (name, table) in shares else MISSING
+                for table in tables
+            ),
+        ]
+        for name in contest.payoffs["strategy"].unique().sort()
+    ]
+    known = [row for row in shares.values() if row["low"] is not None]
+    doubt = f" (all {wording.doubt(known, SHARE, 1)} pt or better)" if known else ""
+    title = f"Win share of one row against a table of the column{doubt}"
+    return Table(title, ["", *tables], rows, range(1, len(tables) + 1))
+
+
+def rule_differences(stored: Stored, most: int) -> Table:
+    """The rules in which each arm differs from its baseline."""
+    differences = scope.rule_differences(stored, most)
+    rows: list[Sequence[str]] = []
+    for arm, rules in differences[:most]:
+        rows += [[arm], *rules] if rules else [[f"{arm}: the same as its baseline"]]
+    arms = max(len(differences), len({cell.arm for cell in scope.arms(stored)}))
+    return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows)
+
+
+def unfinished(stored: Stored, summary: Summary, most: int) -> Table:
+    """The cells that have unfinished games."""
+    stopped = scope.unfinished(summary).filter(pl.col("stopped") > 0)
+    rows = [
+        [
+            cell_label(stored, stored.cells[row["cell"]]),
+            f"{row['stopped']:,}",
+            wording.with_interval(row, SHARE),
+        ]
+        for row in stopped.head(most).iter_rows(named=True)
+    ]
+    return Table("Unfinished games" + _cut(most, stopped.height), ["", "Games", "Share"], rows, range(1, 3))
+
+
+def glossary(summary: Summary) -> Table:
+    """What each metric means, and how large a difference in it is taken to matter."""
+    rows = [
+        [
+            f"{metric.label}\n({name})",
+            metric.meaning,
+            wording.size(summary.smallest_effects[name], metric.unit),
+        ]
+        for name, metric in summary.metrics.items()
+    ]
+    return Table("The metrics", ["Metric", "Meaning", "Smallest effect of interest"], rows)
+
+
+def _cut(most: int, there_are: int) -> str:
+    return f" (the first {most} of {there_are})" if there_are > most else ""
