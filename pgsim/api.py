@@ -44,9 +44,17 @@ def run(
         check_settings(cells, study.smallest_effects, study.precision)
     folder = _temporary_folder() if out is None else Path(out).expanduser()
     hooks = Hooks(precision.FIRST_GAMES, _games_needed, _retune)
-    results = Results(
-        run_study(study, cells, folder, hooks, jobs=jobs, scheduler=scheduler, overwrite=overwrite)
+    stored = run_study(
+        study,
+        cells,
+        folder,
+        hooks,
+        jobs=jobs,
+        scheduler=scheduler,
+        overwrite=overwrite,
+        temporary=out is None,
     )
+    results = Results(stored)
     if out is not None:
         results.report()
     return results

@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "Play a study, store it, and report its effects.",
     "report": "Analyse stored results again, without playing.",
     "export": "Write a table of results as CSV or Parquet.",
+    "list": "Show the editions, maps, rules, strategies and more, or export one.",
     "new": "Write a commented study file to start from.",
 }
 

@@ -11,6 +11,10 @@ from pgsim.errors import PgsimError
 UNFINISHED = ".pgsim-unfinished"
 
 
+class WriteError(PgsimError):
+    """A file could not be written, as when the disk is full."""
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn a failure to write into a message that names the file."""
@@ -19,7 +23,7 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         cause = "the disk is full" if full else error.strerror or error
-        raise PgsimError(f"Cannot write {path}: {cause}.") from error
+        raise WriteError(f"Cannot write {path}: {cause}.") from error
 
 
 @contextmanager

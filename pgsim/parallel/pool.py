@@ -3,9 +3,10 @@
 import os
 import socket
 import threading
+import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 MAX_JOBS = 1024
 TASKS_AHEAD = 8  # for each worker: running, queued, or done and waiting to be taken
+WAVE_SECONDS = 60  # then the workers are counted again, as a cluster can grow
 DEATHS_ALLOWED = 3  # of worker processes, with no task finished in between
 
 
@@ -32,6 +34,12 @@ class _Pool:
     backend: Any
     count: int
     scheduler: str | None
+
+    @property
+    def active(self) -> Any:
+        import joblib
+
+        return self.backend or joblib.parallel.get_active_backend()[0]
 
 
 _kept_pool: ContextVar[_Pool | None] = ContextVar("kept_pool", default=None)
@@ -91,7 +99,7 @@ class _Stop(threading.Event):
         return _Stop, ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # Dask would put the repr in every task's key
 class _Call(Generic[Task, Result]):
     """What a worker runs."""
 
@@ -130,7 +138,9 @@ def map_unordered(
         call = _Call(function, _Stop(), own_release())
         try:
             while opening := list(unanswered.items()) or list(islice(numbered, 1)):
-                wave = _wave(opening, numbered, unanswered, TASKS_AHEAD * pool.count)
+                wave = _wave(
+                    opening, numbered, unanswered, TASKS_AHEAD * pool.active.effective_n_jobs(pool.count)
+                )
                 try:
                     for number, result in _run(call, wave, pool, processes):
                         del unanswered[number]
@@ -140,6 +150,8 @@ def map_unordered(
                     deaths += 1
                     if deaths == DEATHS_ALLOWED:
                         raise PgsimError("Worker processes keep dying. Is memory short?") from error
+        except CancelledError as error:
+            raise PgsimError("The connection to the cluster's scheduler was lost.") from error
         finally:
             call.stop.set()
 
@@ -148,11 +160,12 @@ def _wave(
     opening: list[tuple[int, Task]], rest: Iterator[tuple[int, Task]], unanswered: dict[int, Task], limit: int
 ) -> Iterator[tuple[int, Task]]:
     """Hand out tasks until too many results wait: joblib would let them pile up without bound."""
+    end = time.monotonic() + WAVE_SECONDS
     for number, task in chain(opening, rest):
         is_new = number not in unanswered
         unanswered[number] = task
         yield number, task
-        if is_new and len(unanswered) >= limit:
+        if is_new and (len(unanswered) >= limit or time.monotonic() > end):
             return
 
 
@@ -161,8 +174,7 @@ def _run(
 ) -> Iterator[tuple[int, Result]]:
     import joblib
 
-    active = pool.backend or joblib.parallel.get_active_backend()[0]
-    streams = active.supports_return_generator
+    streams = pool.active.supports_return_generator
     results = joblib.Parallel(
         n_jobs=pool.count,
         prefer="processes" if processes else "threads",

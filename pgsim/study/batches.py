@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from pgsim.core.simulator import Simulator
+from pgsim.errors import PgsimError
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.columns import Columns, compact
@@ -124,14 +125,14 @@ class Filler:
         self._started = time.monotonic()
 
     def play(self, advance: Callable[[int], None]) -> None:
-        """Play and store every game that is lacking. On Ctrl-C, what has been played is stored first."""
+        """Play and store every game that is lacking. If it is stopped, what was played is stored first."""
         processes = any(map(_has_python_player, self._setups))
         try:
             with closing(map_unordered(_play, self._batches(), processes=processes)) as results:
                 for played in results:
                     self._take(played)
                     advance(len(played.games))
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, PgsimError):
             for stretch in list(self._open.values()):
                 stretch.save(self._stored)
             raise

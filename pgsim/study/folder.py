@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from pgsim.errors import InputError, PgsimError
 from pgsim.files.disk import UNFINISHED, writing
 from pgsim.study.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
-from pgsim.study.parts import LEDGER, keep_only, listed_parts, part_files
+from pgsim.study.parts import LEDGER, listed_parts, part_files
 
 LOCK = ".pgsim-lock"
 REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", "report.html")
@@ -37,11 +37,11 @@ def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | 
             raise DamagedManifest(f"{folder} has lost its {MANIFEST}.")
         old = read_manifest(folder)
     except DamagedManifest as error:
-        if not (folder / LEDGER).is_file():
+        if not any(part_files(folder)):
             raise InputError(
                 f"{folder} is not empty, and pgsim did not make it. Choose another folder with --out."
             ) from error
-        if overwrite or not any(part_files(folder)):
+        if overwrite:
             return None
         raise InputError(f"{error} Its results cannot be used. {advice}") from error
     change = manifest.change_since(old)
@@ -74,10 +74,11 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def clear(folder: Path) -> None:
-    """Remove pgsim's own results from a folder."""
-    keep_only(folder, [])
+def start_afresh(folder: Path, manifest: Manifest) -> None:
+    """Give a folder a new study. Without the ledger, old parts no longer count and are swept away later."""
+    (folder / LEDGER).unlink(missing_ok=True)
     remove_report(folder)
+    manifest.write(folder)
 
 
 def remove_report(folder: Path) -> None:

@@ -11,11 +11,11 @@ from pgsim.study.sections import one_line
 
 Label = bool | int | str
 
-_NAMED = ("edition", "map", "strategies", "zone", "promos")  # named, however they are written
+_NAMED = ("edition", "map", "strategies", "zone", "promos")  # by name, however written
 
 
 def label(key: str, written: object, setup: Setup) -> Label | None:
-    """A key's value in a cell, spelled the same however it was written. None if it was not, and is unknown."""
+    """A key's value in a cell, spelled the same however it was written. None if it is not known."""
     played = _played(key, setup)
     is_table = is_list(written) or isinstance(written, Mapping)
     if isinstance(played, bool | int | str) and (not is_table or key in _NAMED):

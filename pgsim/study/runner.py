@@ -9,6 +9,7 @@ from rich.filesize import decimal
 
 from pgsim.core.simulator import BEHAVIOUR
 from pgsim.errors import InputError, PgsimError
+from pgsim.files.disk import WriteError
 from pgsim.model.setup import Setup
 from pgsim.parallel import notice, progress, workers
 from pgsim.study import folder as folders
@@ -46,6 +47,7 @@ def run_study(
     jobs: int | None = None,
     scheduler: str | None = None,
     overwrite: bool = False,
+    temporary: bool = False,
 ) -> Stored:
     """Play whatever the folder lacks. Nothing is written until everything that can be checked has been."""
     if study.games is None and study.precision is None:
@@ -57,20 +59,13 @@ def run_study(
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
     _load_python_players(cells)
     with workers(jobs, scheduler) as count, folders.locked(folder):
+        run = _Run(folder, manifest, most, hooks, count, tell=(lambda _: None) if temporary else notice)
         try:
-            _take_over(folder, manifest, most, overwrite)
-            setups = [_players_ready(folder, manifest, cell, hooks) for cell in cells]
-            stored = _complete(folder, manifest, setups, count)
-            while study.precision is not None and (needed := hooks.games_needed(stored)) > stored.study.games:
-                if stored.study.games >= most:
-                    notice(f"The precision is not met at {most:,} games a cell. Allow more games.")
-                    break
-                manifest.aim_at(min(needed, most))
-                stored = _complete(folder, manifest, setups, count)
-        except KeyboardInterrupt:
-            notice(f"Stopped. What was played is in {folder}, and the same command carries on from there.")
+            run.take_over(overwrite)
+            return run.play([run.players_ready(cell) for cell in cells])
+        except (KeyboardInterrupt, WriteError):
+            run.tell(f"Stopped. What was played is in {folder}, and the same command carries on from there.")
             raise
-    return stored
 
 
 def _load_python_players(cells: Sequence[Cell]) -> None:
@@ -82,53 +77,76 @@ def _load_python_players(cells: Sequence[Cell]) -> None:
         player.load()
 
 
-def _take_over(folder: Path, manifest: Manifest, most: int, overwrite: bool) -> None:
-    """Start the folder afresh, or bring what it holds into the new manifest."""
-    old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
-    if old is None:
-        folders.clear(folder)
-    else:
+@dataclass
+class _Run:
+    """A run that holds its folder's lock."""
+
+    folder: Path
+    manifest: Manifest
+    most: int  # games a cell
+    hooks: Hooks
+    workers: int
+    tell: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
+
+    def take_over(self, overwrite: bool) -> None:
+        """Start the folder afresh, or bring what it holds into the new manifest."""
+        folder, manifest = self.folder, self.manifest
+        old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
+        if old is None:
+            folders.start_afresh(folder, manifest)
+            return
         for cell, before in zip(manifest.cells, old.cells, strict=True):
             cell.retuned = before.retuned
         if manifest.study.precision is not None:
-            manifest.aim_at(max(manifest.study.games, min(old.study.games, most)))
+            manifest.aim_at(max(manifest.study.games, min(old.study.games, self.most)))
         if (reached := folders.games_reached(folder, old)) > manifest.study.games:
-            notice(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
+            self.tell(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
             manifest.aim_at(reached)
-    manifest.write(folder)
 
+    def players_ready(self, cell: Cell) -> Setup:
+        """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
+        study, stored = self.manifest.study, self.manifest.cells[cell.index]
+        if not study.retune:
+            return cell.setup
+        if stored.retuned is None:
+            self.tell(
+                f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(self.manifest.cells)})."
+            )
+            stored.retuned = self.hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
+            self.manifest.write(self.folder)
+        seats = zip(stored.cell().setup.strategies, cell.setup.strategies, strict=True)
+        return cell.setup.with_strategies(replace(tuned, python=asked.python) for tuned, asked in seats)
 
-def _players_ready(folder: Path, manifest: Manifest, cell: Cell, hooks: Hooks) -> Setup:
-    """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
-    study, stored = manifest.study, manifest.cells[cell.index]
-    if not study.retune:
-        return cell.setup
-    if stored.retuned is None:
-        notice(f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(manifest.cells)}).")
-        stored.retuned = hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
-        manifest.write(folder)
-    seats = zip(stored.cell().setup.strategies, cell.setup.strategies, strict=True)
-    return cell.setup.with_strategies(replace(tuned, python=asked.python) for tuned, asked in seats)
+    def play(self, setups: Sequence[Setup]) -> Stored:
+        """Play until the study has its games, or its precision."""
+        while True:
+            stored = self._complete(setups)
+            games = stored.study.games
+            if stored.study.precision is None or (needed := self.hooks.games_needed(stored)) <= games:
+                return stored
+            if games >= self.most:
+                notice(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
+                return stored
+            self.manifest.aim_at(min(needed, self.most))
 
-
-def _complete(folder: Path, manifest: Manifest, setups: Sequence[Setup], worker_count: int) -> Stored:
-    """Play the games that the manifest asks for and the folder lacks."""
-    manifest.write(folder)
-    stored = Stored(folder)
-    if stored.faults:
-        notice(f"{stored.damage} Those games are played again.")
-    keep_only(folder, chain.from_iterable(stored.parts))
-    lacking = [(cell, gap) for cell in stored.cells for gap in stored.gaps(cell)]
-    if not lacking:
-        return stored
-    size = _check_space(folder, lacking, manifest.study.detail)
-    games = sum(len(gap) for _, gap in lacking)
-    more = f" to add to the {stored.games:,} stored" if stored.games else ""
-    notice(f"Playing {games:,} games{more}, about {decimal(size)} on disk.")
-    folders.remove_report(folder)
-    with progress(games, "Playing") as advance:
-        Filler(stored, setups, worker_count).play(advance)
-    return Stored(folder)
+    def _complete(self, setups: Sequence[Setup]) -> Stored:
+        """Play the games that the manifest asks for and the folder lacks."""
+        stored = Stored(self.folder, self.manifest)
+        if stored.faults:
+            self.tell(f"{stored.damage} Those games are played again.")
+        keep_only(self.folder, chain.from_iterable(stored.parts))
+        lacking = [(cell, gap) for cell in stored.cells for gap in stored.gaps(cell)]
+        size = _check_space(self.folder, lacking, stored.study.detail)
+        self.manifest.write(self.folder)
+        if not lacking:
+            return stored
+        games = sum(len(gap) for _, gap in lacking)
+        more = f" to add to the {stored.games:,} stored" if stored.games else ""
+        self.tell(f"Playing {games:,} games{more}, about {decimal(size)} on disk.")
+        folders.remove_report(self.folder)
+        with progress(games, "Playing") as advance:
+            Filler(stored, setups, self.workers).play(advance)
+        return Stored(self.folder, self.manifest)
 
 
 def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: int) -> int:

@@ -12,7 +12,7 @@ from pgsim.core.simulator import Simulator
 from pgsim.files.names import match
 from pgsim.model.strategy import resolve_strategy
 from pgsim.study import columns
-from pgsim.study.manifest import read_manifest
+from pgsim.study.manifest import Manifest, read_manifest
 from pgsim.study.parts import TABLES, Part, gaps, listed_parts
 from pgsim.study.plan import Cell
 
@@ -25,10 +25,10 @@ Chunk = dict[int, tuple[pl.DataFrame, pl.DataFrame]]
 class Stored:
     """A study's results as they are on disk now. Every part is checked, and a faulty one is left out."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], manifest: Manifest | None = None) -> None:
         self.folder = Path(folder).expanduser()
         self._place = self.folder.resolve()  # lazy tables must survive a change of directory
-        manifest = read_manifest(self.folder)
+        manifest = manifest or read_manifest(self.folder)
         self.study = manifest.study
         self.version = manifest.pgsim_version
         self.engine = manifest.engine

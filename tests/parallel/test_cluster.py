@@ -1,0 +1,110 @@
+"""Studies on a real Dask cluster, on the loopback address."""
+
+import os
+import signal
+import socket
+
+import joblib
+import pytest
+from support.studies import PYTHON_PLAYER, assert_same_rows, play, small
+
+from pgsim.errors import PgsimError
+from pgsim.parallel import map_unordered, workers
+from pgsim.study import batches
+
+distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+from pgsim.parallel import cluster  # noqa: E402
+
+
+def local_cluster(count):
+    return distributed.LocalCluster(
+        host="127.0.0.1",
+        n_workers=count,
+        threads_per_worker=1,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=50,
+    )
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as local, distributed.Client(local, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    return play(small(games=600), tmp_path_factory.mktemp("one thread"))
+
+
+def test_the_users_own_dask_configuration_gives_the_same_rows(client, expected, tmp_path):
+    with joblib.parallel_config(backend="dask", client=client):
+        assert set(map_unordered(lambda _: os.getpid(), range(4))) <= set(client.run(os.getpid).values())
+        assert_same_rows(play(small(games=600), tmp_path, jobs=None), expected)
+
+
+def test_workers_need_no_file_of_ours(client, tmp_path, monkeypatch):
+    player = tmp_path / "miser.py"
+    player.write_text(PYTHON_PLAYER)
+    study = small(games=8, game={"strategies": f"{player}:Miser"})
+    here = play(study, tmp_path / "here")
+    real = batches._stretches
+    monkeypatch.setattr(batches, "_stretches", lambda stored: player.unlink() or real(stored))
+    assert_same_rows(play(study, tmp_path / "there", jobs=None, scheduler=client.scheduler.address), here)
+
+
+def test_a_worker_with_another_version_is_refused_by_name(client, tmp_path):
+    def pretend(version):
+        import pgsim.version
+
+        real, pgsim.version.__version__ = pgsim.version.__version__, version
+        return real
+
+    worker = min(client.nthreads())
+    real = client.run(pretend, "0.0.1", workers=[worker])[worker]
+    try:
+        with pytest.raises(PgsimError, match=f"{worker} has pgsim 0.0.1 .* uses pgsim {real}"):
+            play(small(), tmp_path / "out", jobs=None, scheduler=client.scheduler.address)
+    finally:
+        client.run(pretend, real, workers=[worker])
+    assert not (tmp_path / "out").exists()
+
+
+def test_killing_a_worker_loses_no_game_and_doubles_none(client, expected, tmp_path, monkeypatch):
+    victims, take = [min(client.run(os.getpid).values())], batches.Filler._take
+
+    def kill_then_take(filler, played):
+        if victims:
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        take(filler, played)
+
+    monkeypatch.setattr(batches, "MAX_BATCH_GAMES", 30)
+    monkeypatch.setattr(batches.Filler, "_take", kill_then_take)
+    assert_same_rows(
+        play(small(games=600), tmp_path, jobs=None, scheduler=client.scheduler.address), expected
+    )
+    assert not victims
+
+
+def test_an_address_where_nothing_listens_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        with (
+            pytest.raises(PgsimError, match=f"No Dask scheduler answers at {address}"),
+            workers(None, address),
+        ):
+            pass
+
+
+def test_a_cluster_without_workers_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.2)
+    with (
+        local_cluster(0) as empty,
+        pytest.raises(PgsimError, match="has no workers"),
+        workers(None, empty.scheduler_address),
+    ):
+        pass

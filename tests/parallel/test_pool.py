@@ -1,0 +1,88 @@
+"""Tasks on threads and processes."""
+
+import itertools
+import os
+import threading
+
+import joblib
+import pytest
+
+from pgsim.errors import InputError, PgsimError
+from pgsim.parallel import feedback, map_unordered, pool, progress, stop_event, workers
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_every_task_is_answered_once(jobs):
+    assert sorted(map_unordered(abs, range(0, -200, -1), jobs=jobs)) == list(range(200))
+    assert not list(map_unordered(abs, [], jobs=jobs))
+
+
+def test_tasks_are_taken_only_a_little_ahead_of_a_slow_reader():
+    tasks = itertools.count()
+    results = map_unordered(abs, tasks, jobs=2)
+    next(results)
+    threading.Event().wait(0.1)
+    results.close()
+    assert next(tasks) <= 2 * pool.TASKS_AHEAD + 1
+
+
+def test_leaving_the_loop_stops_the_tasks_that_are_running():
+    waiting, stopped = threading.Event(), threading.Event()
+
+    def task(number):
+        if number == 0:
+            return waiting.wait(10)
+        waiting.set()
+        return stop_event().wait(10) and stopped.set()
+
+    for _ in map_unordered(task, range(2), jobs=2):
+        break
+    assert stopped.wait(10)
+
+
+def test_an_error_in_a_task_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(map_unordered(lambda number: 1 / number, range(5), jobs=2))
+
+
+def test_the_users_own_configuration_is_honoured():
+    with joblib.parallel_config(n_jobs=3), workers() as count:
+        assert count == 3
+    with joblib.parallel_config(backend="threading", n_jobs=2):
+        assert set(map_unordered(lambda _: os.getpid(), range(4), processes=True)) == {os.getpid()}
+
+
+def test_tasks_inside_workers_use_those_workers():
+    with workers(1):
+        assert set(map_unordered(lambda _: threading.get_ident(), range(4))) == {threading.get_ident()}
+
+
+@pytest.mark.parametrize("options", [{"jobs": 0}, {"jobs": 10**6}, {"jobs": 2, "scheduler": "127.0.0.1:1"}])
+def test_impossible_workers_are_refused(options):
+    with pytest.raises(InputError, match="jobs"), workers(**options):
+        pass
+
+
+def test_the_task_of_a_process_that_dies_is_run_again(tmp_path):
+    def die_once(number):
+        if number == 5 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return number
+
+    assert sorted(map_unordered(die_once, range(40), jobs=2, processes=True)) == list(range(40))
+    assert (tmp_path / "died").exists()
+
+
+def test_processes_that_keep_dying_end_the_run(monkeypatch):
+    monkeypatch.setattr(pool, "DEATHS_ALLOWED", 1)
+    with pytest.raises(PgsimError, match="keep dying"):
+        list(map_unordered(os._exit, [1], jobs=2, processes=True))
+
+
+def test_progress_tells_the_rate_and_the_time_left(monkeypatch, capsys):
+    clock = iter([0, 20, 20, 20])
+    monkeypatch.setattr(feedback, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    with progress(10_000, "Playing") as advance:
+        advance(2_000)
+    assert capsys.readouterr() == ("", "Playing: 2,000/10,000 games, 100/s, 0:01:20 left\n")

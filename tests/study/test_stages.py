@@ -1,0 +1,65 @@
+"""Studies that do more than play a fixed number of games: `precision` and `retune`."""
+
+import pytest
+from support.studies import assert_same_rows, play, small
+
+import pgsim
+from pgsim.study.store import Stored
+
+
+def doubling(stored):
+    """A stopping rule that is content with 240 games."""
+    return min(2 * stored.study.games, 240)
+
+
+def test_precision_plays_until_the_intervals_are_that_narrow():
+    effect = pgsim.run(small(games=None, precision={"rounds": 0.05}), jobs=1).effects.filter(metric="rounds")
+    assert 0.035 < (effect["high"] - effect["low"]).item() / 2 <= 0.05
+
+
+def test_games_caps_a_study_with_precision(tmp_path, capsys):
+    stored = play(small(games=100, precision=0.1), tmp_path, hooks={"games_needed": doubling})
+    assert stored.study.games == 100
+    assert "precision is not met" in capsys.readouterr().err
+
+
+def test_a_resumed_study_stops_where_an_unbroken_one_does(tmp_path):
+    def interrupted(stored):
+        if stored.study.games == 120:
+            raise KeyboardInterrupt
+        return doubling(stored)
+
+    study = small(games=None, precision=0.1)
+    with pytest.raises(KeyboardInterrupt):
+        play(study, tmp_path / "broken", hooks={"games_needed": interrupted})
+    resumed = play(study, tmp_path / "broken", hooks={"games_needed": doubling})
+    assert resumed.study.games == 240
+    assert_same_rows(resumed, play(study, tmp_path / "unbroken", hooks={"games_needed": doubling}))
+
+
+@pytest.mark.parametrize("keys", [{"precision": {"runds": 1}}, {"smallest_effects": {"runds": 1}}])
+def test_an_unknown_metric_is_refused_before_anything_is_written(tmp_path, keys):
+    with pytest.raises(pgsim.InputError, match="Did you mean 'rounds'"):
+        pgsim.run(small(**keys), out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_smallest_effects_reach_the_verdicts():
+    effects = pgsim.run(small(smallest_effects={"Rounds": 5}), jobs=1).effects
+    assert effects.filter(metric="rounds")["smallest_effect"].item() == 5
+
+
+def test_retuned_players_are_the_ones_measured_and_are_tuned_once(tmp_path):
+    tuned = []
+
+    def retune(setup, seed, games):
+        tuned.append((setup.rules.discount_token, seed != 1, games))
+        return setup.with_strategies([{"name": "balanced", "noise": 5}])
+
+    for games in 20, 40:
+        stored = play(
+            small(games=games, game={}, retune=5000), tmp_path / "retuned", hooks={"retune": retune}
+        )
+    assert tuned == [(False, True, 5000), (True, True, 5000)]
+    assert Stored(tmp_path / "retuned").cells[1].setup.strategies[0].parameters["noise"] == 5
+    assert_same_rows(stored, play(small(games=40, game={"strategies.noise": 5}), tmp_path / "as if"))

@@ -1,0 +1,64 @@
+"""Small studies, played without the cost of a report."""
+
+from dataclasses import replace
+
+import pytest
+from polars.testing import assert_frame_equal
+
+from pgsim.cli.main import main
+from pgsim.study.parts import TABLES
+from pgsim.study.plan import plan
+from pgsim.study.runner import Hooks, run_study
+from pgsim.study.spec import Study
+
+NO_HOOKS = Hooks(first_games=60, games_needed=None, retune=None)
+
+SMALL_FILE = """\
+title = "Small"
+games = 120
+detail = 50
+
+[game]
+strategies = ["robot"]
+
+[compare]
+discount_token = [false, true]
+"""
+
+PYTHON_PLAYER = """\
+import pgsim
+
+class Miser(pgsim.Player):
+    def bid_limit(self, view, plant):
+        return plant.number
+"""
+
+
+def small(**changes):
+    """Two cells of robots, with `changes` to the study's keys."""
+    keys = {"games": 120, "detail": 50, "game": {"strategies": "robot"}}
+    return Study(**keys | {"compare": {"discount_token": [False, True]}} | changes)
+
+
+def play(study, folder, *, hooks=None, jobs=1, **options):
+    """Run a study into a folder, and return what is stored."""
+    return run_study(study, plan(study), folder, replace(NO_HOOKS, **hooks or {}), jobs=jobs, **options)
+
+
+def assert_same_rows(stored, expected):
+    assert stored.complete
+    for table in TABLES:
+        assert_frame_equal(stored.scan(table).collect(), expected.scan(table).collect())
+
+
+def files(folder):
+    """Every file's content, but for the lock."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != ".pgsim-lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def pgsim_command(capsys, *arguments):
+    """Run the command line in this process: its exit status, standard output and standard error."""
+    with pytest.raises(SystemExit) as ended:
+        main([str(argument) for argument in arguments])
+    return ended.value.code, *capsys.readouterr()
