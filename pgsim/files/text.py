@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
+from pgsim.files.disk import write_atomically, writing
 from pgsim.files.values import blame, shown
 
 MAX_FILE_BYTES = 1_000_000
@@ -88,16 +89,9 @@ def parse_toml(text: str) -> dict[str, Any]:
 def write_text(path: str | PathLike[str], text: str) -> None:
     """Write a UTF-8 file whole or not at all, making its folder if need be."""
     target = Path(path)
-    try:
-        draft = target.with_name(f".{target.name}.part")
+    with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be written ({getattr(error, 'strerror', error)})") from None
+    write_atomically(target, text.encode())
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def blame(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {str(error).removeprefix(f'{place}: ')}") from None
 
 
 def whole(value: object, what: str, low: int, high: int) -> int:
@@ -56,8 +56,9 @@ def whole(value: object, what: str, low: int, high: int) -> int:
 def number(value: object, what: str, low: float, high: float) -> float:
     """A finite number from `low` to `high`. In text, the decimal mark may be a point or a comma."""
     readings = {_exact(value, decimal_comma=comma) for comma in (False, True)}
-    fitting = sorted(float(n) for n in readings if isinstance(n, Decimal) and low <= float(n) <= high)
-    fitting += [float(n) for n in readings if isinstance(n, int) and low <= n <= high and abs(n) < 1e300]
+    fitting = sorted(
+        float(n) for n in readings if n is not None and -1e300 < n < 1e300 and low <= float(n) <= high
+    )
     if not fitting:
         raise InputError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}")
     if len(fitting) > 1:

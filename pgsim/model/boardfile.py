@@ -63,7 +63,7 @@ def change_links(board: Board, changes: object) -> Board:
     costs = {(a, b): cost for a, b, cost in board.links}
     for start, end, cost in _changes(board, changes):
         a, b = _ends(board, start, end)
-        if not means_none(cost):
+        if cost == "" or not means_none(cost):  # a cost that was forgotten takes no link away
             costs[a, b] = _cost(cost, a, b)
         elif costs.pop((a, b), None) is None:
             raise InputError(f"there is no link from {a} to {b} to take away")

@@ -52,8 +52,7 @@ class Edition:
         """A map's rules for the base edition yield to what the user's edition says itself."""
         own = {key_path(key, DEFINITIONS)[0] for mine in self.own_layers for key in mine.typed}
         layer = layer or Layer()
-        with blame(layer.origin):
-            typed = {key: v for key, v in layer.typed.items() if key_path(key, DEFINITIONS)[0] not in own}
+        typed = {key: v for key, v in layer.typed.items() if key_path(key, DEFINITIONS)[0] not in own}
         return replace(layer, typed=typed)
 
 
@@ -80,7 +79,7 @@ def _own_edition(file: Layer, name: str, depth: int) -> Edition:
             )
         name = EDITIONS.own_name(about["name"]) if "name" in about else name
         description = as_text(about.get("description", ""), "description")
-    parent = load_edition(about["like"], file.folder, depth + 1)
+        parent = load_edition(about["like"], file.folder, depth + 1)
     if "map" in about:
         parent = replace(parent, map=about["map"], map_folder=file.folder)
     layers = (*parent.own_layers, replace(file, typed=rules))

@@ -23,13 +23,6 @@ class FrozenDict(dict[K, V]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
-def freeze(value: Any) -> Any:
-    """JSON data with tuples for its lists and FrozenDicts for its tables."""
-    if isinstance(value, Mapping):
-        return FrozenDict({key: freeze(item) for key, item in value.items()})
-    return tuple(map(freeze, value)) if isinstance(value, list | tuple) else value
-
-
 def thaw(value: Any) -> Any:
     """Frozen data, dataclasses included, as the lists and dicts of JSON."""
     if is_dataclass(value):

@@ -14,7 +14,8 @@ from pgsim.files.values import as_list, as_table, as_text, blame, is_list, shown
 from pgsim.model.board import Board
 from pgsim.model.boardfile import CITIES, LINKS, build_board, region_rows
 from pgsim.model.library import EDITIONS, MAPS, beside
-from pgsim.model.overlay import Layer
+from pgsim.model.overlay import Layer, entries, key_path
+from pgsim.model.rules import DEFINITIONS
 
 _KEYS = ("name", "description", "sources", "editions", "cities", "regions", "links", "rules")
 _HALF = re.compile("cities|links", re.IGNORECASE)
@@ -37,13 +38,13 @@ def load_map(spec: object, folder: Path | None) -> GameMap:
     if isinstance(spec, Mapping):
         with blame("map"):
             return _from_table(spec, "own", "map", folder)
-    entries = as_list(spec)
-    if len(entries) == 2 and all(_is_sheet(entry) for entry in entries):
-        cities, links = sorted((beside(e, folder) for e in entries), key=lambda p: "links" in p.name.lower())
+    specs = as_list(spec)
+    if len(specs) == 2 and all(_is_sheet(entry) for entry in specs):
+        cities, links = sorted((beside(e, folder) for e in specs), key=lambda p: "links" in p.name.lower())
         return _from_sheets(cities, links)
-    if len(entries) != 1 or is_list(entries[0]):
+    if len(specs) != 1 or is_list(specs[0]):
         raise InputError(f"map must be one name or file, or [cities.csv, links.csv], not {shown(spec)}")
-    path = MAPS.locate(entries[0], folder)
+    path = MAPS.locate(specs[0], folder)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         return _from_sheets(beside("cities.csv", path), beside("links.csv", path))
     if _is_sheet(path):
@@ -83,7 +84,9 @@ def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path |
     for key, value in as_table(table.get("rules", {}), "rules").items():
         if edition := names.find(key, EDITIONS.names()):
             by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
+            entries(value, DEFINITIONS)  # a misspelt key is refused even while another edition plays
         else:
+            key_path(key, (*DEFINITIONS, *EDITIONS.names()))
             general[key] = value
     return GameMap(
         board=build_board(name, cities, _rows(LINKS, table, "links", folder)),

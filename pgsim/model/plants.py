@@ -50,7 +50,7 @@ def load_deck(spec: object, folder: Path | None) -> tuple[Plant, ...]:
     """A shipped deck, a TOML or CSV file, or a list of rows, in ascending order."""
     if is_list(spec) and len(entries := as_list(spec)) == 1 and isinstance(entries[0], str):
         spec = entries[0]
-    if is_list(spec) or isinstance(spec, Mapping):
+    if is_list(spec):
         return _deck(_rows(spec))
     path = DECKS.locate(spec, folder)
     return _shipped_deck(path) if DECKS.ships(path) else _read_deck(path)

@@ -1,6 +1,6 @@
 """Turns overlaid values into Rules and plants, and refuses whatever could not be played."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
 from pgsim.errors import InputError
@@ -18,13 +18,13 @@ _PLACED_CARDS = ("top_cards", "opening_includes", "under_top_card", "step2_cards
 
 
 def settle(
-    values: Values, fuels: tuple[str, ...], players: int, board: Board, edition_deck: Sequence[Plant]
+    values: Values, fuels: tuple[str, ...], players: int, board: Board, shipped_plants: Iterable[int]
 ) -> tuple[Rules, tuple[Plant, ...]]:
     """The rules and the plants in play, checked against each other and the board's names."""
     values = dict(values)
     deck = changed_deck(values.pop("plants"), values.pop("plant_changes"))
     plants = tuple(plant for plant in deck if plant.number not in values["plants_out"])
-    _check_numbers(values, {plant.number for plant in (*deck, *edition_deck)})
+    _check_numbers(values, {plant.number for plant in deck}.union(shipped_plants))
     in_play = {plant.number for plant in plants}
     values |= {key: tuple(n for n in values[key] if n in in_play) for key in _PLACED_CARDS}
     values |= {
@@ -45,6 +45,8 @@ def settle(
 
 def check_zone(rules: Rules, players: int, board: Board, zone: zones.Zone) -> None:
     """Refuse a zone in which somebody could not start, or nobody could end the game."""
+    if len(zone) != rules.regions:
+        raise InputError(f"{zones.label(zone)} has {len(zone)} regions, but the rules need {rules.regions}")
     zones.check_fits(board, zone)
     cities = len(zone_cities(board, zone))
     has = f"{zones.label(zone)} of {board.name} has only {cities} cities"

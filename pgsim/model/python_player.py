@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from pgsim.errors import InputError
 from pgsim.files import names
@@ -63,11 +63,24 @@ def _fingerprint(player: type) -> bytes:
     parts = []
     for name, member in sorted(vars(player).items()):
         if inspect.isfunction(member):
-            held = [cell.cell_contents for cell in member.__closure__ or ()]
-            parts += [name.encode(), _bytecode(member.__code__), _settings(*held, member.__defaults__)]
+            parts += [
+                name.encode(),
+                _bytecode(member.__code__),
+                _settings(member.__defaults__, *_used_by(member)),
+            ]
         elif not name.startswith("__"):
             parts += [name.encode(), _settings(member)]
     return b"".join(parts)
+
+
+def _used_by(method: FunctionType) -> list[object]:
+    """The constants that a method takes from its module and from the functions around it."""
+    try:
+        used = inspect.getclosurevars(method)
+    except ValueError:  # one of them has no value yet
+        return []
+    constants = sorted({**used.globals, **used.nonlocals}.items())
+    return [value for _, value in constants if not isinstance(value, list | dict)]
 
 
 def _bytecode(code: object) -> bytes:

@@ -191,6 +191,10 @@ def _read_market(value: Any, old: Any, at: Context) -> Mapping[str, Any]:
 
 
 def _read_deck(value: Any, _: Any, at: Context) -> Any:
+    if isinstance(value, Mapping):
+        raise InputError(
+            f"{at.key} is the whole deck; to change one plant, set plant_changes.25.powers and so on"
+        )
     with blame(at.key):
         return load_deck(value, at.folder)
 

@@ -8,18 +8,18 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.values import as_list, as_table, blame, whole
-from pgsim.model import header, playable, zones
+from pgsim.model import header, playable, stored, zones
 from pgsim.model.board import Board
 from pgsim.model.boardfile import change_links
 from pgsim.model.contrast import contrast
 from pgsim.model.editions import Edition, load_edition
-from pgsim.model.frozen import freeze, thaw
+from pgsim.model.frozen import thaw
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.maps import GameMap, load_map
 from pgsim.model.overlay import Layer, entries, key_path, overlay
 from pgsim.model.plants import Plant
-from pgsim.model.readers import means_none, name_list
-from pgsim.model.rules import DEFINITIONS, FuelMarket, Rules
+from pgsim.model.readers import means_none
+from pgsim.model.rules import DEFINITIONS, Rules
 from pgsim.model.strategy import DEFAULT, Strategy, resolve_strategy
 
 DEFAULT_EDITION = "recharged"
@@ -66,16 +66,10 @@ class Setup:
 
     @classmethod
     def from_description(cls, described: Mapping[str, Any]) -> "Setup":
-        """The set-up that `describe` described. No file is read and no code is run."""
+        """The set-up that `describe` described. None of the user's files is read or run."""
         try:
-            parts = dict(freeze(described))
-            rules, north = parts["rules"], parts["rules"]["north"]
-            parts["rules"] = Rules(**{**rules, "north": north and FuelMarket(**north)})
-            parts["board"] = Board(**parts["board"])
-            parts["plants"] = tuple(Plant(**plant) for plant in parts["plants"])
-            parts["strategies"] = tuple(map(Strategy.from_description, parts["strategies"]))
-            return cls(**parts)
-        except (KeyError, TypeError, ValueError) as error:
+            return cls(**stored.read_parts(described))
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"the stored set-up is damaged ({type(error).__name__}: {error})") from None
 
     def record_header(self) -> dict[str, Any]:
@@ -98,7 +92,11 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
             game_map = replace(game_map, board=change_links(game_map.board, changes))
     players = _players(typed.get("players", [DEFAULT_PLAYERS])[-1])
     named = typed.get("zone", [None])[-1]
-    zone = None if means_none(named) or names.find(named, ("any", "random")) else _zone(named, game_map.board)
+    zone = (
+        None
+        if means_none(named) or names.find(named, ("any", "random"))
+        else zones.named_zone(game_map.board, named)
+    )
     rules = {key: value for key, value in settings.items() if key_path(key, KEYS)[0] in DEFINITIONS}
     if zone and "regions" not in typed:
         rules["regions"] = len(zone)
@@ -109,7 +107,7 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
 def setup_from_record(record: Mapping[str, Any]) -> Setup:
     """The set-up of a recorded game, in the record's zone, with the robot in every seat."""
     edition, game_map, rules = header.read_header(as_table(record, "a record"))
-    zone = _zone(record["regions"], game_map.board)
+    zone = zones.named_zone(game_map.board, record["regions"])
     if not zone:
         raise InputError("the record names no regions")
     game = _game(
@@ -132,10 +130,8 @@ def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: z
     """A set-up with nobody seated yet."""
     board = game_map.board
     values = overlay(edition.values(players, game_map), own, players, edition.fuels)
-    shipped_deck = load_edition(edition.base, None).values(players)["plants"]
-    rules, plants = playable.settle(values, edition.fuels, players, board, shipped_deck)
-    if zone and len(zone) != rules.regions:
-        raise InputError(f"{zones.label(zone)} has {len(zone)} regions, but the rules need {rules.regions}")
+    shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
+    rules, plants = playable.settle(values, edition.fuels, players, board, shipped)
     valid = (zone,) if zone else zones.valid_zones(board, rules.regions)
     for each in valid:
         playable.check_zone(rules, players, board, each)
@@ -144,16 +140,6 @@ def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: z
 
 def _players(value: object) -> int:
     return whole(value, "players", MIN_PLAYERS, MAX_PLAYERS)
-
-
-def _zone(value: object, board: Board) -> zones.Zone:
-    with blame("zone"):
-        regions = [names.match(region, board.regions, "region") for region in name_list(value)]
-        if len(set(regions)) < len(regions):
-            raise InputError(f"{max(regions, key=regions.count)} is listed twice")
-    zone = tuple(sorted(regions))
-    zones.check_connected(board, zone, f"{zones.label(zone)} of {board.name}")
-    return zone
 
 
 def _joined(parts: Sequence[Any], start_key: str | None) -> object:

@@ -7,8 +7,11 @@ from itertools import combinations
 import numpy as np
 
 from pgsim.errors import InputError
+from pgsim.files import names
+from pgsim.files.values import blame
 from pgsim.model import limits
 from pgsim.model.board import Board, routes, zone_cities
+from pgsim.model.readers import name_list
 
 Zone = tuple[str, ...]
 
@@ -33,6 +36,17 @@ def check_connected(board: Board, regions: Iterable[str], what: str) -> None:
     if lost := cut_off(board, regions):
         listed = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
         raise InputError(f"{what} is not connected: none of its links joins {listed} to the other cities")
+
+
+def named_zone(board: Board, typed: object) -> Zone:
+    """The zone of the regions that somebody named."""
+    with blame("zone"):
+        regions = [names.match(region, board.regions, "region") for region in name_list(typed)]
+        if len(set(regions)) < len(regions):
+            raise InputError(f"{max(regions, key=regions.count)} is listed twice")
+    zone = tuple(sorted(regions))
+    check_connected(board, zone, f"{label(zone)} of {board.name}")
+    return zone
 
 
 @lru_cache(maxsize=256)

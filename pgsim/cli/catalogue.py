@@ -1,0 +1,108 @@
+"""What `pgsim list` lists: for each kind, entries with at least a name and a meaning."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pgsim.files.text import read_text, read_toml
+from pgsim.model import export
+from pgsim.model.editions import load_edition
+from pgsim.model.frozen import thaw
+from pgsim.model.library import DECKS, EDITIONS, MAPS, PRESETS
+from pgsim.model.maps import load_map
+from pgsim.model.plants import load_deck
+from pgsim.model.rules import DEFINITIONS
+from pgsim.model.setup import GAME_KEYS, Setup
+from pgsim.model.strategy import DEFAULT, parameters, resolve_strategy
+from pgsim.study.shipped import shipped_studies
+
+Entry = dict[str, Any]
+
+
+def _editions(_: Setup) -> list[Entry]:
+    editions = [load_edition(name, None) for name in EDITIONS.names()]
+    return [
+        {"name": edition.name, "map": edition.map, "meaning": edition.description} for edition in editions
+    ]
+
+
+def _maps(_: Setup) -> list[Entry]:
+    return [
+        {
+            "name": game_map.board.name,
+            "cities": len(game_map.board.cities),
+            "meaning": game_map.description,
+            "editions": game_map.editions,
+            "regions": list(game_map.board.regions),
+            "sources": game_map.sources,
+        }
+        for game_map in (load_map(name, None) for name in MAPS.names())
+    ]
+
+
+def _plants(_: Setup) -> list[Entry]:
+    return [
+        {"name": name, "meaning": _description(DECKS.path(name)), "plants": thaw(load_deck(name, None))}
+        for name in DECKS.names()
+    ]
+
+
+def _rules(game: Setup) -> list[Entry]:
+    values = {"edition": game.edition, "map": game.map, "players": game.players, "strategies": DEFAULT}
+    values |= {"zone": "any", "links": {}, "plant_changes": {}, "plants": export.deck_name(game.plants)}
+    values |= thaw(game.rules)
+    entries = [{"name": key, "meaning": meaning, "value": values[key]} for key, meaning in GAME_KEYS.items()]
+    return entries + [
+        {"name": key, "meaning": meaning, "value": values[key], "allowed": reader.allowed}
+        for key, (reader, meaning) in DEFINITIONS.items()
+    ]
+
+
+def _strategies(game: Setup) -> list[Entry]:
+    return [
+        {"name": name, "kind": resolve_strategy(name, game.players).kind, "meaning": _description(path)}
+        for name, path in ((name, PRESETS.path(name)) for name in PRESETS.names())
+    ]
+
+
+def _parameters(game: Setup) -> list[Entry]:
+    values = resolve_strategy(DEFAULT, game.players).parameters
+    return [
+        asdict(p) | {"value": values[p.name], "allowed": f"{p.low:,} to {p.high:,} {p.unit}".strip()}
+        for p in parameters().values()
+    ]
+
+
+def _metrics(_: Setup) -> list[Entry]:
+    from pgsim.analysis.metrics import catalogue
+
+    return [{"name": row.pop("metric"), **row} for row in catalogue().to_dicts()]
+
+
+def _studies(_: Setup) -> list[Entry]:
+    return [{"name": name, "meaning": read_toml(path)["title"]} for name, path in shipped_studies().items()]
+
+
+def _description(path: Path) -> str:
+    return " ".join(read_toml(path)["description"].split())
+
+
+KINDS: Mapping[str, Callable[[Setup], list[Entry]]] = {
+    "editions": _editions,
+    "maps": _maps,
+    "plants": _plants,
+    "rules": _rules,
+    "strategies": _strategies,
+    "parameters": _parameters,
+    "metrics": _metrics,
+    "studies": _studies,
+}
+# The kinds whose entries are files, and the TOML text of each by name.
+FILES: Mapping[str, Callable[[str], str]] = {
+    "editions": export.edition_toml,
+    "maps": lambda name: read_text(MAPS.path(name)),
+    "plants": lambda name: read_text(DECKS.path(name)),
+    "strategies": lambda name: read_text(PRESETS.path(name)),
+    "studies": lambda name: read_text(shipped_studies()[name]),
+}

@@ -1,0 +1,123 @@
+"""pgsim list"""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli import options
+from pgsim.cli.catalogue import FILES, KINDS, Entry
+from pgsim.errors import InputError
+from pgsim.files import names
+from pgsim.files.text import parse_toml, write_text
+from pgsim.model import export
+from pgsim.model.maps import load_map
+from pgsim.model.readers import SWITCH
+
+_SHOWN = ("name", "group", "kind", "map", "cities", "value", "smallest_effect", "meaning")
+_WIDEST_VALUE = 16  # `pgsim list rules NAME` shows all of it
+_NARROWEST = 30
+
+
+def command(
+    kind: Annotated[
+        str,
+        typer.Argument(
+            metavar="KIND", help="editions, maps, plants, rules, strategies, parameters, metrics or studies."
+        ),
+    ],
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show just this one, in full.")] = None,
+    to: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write NAME as a TOML file to edit; a map or a deck also as CSV."),
+    ] = None,
+    edition: options.Edition = None,
+    map: options.Map = None,
+    players: options.Players = None,
+    json: options.Json = False,
+) -> None:
+    """Show what there is, or export a shipped edition, map, deck, strategy or study as a starting point.
+
+    Rules are shown with their values for --edition, --map and --players, and parameters with those of
+    `balanced` for --players.
+
+    Example:
+      pgsim list maps
+      pgsim list rules --edition original --players 2
+      pgsim list maps germany --to my-map.toml
+      pgsim list plants base --to my-plants.csv
+    """
+    kind = names.match(kind, KINDS, "kind")
+    if to is not None and (name is None or kind not in FILES):
+        raise InputError(f"--to writes one of the {', '.join(FILES)}: pgsim list maps usa --to mine.toml")
+    entries = KINDS[kind](options.game_setup(edition, map, players, strategies=["robot"]))
+    if name is not None:
+        name = names.match(name, (entry["name"] for entry in entries), "name")
+        entries = [entry for entry in entries if entry["name"] == name]
+    if name is not None and to is not None:
+        written = _export(kind, name, to)
+        if json:
+            options.print_json({"files": written})
+        else:
+            print(f"Wrote {' and '.join(written)}.")
+    elif name is not None and kind in FILES:
+        text = FILES[kind](name)
+        if json:
+            options.print_json(parse_toml(text))
+        else:
+            print(text, end="")
+    elif json:
+        options.print_json({kind: entries})
+    elif name is not None:
+        print(*(f"{key}: {_in_full(key, value)}" for key, value in entries[0].items()), sep="\n")
+    else:
+        _print_table(entries)
+
+
+def _print_table(entries: Sequence[Entry]) -> None:
+    """One line an entry, for grep; but in a terminal the meaning wraps in its column."""
+    columns = [column for column in _SHOWN if any(column in entry for entry in entries)]
+    rows = [[column.replace("_", " ") for column in columns]]
+    rows += [[_cell(entry, column) for column in columns] for entry in entries]
+    widths = [max(len(row[index]) for row in rows) + 2 for index in range(len(columns) - 1)]
+    room = shutil.get_terminal_size().columns - sum(widths) if sys.stdout.isatty() else sys.maxsize
+    for *cells, meaning in rows:
+        wrapped = textwrap.wrap(meaning, max(room, _NARROWEST))
+        print("".join(map(str.ljust, cells, widths)) + ("\n" + " " * sum(widths)).join(wrapped))
+
+
+def _cell(entry: Entry, column: str) -> str:
+    value = entry[column]
+    if column == "value":
+        text = export.as_toml(value)
+        return text if len(text) <= _WIDEST_VALUE else f"{text[: _WIDEST_VALUE - 3]}..."
+    if column == "meaning" and entry.get("allowed", SWITCH.allowed) != SWITCH.allowed:
+        return f"{value.rstrip('.')} ({entry['allowed']})"
+    return "" if value is None else str(value)
+
+
+def _in_full(key: str, value: object) -> object:
+    return export.as_toml(value) if key == "value" else value
+
+
+def _export(kind: str, name: str, to: Path) -> list[str]:
+    if to.suffix.lower() != ".csv":
+        files = {to if to.suffix else Path(f"{to}.toml"): FILES[kind](name)}
+    elif kind == "maps":
+        files = {to.with_stem(f"{to.stem}-{half}"): text for half, text in export.map_sheets(name).items()}
+    elif kind == "plants":
+        files = {to: export.deck_sheet(name)}
+    else:
+        raise InputError(f"Only maps and plants have a CSV form. Write {to.with_suffix('.toml')} instead.")
+    for path in files:
+        if path.exists():
+            raise InputError(f"{path} exists already. Choose another name.")
+    for path, text in files.items():
+        write_text(path, text)
+    if len(files) > 1 and ((game_map := load_map(name, None)).rules.typed or game_map.edition_rules):
+        typer.echo(f"CSV holds the board alone. The rules of {name} are in its TOML export.", err=True)
+    return [str(path) for path in files]
