@@ -1,5 +1,6 @@
 """A Dask cluster as a joblib backend. Importing this needs the `cluster` extra."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -47,9 +48,26 @@ def connect(scheduler: str) -> Iterator[DaskDistributedBackend]:
         raise InputError(
             f"{scheduler!r} is not a scheduler's address, such as tcp://127.0.0.1:8786: {error}"
         ) from error
-    with client:
+    with _without_client_log(), client:
         _await_worker(client, scheduler)
         yield _Backend(client=client)
+
+
+@contextmanager
+def _without_client_log() -> Iterator[None]:
+    """The client logs pages of tracebacks for a lost connection, which we report in a line."""
+    logs = [logging.getLogger(name) for name in ("distributed.client", "tornado.application")]
+
+    def drop(_: logging.LogRecord) -> bool:
+        return False
+
+    for log in logs:
+        log.addFilter(drop)
+    try:
+        yield
+    finally:
+        for log in logs:
+            log.removeFilter(drop)
 
 
 def _await_worker(client: Client, scheduler: str) -> None:

@@ -32,7 +32,7 @@ def one_line(value: object) -> str:
 def _bracketed(value: object) -> str:
     if isinstance(value, Mapping):
         return f"{{{one_line(value)}}}"
-    return f"[{one_line(value)}]" if is_list(value) else one_line(value)
+    return f"[{', '.join(map(_bracketed, as_list(value)))}]" if is_list(value) else one_line(value)
 
 
 def table(value: object, what: str) -> dict[str, object]:

@@ -53,7 +53,7 @@ class Study:
             self._read(self._written | self._changes)
 
     def _read(self, settings: Mapping[str, object]) -> None:
-        self.title = as_text(settings.get("title", self.name), "title")
+        self.title = as_text(settings.get("title", ""), "title") or self.name
         self.description = as_text(settings.get("description", ""), "description")
         self.games = whole(settings["games"], "games", 1, MAX_GAMES) if "games" in settings else None
         self.seed = whole(settings.get("seed", 1), "seed", 0, MAX_SEED)
