@@ -14,6 +14,7 @@ MAX_NAME_LENGTH = 80
 _MOST_LISTED = 70
 _IGNORED = re.compile(r"[\s_'’\-\u2010-\u2015\u0300-\u036f\u00ad\u200b\ufeff]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\ufeff]")
+_JOINERS = re.compile(r"[\u200c\u200d]")  # invisible, but part of Persian words and of emoji
 _STROKED = str.maketrans("łøđ\u0131", "lodi")  # Unicode does not treat these marks as accents
 
 
@@ -73,6 +74,6 @@ def new_name(value: object, what: str) -> str:
     typed = shown(value) if type(value) is int and abs(value) < 10**9 else value
     if isinstance(typed, str):
         name = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", typed)).split())
-        if fold(name) and name.isprintable() and len(name) <= MAX_NAME_LENGTH:
+        if fold(name) and _JOINERS.sub("", name).isprintable() and len(name) <= MAX_NAME_LENGTH:
             return name
     raise InputError(f"{what} must be a name of 1 to {MAX_NAME_LENGTH} characters, not {shown(value)}")

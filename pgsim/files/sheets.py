@@ -42,6 +42,8 @@ class Sheet:
                         f"{place}: more cells than the header has; a cell with a comma needs quotes"
                     )
                 rows.append(self._row(place, {c: cells[i] for c, i in columns.items() if i < len(cells)}))
+        if not rows:
+            raise InputError(f"{path}: there are no rows below the header")
         return rows
 
     def rows(self, value: object, what: str) -> list[Row]:
@@ -54,7 +56,9 @@ class Sheet:
     def _listed_row(self, place: str, entry: object) -> Row:
         if isinstance(entry, Mapping):
             with blame(place):
-                spelled = {self._column(key) or key: cell for key, cell in entry.items()}
+                spelled = {
+                    k if k in self.headings else self._column(k) or k: cell for k, cell in entry.items()
+                }
                 cells = names.match_keys(spelled, self.headings)
                 if len(cells) < len(entry):
                     raise InputError("a key is given twice")
@@ -117,4 +121,4 @@ def _split(text: str, delimiter: str) -> Iterator[_Line]:
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
-    return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
+    return cells[0].startswith("# ") or (cells[0].startswith(("#", "```")) and not any(cells[1:]))

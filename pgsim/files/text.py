@@ -27,6 +27,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}", re.MULTILINE)
 _TOML_HINTS = (
@@ -74,7 +75,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     if _DEEP_KEY.search(text):  # the parser's time grows with the square of a dotted key's length
         raise too_deep
     try:
-        table = tomllib.loads(text)
+        table = _loads(text)
     except RecursionError:
         raise too_deep from None
     except tomllib.TOMLDecodeError as error:
@@ -129,6 +130,17 @@ def _mended(text: str) -> str:
         saved = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape")
         text = saved.decode("cp1252", "replace")
     return text.lstrip("\ufeff").rstrip("\x1a")
+
+
+def _loads(text: str) -> dict[str, Any]:
+    """Text that fails gets a second try, without what pasting from a web page or a chat leaves in it."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        plain = _CODE_FENCE.sub("", text.replace("\u00a0", " "))
+        if plain == text or _DEEP_KEY.search(plain):
+            raise
+        return tomllib.loads(plain)
 
 
 def _syntax_message(problem: str, text: str) -> str:

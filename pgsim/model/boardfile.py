@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from statistics import mode
 from typing import Any
 
 from pgsim.errors import InputError
@@ -34,8 +35,8 @@ LINKS = sheets.Sheet(
 
 def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[sheets.Row]) -> Board:
     """A connected board, or an InputError that names the row at fault."""
-    regions, sites = _read_cities(city_rows)
-    board = Board(name, regions, (), sites)
+    region_of, sites = _read_cities(city_rows)
+    board = Board(name, _regions(region_of), (), FrozenDict(sites))
     costs: dict[tuple[str, str], int] = {}
     for place, cells in link_rows:
         with blame(place):
@@ -91,31 +92,49 @@ def _leaves(table: Mapping[Any, Any]) -> Iterator[tuple[list[str], object]]:
             yield [str(key)], value
 
 
-def _read_cities(
-    rows: Iterable[sheets.Row],
-) -> tuple[Mapping[str, tuple[str, ...]], Mapping[str, tuple[float, float]]]:
-    regions: dict[str, list[str]] = {}
+def _read_cities(rows: Iterable[sheets.Row]) -> tuple[dict[str, str], dict[str, tuple[float, float]]]:
+    """Each city's region as it was typed, and the sites that were given."""
+    region_of: dict[str, str] = {}
     sites: dict[str, tuple[float, float]] = {}
     seen: set[str] = set()
     for place, cells in rows:
         with blame(place):
             city = names.new_name(cells["city"], "the city")
-            region = names.new_name(cells["region"], f"the region of {city}")
             if names.fold(city) in seen:
                 raise InputError(f"the city {city} is listed twice")
             seen.add(names.fold(city))
-            regions.setdefault(names.find(region, regions) or region, []).append(city)
+            region_of[city] = names.new_name(cells["region"], f"the region of {city}")
             if "latitude" in cells or "longitude" in cells:
                 sites[city] = _degrees(cells, "latitude", 90), _degrees(cells, "longitude", 180)
-        if len(seen) > limits.MAX_BOARD_CITIES:
-            raise InputError(f"the map has more cities than the limit of {limits.MAX_BOARD_CITIES}")
-        if len(regions) > limits.MAX_REGIONS:
-            raise InputError(f"the map has more regions than the limit of {limits.MAX_REGIONS}")
+    if len(seen) > limits.MAX_BOARD_CITIES:
+        raise InputError(
+            f"the map has {len(seen):,} cities, more than the limit of {limits.MAX_BOARD_CITIES}"
+        )
     if len(seen) < limits.MIN_PLAYERS:
         raise InputError(f"a map needs at least {limits.MIN_PLAYERS} cities")
-    return FrozenDict({region: tuple(sorted(regions[region])) for region in sorted(regions)}), FrozenDict(
-        sites
-    )
+    return region_of, sites
+
+
+def _regions(region_of: Mapping[str, str]) -> Mapping[str, tuple[str, ...]]:
+    """The cities of each region, under the spelling that most of its rows use."""
+    groups: dict[str, list[str]] = {}
+    for city in sorted(region_of):
+        groups.setdefault(names.fold(region_of[city]).rstrip(".,;"), []).append(city)
+    if len(groups) > limits.MAX_REGIONS:
+        raise InputError(f"the map has {len(groups)} regions, more than the limit of {limits.MAX_REGIONS}")
+    regions = {mode(region_of[city] for city in cities): tuple(cities) for cities in groups.values()}
+    _check_no_stray(regions)
+    return FrozenDict(sorted(regions.items()))
+
+
+def _check_no_stray(regions: Mapping[str, tuple[str, ...]]) -> None:
+    """A misspelt region would silently become one more region, and change every zone."""
+    larger = [region for region, cities in regions.items() if len(cities) > 1]
+    for region, (city, *others) in regions.items():
+        if not others and not region[-1].isdigit() and (meant := names.nearest(region, larger, cutoff=0.8)):
+            raise InputError(
+                f"{city} is alone in the region {region!r}. Did you mean {meant!r}? If not, rename it"
+            )
 
 
 def _degrees(cells: Mapping[str, object], column: str, most: int) -> float:

@@ -1,6 +1,8 @@
 """Reads a described set-up back through the checks that made it, as the file may have been edited since."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
@@ -18,7 +20,7 @@ def read_parts(described: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a Setup."""
     players = whole(described["players"], "players", limits.MIN_PLAYERS, limits.MAX_PLAYERS)
     edition = load_edition(EDITIONS.path(described["base_edition"]), None)
-    board = _board(described["board"])
+    board = _board(json.dumps(described["board"]))
     typed = {key: value for key, value in described["rules"].items() if key != "fuels"}
     typed["plants"] = [dict(plant) for plant in described["plants"]]
     # A rule that is newer than the description has the edition's value.
@@ -38,7 +40,9 @@ def read_parts(described: Mapping[str, Any]) -> dict[str, Any]:
     )
 
 
-def _board(described: Mapping[str, Any]) -> Board:
+@lru_cache(maxsize=64)  # most cells of a study share a board
+def _board(text: str) -> Board:
+    described = json.loads(text)
     sites, regions = described["sites"], described["regions"]
     cities = [[city, region, *sites.get(city, ())] for region in regions for city in regions[region]]
     return build_board(

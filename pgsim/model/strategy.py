@@ -115,6 +115,8 @@ def _python_strategy(player: PythonPlayer, players: int) -> Strategy:
 def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
     table = PRESETS.read(path)
     with blame(path):
+        if not table:
+            raise InputError("the file is empty")
         return _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
 
 

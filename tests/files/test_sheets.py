@@ -33,6 +33,7 @@ def test_a_sheet_as_people_save_it(tmp_path, text):
     ("text", "cause"),
     [
         ("", "no header row"),
+        ("city,region\n,\n", "no rows below the header"),
         ("Köln,red\n", "no header row with the columns city, region"),
         ("city,regoin\n", "missing: region"),
         ("city,region,name\n", "two columns give the city"),
@@ -40,7 +41,7 @@ def test_a_sheet_as_people_save_it(tmp_path, text):
         ("city,region,lat\nKöln,red,50,9\n", "line 2: more cells than the header"),
         ('city,region\n"' + "x" * 200_000, "not CSV"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_unclear_sheet_is_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"cities.csv.*{cause}"):

@@ -59,6 +59,11 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(file, saved, cause):
         text.read_toml(file)
 
 
+def test_toml_pasted_from_a_web_page(file):
+    file.write_text("```toml\n" + CLEAN.replace(" ", "\u00a0") + "```\n", encoding="utf-8")
+    assert text.read_toml(file) == {"city": "Köln", "map": "Québec"}
+
+
 def test_what_is_no_file_is_refused(tmp_path):
     for path, cause in ((tmp_path / "x", "no such file"), (tmp_path, "a folder"), ("a\0b", "cannot be read")):
         with pytest.raises(InputError, match=cause):

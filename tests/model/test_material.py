@@ -57,6 +57,14 @@ def test_a_folder_of_sheets_saved_by_a_european_excel(tmp_path):
     assert load_map("island", tmp_path).board == robots(map=island()).board
 
 
+@pytest.mark.parametrize("spelling", ["NORTH", "north.", " Nörth"])
+def test_a_region_keeps_the_spelling_of_most_of_its_rows(spelling):
+    cities = [
+        (city, spelling if city == "Bergen" else region, *site) for city, region, *site in ISLAND_CITIES
+    ]
+    assert robots(map=island(cities=cities)) == robots(map=island())
+
+
 def test_a_fault_in_a_sheet_names_the_file_and_line(tmp_path):
     write_island(tmp_path)
     write(tmp_path, "island-links.csv", "Links\nfrom,to,cost\n\nFaro,Linz,-3\n")

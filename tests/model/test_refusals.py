@@ -23,6 +23,7 @@ REFUSALS = [
     ({"map": island(links=[*ISLAND_LINKS, ("Bergen", "Århus", 9)])}, "listed twice, at 2 and at 9"),
     ({"map": island(links=[*ISLAND_LINKS, ("Faro", "Faro", 1)])}, "Faro is linked to itself"),
     ({"map": island(cities=[("Faro", "south", 137, 0)])}, "latitude must be"),
+    ({"map": island(cities=[*ISLAND_CITIES[1:], ("Århus", "nort")])}, "alone in the region 'nort'.*'north'"),
     ({"map": island(rules={})}, "needs 4 regions, but island has 3"),
     ({"map": island(rules={"end_city": 5})}, "Did you mean 'end_cities'"),
     ({"map": island(rules={"deluxe": {"end_city": 5}})}, "Did you mean 'end_cities'"),

@@ -39,6 +39,7 @@ def test_a_table_in_place_is_named_for_what_it_changes():
     ("text", "cause"),
     [
         ("format = 2\nnew_key = 1", "strategy format 2, and this pgsim reads up to 1"),
+        ("", "the file is empty"),
         ("nosie = 1", "Did you mean 'noise'"),
         ("[parameters]\nbid_shadng = 1", "Did you mean 'bid_shading'"),
         ("noise = 1\n[parameters]\nnoise = 2", "given twice"),
