@@ -1,0 +1,49 @@
+# Needs only Python 3.11 or later, make and a C compiler. Everything is installed into .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+CORE := setup.py $(shell find pgsim/core -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+
+.NOTPARALLEL:
+.PHONY: core study test lint lab findings sanitize clean
+
+study: .venv/has-base core
+	$(BIN)/pgsim run studies/discount-token.toml
+
+test: .venv/has-dev core
+	$(BIN)/pytest -n auto
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out setup.py,$(CORE))
+	$(BIN)/mypy
+
+lab: .venv/has-lab core
+	$(BIN)/jupyter lab notebooks
+
+# The property tests, on a copy of the package that is built with address and bounds sanitizers.
+sanitize: .venv/has-dev
+	PGSIM_SANITIZE=1 $(BIN)/python setup.py -q build --force --build-lib build/sanitize --build-temp build/sanitize-objects
+	PYTHONPATH=$(CURDIR)/build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+	$(BIN)/pytest -m property -s
+
+clean:
+	rm -rf .venv build pgsim.egg-info pgsim/core/*.so
+
+# A second make, so that it sees whether installing has just built the core.
+core:
+	@$(MAKE) -s .venv/built
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Installing builds the core as well.
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q "setuptools>=77" "Cython>=3.1" -e ".$(if $(filter base,$*),,[$*])"
+	@touch $@ .venv/built
+
+.venv/built: $(CORE)
+	$(BIN)/python setup.py -q build_ext --inplace --force
+	@touch $@

@@ -1,0 +1,23 @@
+# The rules and zones of a set-up, held in C for as long as a game refers to them.
+
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+
+from pgsim.core.rulebook cimport Rules, Zone
+
+
+cdef class Layout:
+    cdef Rules rules
+    cdef Zone* zones
+    cdef int zone_count
+
+    def __cinit__(self, dict rules, list zones):
+        self.rules = rules
+        self.zones = <Zone*>PyMem_Calloc(len(zones), sizeof(Zone))
+        if self.zones == NULL:
+            raise MemoryError
+        self.zone_count = len(zones)
+        for index, zone in enumerate(zones):
+            self.zones[index] = zone
+
+    def __dealloc__(self):
+        PyMem_Free(self.zones)

@@ -1,0 +1,126 @@
+"""Seats a Python player at a compiled game: puts the questions, and checks the answers."""
+
+import traceback
+from collections.abc import Mapping
+from math import floor, isfinite
+from typing import Any
+
+from pgsim.core.codec import MOST_BID, Codec, RawMove, as_bits, whole_number
+from pgsim.core.engine import Position
+from pgsim.core.names import PASS, STEP3, Decision
+from pgsim.core.player import Player
+from pgsim.core.view import View
+from pgsim.errors import IllegalMove, InputError, PlayerError
+from pgsim.files.values import shown
+from pgsim.model.strategy import Strategy
+
+_METHODS = {
+    Decision.PLACE_TRUST: ("place_trust",),
+    Decision.OFFER: ("offer",),
+    Decision.BID: ("bid_limit", "promo_limit"),
+    Decision.SCRAP: ("scrap",),
+    Decision.ATTACH: ("attach",),
+    Decision.BUY: ("buy_fuel",),
+    Decision.BUILD: ("build",),
+    Decision.FIRE: ("fire",),
+}
+
+
+def player_class(strategy: Strategy) -> tuple[type[Player], int] | None:
+    """A strategy's Python class, with the decisions that it overrides as bits."""
+    if strategy.python is None:
+        return None
+    found = strategy.python.load()
+    if not issubclass(found, Player):
+        raise InputError(f"{found.__name__} is not a subclass of pgsim.Player")
+    return found, as_bits(
+        decision
+        for decision, methods in _METHODS.items()
+        if any(getattr(found, method) is not getattr(Player, method) for method in methods)
+    )
+
+
+class Host:
+    """One Python player in one game. `again` says how to play that game again."""
+
+    def __init__(self, name: str, kind: type[Player], codec: Codec, game: str, again: str) -> None:
+        self._name, self._kind, self._codec, self._game, self._again = name, kind, codec, game, again
+        self._player: Player | None = None
+
+    def __call__(self, position: Position, decision: int) -> RawMove | list[int]:
+        view = View(position, self._codec)
+        method, arguments = self._question(position, decision)
+        try:
+            if self._player is None:
+                self._player = self._kind()
+                self._player._key = view._facts["key"]
+            answer = getattr(self._player, method)(view, *arguments)
+        except (Exception, SystemExit) as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            fault = f"raised {type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+            raise self._error(view, method, fault) from error
+        try:
+            return _checked(view, decision, answer)
+        except IllegalMove as objection:
+            raise self._error(view, method, f"returned {shown(answer)}, but {objection}") from None
+
+    def _question(self, position: Position, decision: int) -> tuple[str, tuple[Any, ...]]:
+        if decision not in (Decision.BID, Decision.SCRAP):
+            return _METHODS[Decision(decision)][0], ()
+        card = position.lot()["card"]
+        if card > STEP3:
+            return "promo_limit", (self._codec.cards[card],)
+        return "bid_limit" if decision == Decision.BID else "scrap", (self._codec.plants[card],)
+
+    def _error(self, view: View, method: str, fault: str) -> PlayerError:
+        where = f"seat {view.seat} of {self._game}, round {view.round}"
+        return PlayerError(f"{self._name}.{method} {fault}. That was in {where}. {self._again}")
+
+
+def _checked(view: View, decision: int, answer: Any) -> RawMove | list[int]:
+    if decision == Decision.BID:
+        return 0, _limit(answer), 0
+    if decision == Decision.BUILD:
+        if not isinstance(answer, list | tuple):
+            raise IllegalMove("a list of cities is needed")
+        cities = [view._codec.city(view._facts["zone"], city) for city in answer]
+        _refuse(view._position.objection_to_houses(cities))
+        return cities
+    move = _move(view, decision, answer)
+    _refuse(view._position.objection_to(*move))
+    return move
+
+
+def _refuse(objection: str | None) -> None:
+    if objection:
+        raise IllegalMove(objection)
+
+
+def _limit(answer: Any) -> int:
+    if isinstance(answer, float) and answer == answer:
+        answer = floor(answer) if isfinite(answer) else MOST_BID * (answer > 0)
+    return whole_number(answer)
+
+
+def _move(view: View, decision: int, answer: Any) -> RawMove:
+    """Fuel to give up or to burn is chosen for a player who names none."""
+    codec, position, zone = view._codec, view._position, view._facts["zone"]
+    slots = position.company(view.seat)["slots"]
+    if decision == Decision.OFFER:
+        if answer is None:
+            return PASS, 0, 0
+        plant = codec.plants.get(codec.code(answer))
+        return codec.encode("offer", (answer, view.minimum_bid(plant) if plant else 0), zone, slots)
+    if decision == Decision.BUY:
+        return codec.encode("buy", answer if isinstance(answer, tuple) and answer else (answer,), zone, slots)
+    if decision in (Decision.ATTACH, Decision.PLACE_TRUST):
+        return codec.encode("attach" if decision == Decision.ATTACH else "trust", (answer,), zone, slots)
+    if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping):
+        return codec.encode("scrap" if decision == Decision.SCRAP else "fire", answer, zone, slots)
+    if decision == Decision.SCRAP:
+        return codec.slot(slots, answer), 0, position.least_to_give_up(codec.slot(slots, answer))
+    fired = codec.slot_set(slots, answer)
+    burned = position.fuel_to_burn(fired)
+    if burned is None:
+        raise IllegalMove("the player lacks the fuel for these plants")
+    return fired, 0, burned

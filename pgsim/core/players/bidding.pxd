@@ -1,0 +1,156 @@
+"""The heuristic at an auction: what to offer, how high to go, and what to scrap."""
+
+from libc.stdint cimport uint64_t
+
+from pgsim.core.bits cimport bit, count_of, has, lowest, without_lowest
+from pgsim.core.players.endgame cimport last_limit
+from pgsim.core.players.mind cimport CENTS, Appraisal, Mind
+from pgsim.core.players.outlook cimport survey_of
+from pgsim.core.players.valuation cimport appraisal_of, felt_price, price_felt_as, surplus_on
+from pgsim.core.players.weights cimport Weights
+from pgsim.core.rulebook cimport NO_CARD, STEP3, SUPPLY_CONTRACT, THEME_PARK, TRANSFORMER
+from pgsim.core.rules.auction cimport within_means
+from pgsim.core.rules.bidding cimport highest_bid
+from pgsim.core.rules.deck cimport cards_left, ring
+from pgsim.core.rules.flow cimport PASS, Move
+from pgsim.core.rules.market cimport is_too_small, market_plants, minimum_bid, on_sale
+from pgsim.core.rules.rack cimport least_to_give_up
+from pgsim.core.state cimport Company, Table
+from pgsim.core.tokens cimport POWER, amount
+
+cdef enum:
+    NO_SURPLUS = -(1 << 23)
+
+
+cdef inline int best_surplus(const Mind* mind, Appraisal* appraisal, uint64_t plants) noexcept nogil:
+    """As `surplus * 64 + card`."""
+    cdef int best = NO_SURPLUS * 64
+    while plants:
+        card = lowest(plants)
+        best = max(best, min(max(surplus_on(mind, appraisal, card), <int>NO_SURPLUS), -NO_SURPLUS) * 64 + card)
+        plants = without_lowest(plants)
+    return best
+
+
+cdef inline int surplus_if_affordable(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
+    if highest_bid(mind.table, mind.seat, card) < minimum_bid(mind.table, card):
+        return 0
+    return max(surplus_on(mind, appraisal, card), 0)
+
+
+cdef inline int chance_of_higher(const Table* table, int card) noexcept nogil:
+    """In percent, that the next plant drawn is higher than this one, by the back of the top card."""
+    cdef uint64_t plants = table.deck.unseen
+    plants &= table.rules.plugs if table.deck.top_is_plug else ~table.rules.plugs
+    if table.discounted and table.deck.top_is_plug:
+        plants &= ~(bit(table.discounted) - 1)
+    while plants and is_too_small(table, lowest(plants)):
+        plants = without_lowest(plants)
+    return 100 * count_of(plants >> card) // count_of(plants) if plants else 100
+
+
+cdef inline int future_surplus(const Mind* mind, Appraisal* appraisal) noexcept nogil:
+    """What the plant that comes on sale after the next sale is expected to offer."""
+    cdef const Table* table = mind.table
+    cdef int top = NO_CARD
+    if cards_left(table):
+        top = mind.spied or table.deck.known[ring(table.deck.top)]
+    if table.step == 3:
+        if NO_CARD < top < STEP3:
+            return surplus_if_affordable(mind, appraisal, top)
+        return CENTS * mind.weights.draw_hope if cards_left(table) else 0
+    cdef uint64_t future = market_plants(table) & ~on_sale(table)
+    if not future:
+        return 0
+    card = lowest(future)
+    if top:
+        return surplus_if_affordable(mind, appraisal, min(card, top))
+    surplus = surplus_if_affordable(mind, appraisal, card)
+    return surplus // 100 * chance_of_higher(table, card) if surplus else 0
+
+
+cdef inline int worth_of_waiting(const Mind* mind, const Appraisal* appraisal, int future) noexcept nogil:
+    if mind.table.round == 1:
+        return NO_SURPLUS
+    return 0 if appraisal.last_round else appraisal.waiting + future // 100 * mind.weights.wait_for_future
+
+
+cdef inline int choose_offer(const Mind* mind) noexcept nogil:
+    cdef const Table* table = mind.table
+    cdef uint64_t plants = within_means(table, mind.seat)
+    if not plants:
+        return PASS
+    appraisal = appraisal_of(mind)
+    cdef int best = best_surplus(mind, appraisal, plants), future = future_surplus(mind, appraisal)
+    cdef int fear = future // 100 * mind.weights.reveal_fear * (count_of(table.waiting) - 1)
+    if table.round > 1 and best >> 6 < worth_of_waiting(mind, appraisal, future) + fear * (not appraisal.last_round):
+        return PASS
+    return best & 63
+
+
+cdef inline int fallback_for(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
+    """The surplus that the seat expects if a rival gets this plant."""
+    cdef const Table* table = mind.table
+    cdef const Weights* weights = mind.weights
+    cdef int future = future_surplus(mind, appraisal), waiting = worth_of_waiting(mind, appraisal, future)
+    cdef int other = best_surplus(mind, appraisal, within_means(table, mind.seat) & ~bit(card)) >> 6
+    if future:
+        other = max(other, future // 100 * weights.future_weight)
+    if other <= 0:
+        return max(other, waiting)
+    alone = not without_lowest(without_lowest(table.waiting))
+    return max(other // 100 * (weights.fallback_alone if alone else weights.fallback_crowded), waiting)
+
+
+cdef inline bint has_richer_rival(const Mind* mind) noexcept nogil:
+    cdef const Table* table = mind.table
+    cdef bint richer = False
+    for seat in range(table.rules.players):
+        richer |= has(table.lot.bidders, seat) & (table.company[seat].money > table.company[mind.seat].money)
+    return richer
+
+
+cdef inline int choose_limit(const Mind* mind, int card) noexcept nogil:
+    cdef const Table* table = mind.table
+    cdef const Weights* weights = mind.weights
+    if card > STEP3:
+        return promo_limit(mind, card)
+    appraisal = appraisal_of(mind)
+    cdef int surplus = surplus_on(mind, appraisal, card), minimum = minimum_bid(table, card)
+    if table.round > 1 and surplus <= appraisal.waiting:
+        return 0
+    fallback = fallback_for(mind, appraisal, card)
+    if appraisal.last_round:
+        return last_limit(mind, appraisal, card, fallback)
+    cdef int shading = weights.bid_shading_first if table.round == 1 else weights.bid_shading
+    cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + (surplus - fallback) // 100 * shading)
+    cdef int driven = minimum + weights.price_driving * table.rules.plant[card].powers // 10
+    return driven if driven > max(limit, minimum) and has_richer_rival(mind) else limit
+
+
+cdef inline int promo_limit(const Mind* mind, int card) noexcept nogil:
+    cdef const Table* table = mind.table
+    cdef const Weights* weights = mind.weights
+    cdef int rounds = 10 * max(table.rules.end_cities - table.most_cities, 0) // weights.pace, limit
+    if card == TRANSFORMER:
+        limit = weights.transformer_worth
+    elif card == THEME_PARK:
+        limit = min(survey_of(mind, mind.seat).cost[1], 3 * table.rules.house_costs[table.step - 1])
+        limit += weights.theme_park_worth
+    else:
+        limit = rounds * (weights.contract_worth if card == SUPPLY_CONTRACT else weights.warehouse_worth)
+    return min(limit, table.company[mind.seat].money * weights.promo_cash // 100)
+
+
+cdef inline Move choose_scrap(const Mind* mind) noexcept nogil:
+    slot = appraisal_of(mind).slot
+    return Move(slot, 0, least_to_give_up(mind.table, &mind.table.company[mind.seat], slot))
+
+
+cdef inline int choose_boosted(const Mind* mind) noexcept nogil:
+    """The transformer goes on the largest plant, which is the last to be scrapped."""
+    cdef const Company* company = &mind.table.company[mind.seat]
+    cdef int best = 0, slot
+    for slot in range(mind.table.rules.plant_limit):
+        best = max(best, amount(company.load[slot], POWER) * 8 + slot)
+    return best & 7

@@ -1,0 +1,94 @@
+"""A player at the table: what it is shown, what it remembers, and the form of its answers."""
+
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+
+from pgsim.core.lanes cimport LANES
+from pgsim.core.players.weights cimport Weights
+from pgsim.core.rng cimport below, keyed
+from pgsim.core.rulebook cimport MAX_SEATS, STEP3
+from pgsim.core.rules.flow cimport Move
+from pgsim.core.state cimport Decision, Table
+from pgsim.core.tokens cimport PLANT_KINDS
+
+cdef enum:
+    SURVEYED = 8   # houses that a survey looks ahead
+    CENTS = 100    # judgements are in hundredths of an Elektro
+
+# A whole turn's answer.
+cdef struct Choice:
+    Move move              # for BID, `move.bid` is the seat's limit
+    int houses             # for BUILD
+    uint8_t cities[LANES]
+
+# What a seat's next houses would cost, cheapest first.
+cdef struct Survey:
+    int stamp
+    int16_t cost[SURVEYED + 1]  # of the first n together; out of reach where the seat cannot pay
+
+# What a seat makes of the plant market, worked out once an auction phase.
+cdef struct Appraisal:
+    int stamp
+    int late                      # the leader's progress, 0 to 256
+    int horizon                   # rounds that count, in tenths
+    int price[PLANT_KINDS]        # expected for a token, in cents
+    int spare[PLANT_KINDS]        # tokens expected to be on sale
+    int slot                      # the one that a new plant would take
+    int other_capacity            # that of the other slots
+    int cities[4]                 # expected now, next round, later and at the end
+    int weight[4]                 # of capacity for each of those
+    int keeper_size               # in tenths of a city
+    int keeper_premium
+    int running_weight
+    int without                   # the worth of the rack as it is
+    int free_cash
+    int waiting                   # the surplus that passing is worth
+    bint last_round
+    uint64_t appraised            # the plants that have a surplus below
+    int surplus[<int>STEP3]       # at the plant's number, in cents
+
+# Everything here is worked out from the table alone.
+cdef struct Notes:
+    Survey survey[MAX_SEATS]
+    Appraisal appraisal[MAX_SEATS]
+    int robot_stamp
+    const int* robot_prices[PLANT_KINDS]
+
+# Answers for a seat in place of its compiled rules of thumb. False gives the game up.
+ctypedef bint (*Adviser)(const Mind* mind, Decision decision, Choice* choice) noexcept nogil
+
+cdef struct Mind:
+    const Table* table
+    const Weights* weights  # NULL for the robot
+    Notes* notes
+    int seat
+    int spied               # the top card, while this seat holds espionage
+    uint64_t key            # its own random stream
+    int advised             # the decisions that go to the adviser, by bit
+    Adviser adviser
+    void* owner             # the adviser's own
+
+
+cdef inline int stamp_of(const Table* table) noexcept nogil:
+    return table.round * 4 + table.step
+
+
+cdef inline void forget(Notes* notes) noexcept nogil:
+    notes.robot_stamp = 0
+    for seat in range(MAX_SEATS):
+        notes.survey[seat].stamp = notes.appraisal[seat].stamp = 0
+
+
+cdef inline int lateness(const Table* table) noexcept nogil:
+    return min(table.most_cities * 256 // table.rules.end_cities, 256)
+
+
+cdef inline int blend(int early, int late, int lateness) noexcept nogil:
+    return (early * (256 - lateness) + late * lateness) // 256
+
+
+cdef inline int error(const Mind* mind, Decision decision, int option) noexcept nogil:
+    """The seeded mistake, in cents, in judging one option in this round."""
+    cdef int noise = mind.weights.noise * CENTS
+    if not noise:
+        return 0
+    return below(keyed(mind.key, mind.table.round << 12 | decision << 8 | option), 2 * noise + 1) - noise

@@ -1,0 +1,166 @@
+"""The robot: fixed rules of thumb, the baseline for strength and speed. It must never be tuned."""
+
+from libc.stdint cimport int16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from pgsim.core.bits cimport lowest, without_lowest
+from pgsim.core.lanes cimport LANES, add_nearness
+from pgsim.core.players.errands cimport Route, basket_cost, fuel_to_burn, plan_route, shopping_list
+from pgsim.core.players.mind cimport Choice, Mind
+from pgsim.core.rulebook cimport SOUTH, STEP3, FuelMarket, Plant, Rules
+from pgsim.core.rules.auction cimport within_means
+from pgsim.core.rules.board cimport empty_cities
+from pgsim.core.rules.flow cimport PASS, Move
+from pgsim.core.rules.market cimport minimum_bid
+from pgsim.core.rules.rack cimport MAX_SUBSETS, least_to_give_up, list_subsets
+from pgsim.core.rules.shop cimport Shop, enter_shop, places_empty
+from pgsim.core.rules.trust cimport trust_sites
+from pgsim.core.state cimport Company, Table, capacity_of
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, POWER, Tokens, amount, covers
+
+cdef enum:
+    RIVALS_TOKENS = 2     # bought, it assumes, before its own turn
+    DEAREST_RUN = 40
+    CASH_KEPT = 8
+    NEIGHBOURHOOD = 15    # in route cost
+    CROWDING = 5
+    COMFORTABLE = 90      # cash at which it builds one ahead of its plants
+    RICH = 250            # cash at which it builds for the end regardless
+
+
+cdef inline const int* cheaper_run(const int* one, const int* other) noexcept nogil:
+    return other if other[3] - other[0] < one[3] - one[0] else one
+
+
+cdef inline void note_fuel_prices(const Mind* mind) noexcept nogil:
+    cdef const Table* table = mind.table
+    cdef const FuelMarket* market = &table.rules.market[<int>SOUTH]
+    cdef const int** prices = mind.notes.robot_prices
+    cdef int fuel
+    mind.notes.robot_stamp = table.round
+    for fuel in range(FUELS):
+        prices[fuel] = market.total[fuel] + min(places_empty(table, SOUTH, fuel) + RIVALS_TOKENS, market.places[fuel])
+    prices[<int>HYBRID] = prices[<int>NO_FUEL] = cheaper_run(prices[0], prices[1])
+    prices[<int>ANY_FUEL] = cheaper_run(prices[<int>HYBRID], cheaper_run(prices[2], prices[3]))
+
+
+cdef inline int cost_of_a_run(const Mind* mind, int card) noexcept nogil:
+    cdef const Plant* plant = &mind.table.rules.plant[card]
+    cdef const int* total = mind.notes.robot_prices[plant.kind]
+    return min(total[plant.burns] - total[0], <int>DEAREST_RUN)
+
+
+cdef inline int robot_limit(const Mind* mind, int card) noexcept nogil:
+    """Capacity that it needs soon, capacity for the end, and fuel saved against its lowest plant."""
+    cdef const Table* table = mind.table
+    cdef const Company* company = &table.company[mind.seat]
+    if card > STEP3:
+        return 0
+    if mind.notes.robot_stamp != table.round:
+        note_fuel_prices(mind)
+    cdef int powers = table.rules.plant[card].powers, before = capacity_of(company)
+    cdef int after = before + powers - amount(company.load[0], POWER), ever = table.rules.end_cities + 1
+    cdef int soon = min(company.cities + 2 + (table.most_cities >= table.rules.end_cities - 5), ever)
+    cdef int useful = min(after, soon) - min(before, soon) + min(after, ever) - min(before, ever)
+    cdef int value = 5 * useful + (2 + 2 * (before < soon)) * powers
+    value += cost_of_a_run(mind, company.plant[0]) - cost_of_a_run(mind, card)
+    return (after > before) * min(value, company.money - CASH_KEPT)
+
+
+cdef inline int robot_offer(const Mind* mind) noexcept nogil:
+    """The best bargain, the lower plant on a tie; none at a loss after round 1."""
+    cdef const Table* table = mind.table
+    cdef uint64_t plants = within_means(table, mind.seat)
+    cdef int nothing = -(1 << 24) if table.round == 1 else 0, best = nothing
+    while plants:
+        card = lowest(plants)
+        best = max(best, (robot_limit(mind, card) - minimum_bid(table, card)) * 64 + 63 - card)
+        plants = without_lowest(plants)
+    return <int>PASS if best == nothing else 63 - (best & 63)
+
+
+cdef inline Move robot_scrap(const Mind* mind) noexcept nogil:
+    return Move(0, 0, least_to_give_up(mind.table, &mind.table.company[mind.seat], 0))
+
+
+cdef inline Move robot_purchase(const Mind* mind) noexcept nogil:
+    """Fuel for the plants that pay best on the cities it expects to have, and none to spare."""
+    cdef Tokens load[MAX_SUBSETS]
+    cdef Shop shop
+    cdef Move move = Move(SOUTH, 0, 0)
+    cdef const Table* table = mind.table
+    cdef const Rules* rules = table.rules
+    cdef const Company* company = &table.company[mind.seat]
+    cdef int per_city = 30 if table.most_cities >= rules.end_cities - 4 else 3
+    cdef int expected = min(company.cities + max((company.money - 10) // 20, 1), rules.houses)
+    cdef int subsets = list_subsets(table, company, load), best = rules.payment[0] - 1, side, subset
+    for side in range(rules.sides):
+        enter_shop(table, mind.seat, side, &shop)
+        for subset in range(1, subsets):
+            basket = shopping_list(&shop, company.stock, load[subset])
+            cost = basket_cost(&shop, basket)
+            powered = min(amount(load[subset], POWER), expected)
+            gain = rules.payment[powered] + per_city * powered - cost
+            if cost <= company.money and gain > best:
+                best, move.what, move.tokens = gain, side, basket
+    return move
+
+
+cdef inline Move robot_firing(const Mind* mind) noexcept nogil:
+    """Powers all the cities it can, with the least capacity to spare."""
+    cdef Tokens load[MAX_SUBSETS]
+    cdef const Company* company = &mind.table.company[mind.seat]
+    cdef int best = 63, subset
+    for subset in range(1, list_subsets(mind.table, company, load)):
+        powers = amount(load[subset], POWER)
+        merit = covers(company.stock, load[subset]) * (256 * min(powers, company.cities) - powers)
+        best = max(best, merit * 64 + 63 - subset)
+    subset = 63 - (best & 63)
+    return Move(subset, 0, fuel_to_burn(company.stock, load[subset], 0))
+
+
+cdef inline int most_central(const Table* table, uint64_t cities, int sign) noexcept nogil:
+    """The city with the most others close by and the fewest rivals; with sign -1, the opposite."""
+    cdef int16_t central[LANES]
+    cdef int16_t crowded[LANES]
+    cdef int best = -(1 << 30)
+    if not cities:
+        return -1
+    memset(central, 0, sizeof(central))
+    memset(crowded, 0, sizeof(crowded))
+    for other in range(table.zone.cities):
+        add_nearness(central, table.zone.route[other], NEIGHBOURHOOD, table.zone.wide)
+    for seat in range(table.rules.players):
+        if table.company[seat].network:
+            add_nearness(crowded, table.company[seat].reach, NEIGHBOURHOOD, table.zone.wide)
+    while cities:
+        city = lowest(cities)
+        best = max(best, sign * (central[city] - CROWDING * crowded[city]) * 64 + 63 - city)
+        cities = without_lowest(cities)
+    return 63 - (best & 63)
+
+
+cdef inline int robot_trust_site(const Mind* mind) noexcept nogil:
+    return most_central(mind.table, trust_sites(mind.table), -1)
+
+
+cdef inline int cities_wanted(const Table* table, int seat) noexcept nogil:
+    cdef const Company* company = &table.company[seat]
+    cdef int end = table.rules.end_cities, capacity = capacity_of(company), strongest = 0
+    cdef int wanted = capacity + (company.money > COMFORTABLE)
+    if company.cities >= end - 5 and capacity >= end - 2:
+        for rival in range(table.rules.players):
+            strongest = max(strongest, capacity_of(&table.company[rival]))
+        if capacity == strongest:
+            return max(wanted, end)
+    return max(wanted, end) if company.money > RICH else wanted
+
+
+cdef inline void robot_houses(const Mind* mind, Choice* choice) noexcept nogil:
+    cdef Route route
+    cdef const Table* table = mind.table
+    cdef const Company* company = &table.company[mind.seat]
+    first = -1 if company.network else most_central(table, empty_cities(table), 1)
+    plan_route(table, mind.seat, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &route)
+    choice.houses = route.count
+    memcpy(choice.cities, route.cities, LANES)

@@ -1,0 +1,70 @@
+"""The bidding for one card, a plant or a promo."""
+
+from pgsim.core.bits cimport has, lowest
+from pgsim.core.rulebook cimport NO_CARD, STEP3, THEME_PARK, TRANSFORMER
+from pgsim.core.state cimport BID, NOBODY, NOTHING, Lot, Table, ask, highest_plant, may_go_nuclear
+
+
+cdef inline int highest_bid(const Table* table, int seat, int card) noexcept nogil:
+    """The most that the rules let this seat bid on this card; -1 if it may not bid at all."""
+    cdef bint allowed
+    if card < STEP3:
+        allowed = may_go_nuclear(table, seat) or not has(table.rules.nuclear_plants, card)
+    elif has(table.robots, seat):
+        allowed = False
+    elif card == TRANSFORMER:
+        allowed = highest_plant(table, seat) != NO_CARD
+    else:
+        allowed = card != THEME_PARK or table.company[seat].cities < table.rules.houses
+    return table.company[seat].money if allowed else -1
+
+
+cdef inline int rivals_for(const Lot* lot) noexcept nogil:
+    return lot.bidders if lot.leader == NOBODY else lot.bidders & ~(1 << lot.leader)
+
+
+cdef inline int next_clockwise(int seats, int after) noexcept nogil:
+    """The seats are listed twice over, so that the search wraps round."""
+    return (after + 1 + lowest((seats | seats << 8) >> (after + 1))) & 7
+
+
+cdef inline void next_bidder(Table* table, int after) noexcept nogil:
+    """Leaves no decision when the bidding is over."""
+    rivals = rivals_for(&table.lot)
+    if rivals:
+        ask(table, next_clockwise(rivals, after), BID)
+    else:
+        table.decision = NOTHING
+
+
+cdef inline void raise_bid(Table* table, int amount) noexcept nogil:
+    table.lot.price = amount
+    table.lot.leader = table.actor
+    next_bidder(table, table.actor)
+
+
+cdef inline void drop_out(Table* table) noexcept nogil:
+    table.lot.bidders &= ~(1 << table.actor)
+    next_bidder(table, table.actor)
+
+
+cdef inline void bid_up_to(Table* table, const int* limit) noexcept nogil:
+    """Settles at once what raising by one, clockwise, up to each seat's limit would come to."""
+    lot = &table.lot
+    cdef int seat = table.actor, leader = lot.leader, price = lot.price, bidders = lot.bidders
+    cdef int first, second
+    while seat != leader:
+        if limit[seat] > price:
+            if leader != NOBODY and bidders == (1 << seat | 1 << leader):
+                # Two are left: skip the pairs of raises that both can afford.
+                first, second = limit[seat] - price - 1, limit[leader] - price
+                price += max(min(first, second), 0) & ~1
+            price += 1
+            leader = seat
+        else:
+            bidders &= ~(1 << seat)
+            if not bidders:
+                break
+        seat = next_clockwise(bidders, seat)
+    lot.leader, lot.price, lot.bidders = leader, price, bidders
+    table.decision = NOTHING

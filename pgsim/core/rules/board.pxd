@@ -1,0 +1,58 @@
+"""Houses on the board: where there is a space, and what it costs to get there."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from pgsim.core.bits cimport bit
+from pgsim.core.lanes cimport CITY_BITS, CLOSED, LANES, cost_in, lower
+from pgsim.core.state cimport Company, Table
+
+
+cdef inline int fee_for(const Table* table, int city) noexcept nogil:
+    cdef int taken = table.houses[city]
+    cdef int key = table.rules.house_costs[min(taken, 2)] << CITY_BITS | city
+    return key | -(taken >= table.step)
+
+
+cdef inline void open_spaces(Table* table) noexcept nogil:
+    for city in range(table.zone.cities):
+        table.fee[city] = fee_for(table, city)
+    for city in range(table.zone.cities, LANES):
+        table.fee[city] = CLOSED
+
+
+cdef inline void begin_step(Table* table, int step) noexcept nogil:
+    if table.step != step:
+        table.step = step
+        open_spaces(table)
+
+
+cdef inline void take_space(Table* table, int city) noexcept nogil:
+    table.houses[city] += 1
+    table.fee[city] = fee_for(table, city)
+
+
+cdef inline uint64_t empty_cities(const Table* table) noexcept nogil:
+    cdef uint64_t taken = table.trust.network
+    for seat in range(table.rules.players):
+        taken |= table.company[seat].network
+    return ~taken & (~<uint64_t>0 >> (LANES - table.zone.cities))
+
+
+cdef inline int building_cost(const Table* table, const Company* company, int city) noexcept nogil:
+    """For a city that is open to the company. Its reach is all zero until the first house."""
+    return cost_in(company.reach[city] + table.fee[city])
+
+
+cdef inline void connect(Table* table, Company* company, int city) noexcept nogil:
+    if company.network:
+        lower(company.reach, table.zone.route[city], table.zone.wide)
+    else:
+        memcpy(company.reach, table.zone.route[city], sizeof(company.reach))
+    company.network |= bit(city)
+    take_space(table, city)
+
+
+cdef inline void count_city(Table* table, Company* company) noexcept nogil:
+    company.cities += 1
+    table.most_cities = max(table.most_cities, company.cities)

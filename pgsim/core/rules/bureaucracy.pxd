@@ -1,0 +1,100 @@
+"""Phase 5: the change of Step, income, the refill and the market update."""
+
+from pgsim.core.bits cimport has
+from pgsim.core.rulebook cimport Rules
+from pgsim.core.rules.board cimport begin_step
+from pgsim.core.rules.market cimport change_market_for_step2, replace_lowest
+from pgsim.core.rules.order cimport first_waiting
+from pgsim.core.rules.promos cimport collect_taxes
+from pgsim.core.rules.shop cimport restock
+from pgsim.core.state cimport (
+    BUREAUCRACY, BURY_HIGHEST, CLOSE_ROUND, FIRE, FIRED_SMALLEST_LEAVES, FIRED_STEP2_IN_BUREAUCRACY, NOTHING,
+    OPEN_FIRING, ROUND_OVER, Company, Game, Table, all_seats, ask, later,
+)
+from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
+
+
+cdef inline bint step2_is_due(const Table* table, int most_cities) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    return table.step == 1 and most_cities >= rules.step2_cities and not (table.step3_drawn or rules.beginner)
+
+
+cdef inline void open_bureaucracy(Game* game) noexcept nogil:
+    table = &game.table
+    table.phase = BUREAUCRACY
+    table.update_skipped = False
+    later(game, OPEN_FIRING)
+    if table.step3_drawn:
+        begin_step(table, 3)
+    elif step2_is_due(table, table.most_cities):
+        begin_step(table, 2)
+        change_market_for_step2(game)
+
+
+cdef inline void open_firing(Game* game) noexcept nogil:
+    table = &game.table
+    if table.step3_drawn and table.step == 2:  # drawn just now, as Step 2's replacement
+        if table.rules.step2_in_bureaucracy:
+            table.update_skipped = True
+            game.ledger.fired[<int>FIRED_STEP2_IN_BUREAUCRACY] += 1
+        else:
+            begin_step(table, 3)
+    if table.taxes_due:
+        collect_taxes(game)
+    table.waiting = all_seats(table)
+    ask(table, table.order[0], FIRE)
+
+
+cdef inline Tokens load_of(const Table* table, const Company* company, int slots) noexcept nogil:
+    cdef Tokens load = 0
+    for slot in range(table.rules.plant_limit):
+        load += company.load[slot] * has(slots, slot)
+    return load
+
+
+cdef inline void fire(Game* game, int slots, Tokens burned) noexcept nogil:
+    table = &game.table
+    company = &table.company[table.actor]
+    account = &game.ledger.account[table.actor]
+    account.powered = min(amount(load_of(table, company, slots), POWER), company.cities)
+    account.income += table.rules.payment[account.powered]
+    company.money += table.rules.payment[account.powered]
+    company.stock -= burned
+    table.supply += burned
+    table.waiting &= ~(1 << table.actor)
+    if table.waiting:
+        table.actor = first_waiting(table)
+    else:
+        table.decision = NOTHING
+        refill(table)
+        update_market(game)
+
+
+cdef inline void refill(Table* table) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef int ended = rules.uranium if table.uranium_ended else -1, side, fuel
+    table.supply += table.trust.stock
+    table.trust.stock = 0
+    for side in range(rules.sides - 1, -1, -1):  # the north first
+        for fuel in range(FUELS):
+            restock(table, side, fuel, rules.market[side].refill[table.step - 1][fuel] * (fuel != ended))
+
+
+cdef inline void update_market(Game* game) noexcept nogil:
+    table = &game.table
+    later(game, CLOSE_ROUND)
+    if table.update_skipped:
+        return
+    if table.step == 3:
+        replace_lowest(game)
+        return
+    later(game, BURY_HIGHEST)
+    if table.rules.smallest_leaves_each_round and not table.discount_unsold:
+        game.ledger.fired[<int>FIRED_SMALLEST_LEAVES] += 1
+        replace_lowest(game)
+
+
+cdef inline void close_round(Table* table) noexcept nogil:
+    if table.step3_drawn:
+        begin_step(table, 3)
+    table.decision = ROUND_OVER

@@ -1,0 +1,135 @@
+"""The one way to move a game on: apply a move, then do the chores up to the next decision."""
+
+from pgsim.core.rulebook cimport STEP3
+from pgsim.core.rules.auction cimport (
+    award_plant, close_auction_phase, next_offer, offer, open_auction_phase, pass_offer, scrap,
+)
+from pgsim.core.rules.bidding cimport bid_up_to, drop_out, raise_bid
+from pgsim.core.rules.building cimport build, next_builder, open_building_phase
+from pgsim.core.rules.bureaucracy cimport close_round, fire, open_bureaucracy, open_firing
+from pgsim.core.rules.fuel cimport buy, open_fuel_phase
+from pgsim.core.rules.market cimport bury_highest, cull, draw, drop_step3_card, replace_lowest, shrink_market
+from pgsim.core.rules.order cimport pass_espionage, sort_players
+from pgsim.core.rules.promos cimport attach, award_promo
+from pgsim.core.rules.trust cimport next_trust_house, place_trust, trust_takes_plant
+from pgsim.core.state cimport (
+    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Chore, Decision, Game, ask,
+)
+from pgsim.core.tokens cimport Tokens
+
+cdef enum:
+    PASS = -1
+
+# The answer to whatever decision the game waits for.
+cdef struct Move:
+    int what       # a card (OFFER), a city (PLACE_TRUST, BUILD), a slot (SCRAP, ATTACH),
+    #                a set of slots (FIRE) or a Side (BUY); or PASS (OFFER, BID, BUILD)
+    int bid        # OFFER, BID
+    Tokens tokens  # SCRAP, BUY, FIRE
+
+
+cdef inline void do_chore(Game* game, Chore chore) noexcept nogil:
+    if chore == Chore.DRAW:
+        draw(game)
+    elif chore == Chore.CULL:
+        cull(game)
+    elif chore == Chore.REPLACE_LOWEST:
+        replace_lowest(game)
+    elif chore == Chore.SHRINK_MARKET:
+        shrink_market(game)
+    elif chore == Chore.DROP_STEP3_CARD:
+        drop_step3_card(game)
+    elif chore == Chore.OPEN_AUCTION_PHASE:
+        open_auction_phase(game)
+    elif chore == Chore.TRUST_TAKES_PLANT:
+        trust_takes_plant(game)
+    elif chore == Chore.NEXT_OFFER:
+        next_offer(game)
+    elif chore == Chore.CLOSE_AUCTION_PHASE:
+        close_auction_phase(game)
+    elif chore == Chore.OPEN_FUEL_PHASE:
+        open_fuel_phase(game)
+    elif chore == Chore.OPEN_BUILDING_PHASE:
+        open_building_phase(game)
+    elif chore == Chore.RESUME_BUILDING:
+        ask(&game.table, game.table.builder, BUILD)
+    elif chore == Chore.OPEN_BUREAUCRACY:
+        open_bureaucracy(game)
+    elif chore == Chore.OPEN_FIRING:
+        open_firing(game)
+    elif chore == Chore.BURY_HIGHEST:
+        bury_highest(game)
+    elif chore == Chore.CLOSE_ROUND:
+        close_round(&game.table)
+
+
+cdef inline void do_chores(Game* game) noexcept nogil:
+    while game.table.decision == NOTHING:
+        game.table.chores -= 1
+        do_chore(game, <Chore>game.table.agenda[game.table.chores])
+
+
+cdef inline void begin_round(Game* game) noexcept nogil:
+    """Phase 1, and on to the round's first decision."""
+    table = &game.table
+    leader = table.order[0]
+    table.round += 1
+    table.decision = NOTHING
+    if table.round > 1:
+        sort_players(table)
+    game.ledger.lead_changes += table.round > 2 and table.order[0] != leader
+    if table.round == 2 and table.rules.espionage:
+        pass_espionage(table, 0)
+    if table.round == 1 and table.rules.trust:
+        next_trust_house(game)
+    else:
+        open_auction_phase(game)
+    do_chores(game)
+
+
+cdef inline void award_if_sold(Game* game) noexcept nogil:
+    if game.table.decision == NOTHING:
+        if game.table.lot.card < STEP3:
+            award_plant(game)
+        else:
+            award_promo(game)
+
+
+cdef inline void apply(Game* game, Decision decision, Move move) noexcept nogil:
+    """Makes a legal move. `decision` is the table's: a caller that names it gets the other cases compiled away."""
+    if decision == OFFER:
+        if move.what == PASS:
+            pass_offer(game)
+        else:
+            offer(game, move.what, move.bid)
+            award_if_sold(game)
+    elif decision == BID:
+        if move.what == PASS:
+            drop_out(&game.table)
+        else:
+            raise_bid(&game.table, move.bid)
+        award_if_sold(game)
+    elif decision == SCRAP:
+        scrap(game, move.what, move.tokens)
+    elif decision == BUY:
+        buy(game, move.tokens, move.what)
+    elif decision == BUILD:
+        if move.what == PASS:
+            next_builder(game)
+        else:
+            build(game, move.what)
+    elif decision == FIRE:
+        fire(game, move.what, move.tokens)
+    elif decision == ATTACH:
+        attach(&game.table, move.what)
+    elif decision == PLACE_TRUST:
+        place_trust(game, move.what)
+    if game.table.decision == NOTHING:
+        do_chores(game)
+
+
+cdef inline void settle_bidding(Game* game, const int* limit) noexcept nogil:
+    """The same as each seat raising by one, up to its limit."""
+    bid_up_to(&game.table, limit)
+    award_if_sold(game)
+    do_chores(game)

@@ -1,0 +1,61 @@
+"""Phase 3: buying fuel."""
+
+from pgsim.core.rulebook cimport NORTH
+from pgsim.core.rules.board cimport begin_step
+from pgsim.core.rules.order cimport last_waiting, sort_players
+from pgsim.core.rules.shop cimport Shop, bill, enter_shop, gets_rebate
+from pgsim.core.rules.trust cimport trust_takes_fuel
+from pgsim.core.state cimport (
+    BUY, FIRED_COAL_STORAGE, FIRED_GARBAGE_REBATE, FIRED_NORTH, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game,
+    all_seats, ask, later,
+)
+from pgsim.core.tokens cimport Tokens, amount, tokens_of
+
+
+cdef inline void open_fuel_phase(Game* game) noexcept nogil:
+    table = &game.table
+    if table.step3_drawn:
+        begin_step(table, 3)
+    if table.round == 1:
+        sort_players(table)
+    table.phase = FUEL
+    table.waiting = all_seats(table)
+    ask(table, last_waiting(table), BUY)
+
+
+cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
+    cdef Shop shop
+    table = &game.table
+    seat = table.actor
+    enter_shop(table, seat, side, &shop)
+    cost = bill(&shop, tokens)
+    table.company[seat].money -= cost
+    table.company[seat].stock += tokens
+    game.ledger.account[seat].spent_fuel += cost
+    game.ledger.fired[<int>FIRED_NORTH] += side == NORTH and tokens != 0
+    if gets_rebate(table, seat):
+        game.ledger.fired[<int>FIRED_GARBAGE_REBATE] += amount(tokens, table.rules.rebated_fuel)
+    table.fuel[side] -= tokens - take_from_storage(game, tokens, side)
+    end_fuel_turn(game)
+
+
+cdef inline Tokens take_from_storage(Game* game, Tokens tokens, int side) noexcept nogil:
+    fuel = game.table.rules.stored_fuel
+    if fuel < 0:
+        return 0
+    count = max(amount(tokens, fuel) - amount(game.table.fuel[side], fuel), 0)
+    game.ledger.fired[<int>FIRED_COAL_STORAGE] += count
+    game.table.supply -= tokens_of(fuel, count)
+    return tokens_of(fuel, count)
+
+
+cdef inline void end_fuel_turn(Game* game) noexcept nogil:
+    table = &game.table
+    table.waiting &= ~(1 << table.actor)
+    if not table.waiting:
+        table.decision = NOTHING
+        later(game, OPEN_BUILDING_PHASE)
+        return
+    if table.rules.trust:
+        trust_takes_fuel(table)
+    table.actor = last_waiting(table)

@@ -1,0 +1,74 @@
+"""The player order, and the two promo cards that follow it."""
+
+from pgsim.core.bits cimport has
+from pgsim.core.rulebook cimport MAX_SEATS, SUPPLY_CONTRACT
+from pgsim.core.state cimport NOBODY, Table, highest_plant, owns
+
+
+cdef inline int place_of(const Table* table, int seat) noexcept nogil:
+    cdef int place = 0
+    while table.order[place] != seat:
+        place += 1
+    return place
+
+
+cdef inline int standing(const Table* table, int seat, int cities) noexcept nogil:
+    """The higher, the earlier in the order."""
+    return cities << 6 | highest_plant(table, seat)
+
+
+cdef inline void rank_seats(const Table* table, int* ranked) noexcept nogil:
+    """Most cities first, then the highest plant, then the order as it stands."""
+    cdef int key[MAX_SEATS]
+    cdef int seats[MAX_SEATS]
+    cdef int players = table.rules.players, place, other, ahead
+    for place in range(MAX_SEATS):
+        key[place] = -1
+    for place in range(players):
+        seat = seats[place] = table.order[place]
+        key[place] = standing(table, seat, table.company[seat].cities) << 3 | (MAX_SEATS - place)
+    for place in range(players):
+        ahead = 0
+        for other in range(MAX_SEATS):
+            ahead += key[other] > key[place]
+        ranked[ahead] = seats[place]
+
+
+cdef inline void sort_players(Table* table) noexcept nogil:
+    rank_seats(table, table.order)
+    if table.rules.promos:
+        for seat in range(table.rules.players):
+            if owns(&table.company[seat], SUPPLY_CONTRACT):
+                step_back(table, seat)
+
+
+cdef inline void step_back(Table* table, int seat) noexcept nogil:
+    place = place_of(table, seat)
+    if place + 1 < table.rules.players:
+        table.order[place] = table.order[place + 1]
+        table.order[place + 1] = seat
+
+
+cdef inline int first_waiting(const Table* table) noexcept nogil:
+    cdef int place = 0
+    while not has(table.waiting, table.order[place]):
+        place += 1
+    return table.order[place]
+
+
+cdef inline int last_waiting(const Table* table) noexcept nogil:
+    cdef int place = table.rules.players - 1
+    while not has(table.waiting, table.order[place]):
+        place -= 1
+    return table.order[place]
+
+
+cdef inline void pass_espionage(Table* table, int place) noexcept nogil:
+    """To the nearest player ahead of this place who is no robot. Ahead of the first is the last."""
+    players = table.rules.players
+    table.spy = NOBODY
+    for ahead in range(1, players + 1):
+        seat = table.order[(place - ahead + players) % players]
+        if not has(table.robots, seat):
+            table.spy = seat
+            return

@@ -1,0 +1,87 @@
+"""The promo cards that are dealt with as soon as they are drawn."""
+
+from pgsim.core.rulebook cimport (
+    SHORTAGE, SOLD_OUT, SOUTH, SUPPLY_CONTRACT, TAXES, THEME_PARK, TRANSFORMER, FuelMarket,
+)
+from pgsim.core.rules.board cimport count_city
+from pgsim.core.rules.order cimport step_back
+from pgsim.core.rules.shop cimport cheapest_token, restock
+from pgsim.core.state cimport ATTACH, BID, FIRED_PROMOS, NOBODY, NOTHING, Game, Lot, Table, all_seats, ask
+from pgsim.core.tokens cimport FUELS, Tokens, amount, power_of, tokens_of
+
+
+cdef inline void resolve_promo(Game* game, int card) noexcept nogil:
+    table = &game.table
+    game.ledger.fired[<int>FIRED_PROMOS] += 1
+    if card < TAXES:
+        minimum = table.rules.promo_minimum
+        table.lot = Lot(card, minimum, minimum - 1, NOBODY, table.order[0], all_seats(table))
+        ask(table, table.order[0], BID)
+    elif card == TAXES:
+        table.taxes_due = True
+    elif card == SHORTAGE:
+        shortage(table)
+    else:
+        surplus(table)
+
+
+cdef inline void award_promo(Game* game) noexcept nogil:
+    table = &game.table
+    cdef int buyer = table.lot.leader, card = table.lot.card
+    if buyer == NOBODY:
+        return
+    company = &table.company[buyer]
+    company.money -= table.lot.price
+    company.promos |= 1 << (card - TRANSFORMER)
+    game.ledger.account[buyer].spent_promos += table.lot.price
+    if card == THEME_PARK:
+        count_city(table, company)
+    elif card == SUPPLY_CONTRACT:
+        step_back(table, buyer)
+    elif card == TRANSFORMER:
+        ask(table, buyer, ATTACH)
+
+
+cdef inline void attach(Table* table, int slot) noexcept nogil:
+    company = &table.company[table.actor]
+    company.boosted = company.plant[slot]
+    company.load[slot] += power_of(1)
+    company.rack += power_of(1)
+    table.decision = NOTHING
+
+
+cdef inline int event_size(const Table* table, int fuel) noexcept nogil:
+    return 1 if fuel == table.rules.uranium else 3
+
+
+cdef inline void shortage(Table* table) noexcept nogil:
+    cdef int chosen = 0, least = SOLD_OUT
+    for i in range(FUELS):
+        fuel = table.rules.fuel_order[i]
+        price = cheapest_token(table, SOUTH, fuel)
+        if 0 < price < least:
+            chosen, least = fuel, price
+    cdef Tokens taken = tokens_of(chosen, min(event_size(table, chosen), amount(table.fuel[0], chosen)))
+    table.fuel[<int>SOUTH] -= taken
+    table.supply += taken
+
+
+cdef inline void surplus(Table* table) noexcept nogil:
+    cdef int chosen = 0, most = 0
+    cdef const FuelMarket* market = &table.rules.market[<int>SOUTH]
+    for i in range(FUELS):
+        fuel = table.rules.fuel_order[i]
+        price = cheapest_token(table, SOUTH, fuel)
+        if not price and market.places[fuel]:
+            price = market.total[fuel][market.places[fuel]] - market.total[fuel][market.places[fuel] - 1]
+        if price > most:
+            chosen, most = fuel, price
+    restock(table, SOUTH, chosen, event_size(table, chosen))
+
+
+cdef inline void collect_taxes(Game* game) noexcept nogil:
+    game.table.taxes_due = False
+    for seat in range(game.table.rules.players):
+        tax = game.table.company[seat].money // 5
+        game.table.company[seat].money -= tax
+        game.ledger.account[seat].spent_promos += tax

@@ -1,0 +1,62 @@
+"""The fuel markets: what is on sale to a player and at what price, and putting tokens back."""
+
+from pgsim.core.rulebook cimport FuelMarket, Rules
+from pgsim.core.state cimport Table, may_go_nuclear
+from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
+
+# One market as one player finds it.
+cdef struct Shop:
+    const int* total[FUELS]  # total[fuel][n] - total[fuel][0] buys n tokens
+    Tokens available         # by fuel; its totals mean nothing
+
+
+cdef inline int places_empty(const Table* table, int side, int fuel) noexcept nogil:
+    return table.rules.market[side].places[fuel] - amount(table.fuel[side], fuel)
+
+
+cdef inline int cheapest_token(const Table* table, int side, int fuel) noexcept nogil:
+    """Its price, or 0 if the fuel is sold out."""
+    cdef const int* total = table.rules.market[side].total[fuel] + places_empty(table, side, fuel)
+    return total[1] - total[0] if amount(table.fuel[side], fuel) else 0
+
+
+cdef inline bint gets_rebate(const Table* table, int seat) noexcept nogil:
+    return table.company[seat].network & table.zone.rebate_city != 0
+
+
+cdef inline void enter_shop(const Table* table, int seat, int side, Shop* shop) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef const FuelMarket* market = &rules.market[side]
+    cdef int fuel
+    for fuel in range(FUELS):
+        shop.total[fuel] = market.total[fuel] + places_empty(table, side, fuel)
+    shop.available = table.fuel[side]
+    if rules.stored_fuel >= 0:
+        shop.available += tokens_of(rules.stored_fuel, amount(table.supply, rules.stored_fuel))
+    if gets_rebate(table, seat):
+        fuel = rules.rebated_fuel
+        shop.total[fuel] = market.total_rebated + places_empty(table, side, fuel)
+    if not may_go_nuclear(table, seat):
+        shop.total[rules.uranium] = market.total[rules.uranium] + market.places[rules.uranium]
+
+
+cdef inline int price_of(const Shop* shop, int fuel, int count) noexcept nogil:
+    return shop.total[fuel][count] - shop.total[fuel][0]
+
+
+cdef inline int bill(const Shop* shop, Tokens tokens) noexcept nogil:
+    cdef int cost = 0, fuel
+    for fuel in range(FUELS):
+        cost += price_of(shop, fuel, amount(tokens, fuel))
+    return cost
+
+
+cdef inline bint in_stock(const Shop* shop, Tokens tokens) noexcept nogil:
+    cdef Tokens guards = 0x80808080ULL
+    return ((shop.available | guards) - tokens) & guards == guards
+
+
+cdef inline void restock(Table* table, int side, int fuel, int count) noexcept nogil:
+    cdef Tokens added = tokens_of(fuel, min(count, places_empty(table, side, fuel), amount(table.supply, fuel)))
+    table.supply -= added
+    table.fuel[side] += added

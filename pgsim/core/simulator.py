@@ -1,0 +1,202 @@
+"""Plays the games of a set-up: in batches for result tables, or one at a time."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from threading import Event
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgsim.core import columns
+from pgsim.core.again import play_command
+from pgsim.core.codec import as_bits
+from pgsim.core.engine import Seating, row_formats
+from pgsim.core.hosting import Host, player_class
+from pgsim.core.match import Deal, Match
+from pgsim.core.names import FIRED, FLUX_NUMBER, PROMOS, Decision
+from pgsim.core.packing import packed
+from pgsim.core.player import Player
+from pgsim.model.setup import Setup, resolve_setup
+from pgsim.model.strategy import parameters
+
+__all__ = ["BEHAVIOUR", "FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator", "signature"]
+
+RECORD_FORMAT = 1
+
+_SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
+_DETAIL_SLICE = 250
+_GAME_ROW, _SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
+_PROMO_SALES = 4
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The four result tables of a batch, each as columns. They are unpacked when first read."""
+
+    setup: Setup
+    first: int
+    raw: tuple[NDArray[Any], ...]
+
+    @cached_property
+    def games(self) -> columns.Columns:
+        """A row a game."""
+        return columns.games(self.raw[0], self.first, self.setup)
+
+    @cached_property
+    def seats(self) -> columns.Columns:
+        """A row a seat of a game."""
+        return columns.seats(self.raw[1], self.first, self.setup)
+
+    @cached_property
+    def auctions(self) -> columns.Columns:
+        """A row a sale."""
+        return columns.auctions(self.raw[2])
+
+    @cached_property
+    def rounds(self) -> columns.Columns:
+        """A row a seat in a round."""
+        return columns.rounds(self.raw[3], packed(self.setup)[1].fuels, self.setup)
+
+    def wins(self) -> NDArray[np.float64]:
+        """Win shares by game and by index in `setup.strategies`. NaN if unfinished."""
+        by_seat = self.raw[1]["win"].reshape(-1, self.setup.players)
+        rotation = np.arange(self.first, self.first + len(by_seat))[:, None] % self.setup.rotations
+        return np.take_along_axis(by_seat, (np.arange(self.setup.players) + rotation) % self.setup.players, 1)
+
+
+class Simulator:
+    """Game `n` is deal `n // rotations`, with the strategies moved `n % rotations` seats clockwise."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.needs_processes = any(strategy.python for strategy in setup.strategies)
+        layout, self._codec = packed(setup)
+        weights = [None if s.kind == "robot" else dict(s.parameters) for s in setup.strategies]
+        self._seating = Seating(
+            layout, weights, [s.kind == "search" for s in setup.strategies], setup.rotations
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[Setup]]:
+        return Simulator, (self.setup,)
+
+    def play(self, seed: int, first: int, count: int, detail: int = 0, stop: Event | None = None) -> Rows:
+        """Games `first` to `first + count - 1`. Those below `detail` also get auctions and rounds."""
+        players = self.setup.players
+        games, seats = np.empty(count, _GAME_ROW), np.empty(count * players, _SEAT_ROW)
+        auctions, rounds = [np.empty(0, _AUCTION_ROW)], [np.empty(0, _ROUND_ROW)]
+        done = 0
+        while done < count:
+            if stop is not None and stop.is_set():
+                raise KeyboardInterrupt
+            game = first + done
+            size = min(detail - game, _DETAIL_SLICE) if game < detail else _SLICE
+            end = done + (1 if self.needs_processes else min(size, count - done))
+            batch = (
+                seed,
+                game,
+                self._hosts(seed, game),
+                stop,
+                games[done:end],
+                seats[done * players : end * players],
+            )
+            if game < detail:
+                room = (end - done) * (players * self.setup.rules.round_limit + _PROMO_SALES)
+                sales, turns = np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
+                sold, taken = self._seating.play(*batch, sales, turns)
+                auctions.append(sales[:sold].copy())
+                rounds.append(turns[:taken].copy())
+            else:
+                self._seating.play(*batch)
+            done = end
+        return Rows(self.setup, first, (games, seats, np.concatenate(auctions), np.concatenate(rounds)))
+
+    def deal(self, seed: int, game: int, stop: Event | None = None) -> Match:
+        """The same game that `play` plays, before its first round."""
+        return Match(self._seating.deal(seed, game, self._hosts(seed, game), stop), self._codec)
+
+    def lay_out(self, deal: Deal, stop: Event | None = None) -> Match:
+        """A game in the set-up's first zone, from a deal that fits the rules."""
+        market, deck, reshuffled = (
+            [self._codec.code(card) for card in cards] for cards in (deal.market, deal.deck, deal.reshuffled)
+        )
+        playthrough = self._seating.lay_out(
+            list(deal.order),
+            as_bits(market),
+            deck,
+            reshuffled,
+            as_bits(deal.robots),
+            self._hosts(None, 0),
+            stop,
+        )
+        return Match(playthrough, self._codec)
+
+    def record(self, seed: int, game: int) -> dict[str, Any]:
+        """The same game that `play` plays, as a record."""
+        match, setup = self.deal(seed, game), self.setup
+        seated = [
+            setup.strategies[(seat - game % setup.rotations) % setup.players] for seat in range(setup.players)
+        ]
+        start = match.view(0)
+        record = {"format": RECORD_FORMAT, **self._header, "seed": seed, "game": game}
+        record["strategies"] = [strategy.name for strategy in seated]
+        if setup.rules.promos:
+            record["robots"] = [seat for seat, strategy in enumerate(seated) if strategy.kind == "robot"]
+        record |= {"regions": list(start.zone), "order": list(start.order)}
+        record |= {"market": [plant.card for plant in start.market], "deck": match.hidden_deck()}
+        rounds = match.play_rounds()
+        if (reshuffled := match.reshuffled()) is not None:
+            record["reshuffled"] = reshuffled
+        record["rounds"] = rounds
+        if match.decision == Decision.GAME_OVER:
+            record["result"] = match.result()
+        return record
+
+    @cached_property
+    def _header(self) -> dict[str, Any]:
+        return self.setup.record_header()
+
+    @cached_property
+    def _classes(self) -> list[tuple[type[Player], int] | None]:
+        return [player_class(strategy) for strategy in self.setup.strategies]
+
+    def _hosts(self, seed: int | None, game: int) -> list[tuple[Host, int] | None]:
+        if not self.needs_processes:
+            return [None] * self.setup.players
+        name, again = "a given deal", ""
+        if seed is not None:
+            name = f"game {game} of seed {seed}"
+            again = f"To play it again: {self._play_command} --seed {seed} --game {game}"
+        return [
+            found and (Host(strategy.name, found[0], self._codec, name, again), found[1])
+            for strategy, found in zip(self.setup.strategies, self._classes, strict=True)
+        ]
+
+    @cached_property
+    def _play_command(self) -> str:
+        return play_command(self.setup)
+
+
+@cache
+def BEHAVIOUR() -> str:
+    """A hash of some fixed games, so that results of engines that play differently are never mixed."""
+    middling = {name: (each.low + each.high) // 2 for name, each in parameters().items() if each.tuned}
+    table = ["robot", {"name": "middling", **middling}]
+    searcher = {"name": "searcher", "kind": "search", "search_budget": 10, **middling}
+    every_promo = ["flux", "espionage", *PROMOS]
+    games: list[tuple[dict[str, object], int]] = [
+        ({"players": 4, "strategies": table * 2, "zone": ["cyan", "green", "red", "yellow"]}, 200),
+        ({"players": 2, "strategies": table, "map": "korea", "promos": every_promo, "regions": 5}, 200),
+        ({"players": 2, "strategies": [searcher, table[1]], "edition": "original", "regions": 6}, 2),
+    ]
+    digest = hashlib.sha256()
+    for settings, count in games:
+        digest.update(signature(Simulator(resolve_setup(settings)).play(1, 0, count)).encode())
+    return digest.hexdigest()[:16]
+
+
+def signature(rows: Rows) -> str:
+    """A hash of the games' outcomes."""
+    figures = [rows.games["rounds"], *(rows.seats[name] for name in ("powered", "cities", "money"))]
+    return hashlib.sha256(b"".join(column.astype("<i4").tobytes() for column in figures)).hexdigest()[:16]

@@ -1,0 +1,206 @@
+"""A game in progress: flat, so that it is copied by assignment, and able to stop at any decision."""
+
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+
+from pgsim.core.bits cimport has
+from pgsim.core.lanes cimport LANES
+from pgsim.core.rulebook cimport CARDS, MAX_RACK, MAX_SEATS, TRANSFORMER, Rules, Zone
+from pgsim.core.tokens cimport POWER, Tokens, amount
+
+cdef enum:
+    NOBODY = -1
+    DECK_RING = 128
+    TRUST_PLANTS = 3
+
+cdef enum Phase:
+    AUCTION
+    FUEL
+    BUILDING
+    BUREAUCRACY
+
+# What the game waits for. The order of these and of Fired is that of their names in names.py.
+cdef enum Decision:
+    NOTHING      # the engine has chores to do
+    PLACE_TRUST
+    OFFER
+    BID
+    SCRAP
+    ATTACH
+    BUY
+    BUILD
+    FIRE
+    ROUND_OVER
+    GAME_OVER
+
+cdef enum Fired:
+    FIRED_DISCOUNT_SOLD
+    FIRED_DISCOUNT_UNSOLD
+    FIRED_DISCOUNT_UNDERCUT
+    FIRED_CULLING
+    FIRED_UNSOLD_REMOVAL
+    FIRED_STEP2_IN_BUREAUCRACY
+    FIRED_CITIES_BREAK_TIES
+    FIRED_NUCLEAR_PHASE_OUT
+    FIRED_COAL_STORAGE
+    FIRED_TRUST
+    FIRED_FIFTH_ECO
+    FIRED_SMALLEST_LEAVES
+    FIRED_GARBAGE_REBATE
+    FIRED_NORTH
+    FIRED_PROMOS
+    FIRED_RULES
+
+# What the engine still has to do. A draw can stop for a promo auction, so whatever follows a draw
+# is put on the agenda before it, not called after it.
+cdef enum Chore:
+    DRAW
+    CULL
+    REPLACE_LOWEST
+    SHRINK_MARKET
+    DROP_STEP3_CARD
+    OPEN_AUCTION_PHASE
+    TRUST_TAKES_PLANT
+    NEXT_OFFER
+    CLOSE_AUCTION_PHASE
+    OPEN_FUEL_PHASE
+    OPEN_BUILDING_PHASE
+    RESUME_BUILDING
+    OPEN_BUREAUCRACY
+    OPEN_FIRING
+    BURY_HIGHEST
+    CLOSE_ROUND
+
+cdef struct Company:
+    int16_t reach[LANES]       # cheapest route from the network to each city, as keys; CLOSED in its own
+    uint64_t network
+    Tokens stock
+    Tokens rack                # the load of all its plants
+    Tokens load[MAX_RACK]      # by slot, with the transformer's extra city
+    uint8_t plant[MAX_RACK]    # ascending over `plant_limit` slots, so the empty ones come first
+    uint8_t boosted            # the plant with the transformer
+    uint8_t promos             # as in Rules.promos
+    int money
+    int cities                 # the theme park included
+
+cdef struct Trust:
+    uint64_t network
+    Tokens stock
+    int houses
+    uint8_t plant[TRUST_PLANTS]  # ascending, empty slots first
+
+cdef struct Lot:
+    int card
+    int minimum
+    int price    # the standing bid
+    int leader   # NOBODY before the first bid on a promo card
+    int opener
+    int bidders  # the seats that have not dropped out, the leader among them
+
+cdef struct DeckInView:
+    uint8_t known[DECK_RING]  # by place: the card, or NO_CARD where nobody has seen it
+    int top                   # places are these, modulo DECK_RING
+    int bottom                # one past the last card
+    uint64_t unseen           # the plants that may lie in the unknown places
+    int unseen_promos
+    bint top_is_plug
+
+# Everything that every player may know.
+cdef struct Table:
+    Company company[MAX_SEATS]
+    int16_t fee[LANES]        # the next house in each city, as keys; CLOSED if there is no space
+    uint8_t houses[LANES]
+    const Rules* rules
+    const Zone* zone
+    uint64_t market
+    Tokens fuel[2]            # on sale, by Side
+    Tokens supply
+    int round
+    int step
+    Phase phase
+    Decision decision
+    int actor
+    int order[MAX_SEATS]
+    int waiting               # the seats that have not had their turn in this phase
+    int builder               # whose building turn it is, which a promo auction may interrupt
+    int most_cities
+    int discounted            # the plant under the discount token, or NO_CARD
+    int spy                   # who holds espionage
+    int robots                # the seats that promo cards pass by
+    Lot lot
+    Trust trust
+    DeckInView deck
+    uint8_t agenda[16]        # a stack of chores; nine deep at the very most
+    int chores
+    bint step3_drawn
+    bint plant_sold           # in this auction phase
+    bint discount_unsold      # in this round
+    bint trust_waits          # for its plant of this round
+    bint update_skipped       # Step 2's replacement was the Step 3 card
+    bint taxes_due
+    bint uranium_ended
+
+# Everything that nobody may know.
+cdef struct Hidden:
+    uint8_t deck[DECK_RING]
+    uint64_t reshuffle_key
+    bint scripted               # a record gave the reshuffle, or the top of it
+    int reshuffled_count
+    uint8_t reshuffled[CARDS]   # as scripted, and once it has happened, as it fell
+
+cdef struct Account:
+    int start_order
+    int step2_place
+    int first_plant
+    int first_city
+    int plants_bought
+    int spent_plants
+    int spent_fuel
+    int spent_cities
+    int spent_promos
+    int income
+    int powered               # at its last firing
+
+# What the results tell of a game. No rule reads it.
+cdef struct Ledger:
+    Account account[MAX_SEATS]
+    int fired[<int>FIRED_RULES]
+    int step2_round
+    int step3_round
+    int overbid
+    int lead_changes
+    uint64_t discarded        # the plants that have left the game, seen or unseen
+
+cdef struct Game:
+    Table table
+    Ledger ledger
+    Hidden hidden
+
+
+cdef inline void later(Game* game, Chore chore) noexcept nogil:
+    game.table.agenda[game.table.chores] = chore
+    game.table.chores += 1
+
+
+cdef inline void ask(Table* table, int seat, Decision decision) noexcept nogil:
+    table.actor = seat
+    table.decision = decision
+
+
+cdef inline int all_seats(const Table* table) noexcept nogil:
+    return (1 << table.rules.players) - 1
+
+
+cdef inline int capacity_of(const Company* company) noexcept nogil:
+    return amount(company.rack, POWER)
+
+
+cdef inline int highest_plant(const Table* table, int seat) noexcept nogil:
+    return table.company[seat].plant[table.rules.plant_limit - 1]
+
+
+cdef inline bint owns(const Company* company, int promo) noexcept nogil:
+    return has(company.promos, promo - TRANSFORMER)
+
+
+cdef inline bint may_go_nuclear(const Table* table, int seat) noexcept nogil:
+    return not table.zone.nuclear_ban or table.company[seat].network & table.zone.nuclear_cities != 0

@@ -1,0 +1,64 @@
+"""Builds the one extension module. Everything else about the package is in pyproject.toml."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from Cython.Compiler import Errors
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+
+# -O2 costs a third of the speed. Without contraction, a seed is the same game on every machine.
+FLAGS = {"msvc": ["/O2", "/fp:precise"], "unix": ["-O3", "-ffp-contract=off", "-g0"]}
+SANITIZERS = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"]
+
+# Directives in the header of engine.pyx would not reach the .pxd files, where the code is.
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "infer_types": True,
+    "auto_pickle": False,
+}
+
+
+class BuildCore(build_ext):
+    def build_extension(self, extension):
+        extension.extra_compile_args = FLAGS.get(self.compiler.compiler_type, FLAGS["unix"])
+        if os.environ.get("PGSIM_SANITIZE"):
+            extension.extra_compile_args = ["-O1", "-g", *SANITIZERS]
+            extension.extra_link_args = SANITIZERS
+        super().build_extension(extension)
+
+
+class BuildWithStudies(build_py):
+    """Ships studies/ inside the package, so that they run by name from any installation."""
+
+    def run(self):
+        super().run()
+        if not self.editable_mode:
+            shipped = Path(self.build_lib, "pgsim", "data", "studies")
+            self.mkpath(str(shipped))
+            for study in sorted(Path("studies").glob("*.toml")):
+                self.copy_file(str(study), str(shipped / study.name))
+
+
+def refuse_hint(position, message, environment):
+    """A missing `noexcept` takes the GIL after every call, and Cython would only hint at it."""
+    Errors.error(position, message)
+
+
+Errors.performance_hint = refuse_hint
+
+setup(
+    # Forced, because Cython misses some changes to cimported .pxd files.
+    ext_modules=cythonize(
+        Extension("pgsim.core.engine", ["pgsim/core/engine.pyx"]),
+        build_dir="build",
+        compiler_directives=DIRECTIVES,
+        force=True,
+    ),
+    cmdclass={"build_ext": BuildCore, "build_py": BuildWithStudies},
+)
