@@ -16,6 +16,19 @@ def group_label(stored: Stored, cell: Cell) -> str:
     return ", ".join(setting(key, cell.keys[key]) for key in keys)
 
 
+def change_label(stored: Stored, arm: Cell) -> str:
+    """The compared keys in which an arm is not as its baseline."""
+    baseline = stored.cells[arm.baseline].keys
+    return ", ".join(
+        setting(key, arm.keys[key]) for key in stored.study.compare if arm.keys[key] != baseline[key]
+    )
+
+
 def cell_label(stored: Stored, cell: Cell) -> str:
     """The cell's group and arm."""
-    return ", ".join(filter(None, [group_label(stored, cell), cell.arm])) or "all games"
+    return joined(group_label(stored, cell), cell.arm)
+
+
+def joined(*labels: str) -> str:
+    """Labels as one, without the empty ones."""
+    return ", ".join(filter(None, labels)) or "all games"

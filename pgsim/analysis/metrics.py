@@ -150,7 +150,7 @@ def _against_par(metric: Metric) -> Metric:
     return replace(
         metric,
         name=f"{metric.name}_{VS_PAR}",
-        label=f"{metric.label} / par",
+        label=f"{metric.label.removesuffix(' wins')} vs par",
         meaning=f"{metric.meaning}, times the number of players",
         unit="par",
         smallest_effect=0.04,

@@ -8,6 +8,7 @@ import polars as pl
 from pgsim.analysis import by_deal, seating, tournament, variation
 from pgsim.analysis.summary import Summary, with_keys
 from pgsim.files import names, values
+from pgsim.model.limits import MAX_ROUNDS
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
@@ -62,7 +63,7 @@ class Statistics:
 
     def win_by_rank(self, round: int = 5) -> pl.DataFrame:
         """Win share by place in that round's order (1 leads), in the games with detail: an association."""
-        number = values.whole(round, "round", 1, max(cell.setup.rules.round_limit for cell in self._cells))
+        number = values.whole(round, "round", 1, MAX_ROUNDS)
 
         def ranked(scan: Scan, cell: Cell) -> pl.LazyFrame:
             rank = pl.col("order").rank().over("game").cast(pl.Int64)

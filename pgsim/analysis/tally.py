@@ -64,8 +64,11 @@ class Tally:
             return Contrast(np.nan, np.nan, np.nan, 0, 0)
         totals, counts = self.sums[:, places]
         varies = [self.metric.varies(self.cells[place].setup) for place in places]
-        variance = float(weight @ self._covariance[np.ix_(places, places)] @ weight) if any(varies) else 0.0
-        grain = float(np.max(np.abs(weight) * varies / counts))
+        covariance = self._covariance[np.ix_(places, places)]
+        variance = float(weight @ covariance @ weight) if any(varies) else 0.0
+        # One event moves an estimate by one unit in the sum, or by what a usual deal does if that is more.
+        steps = np.maximum(1 / counts, np.sqrt(np.abs(covariance.diagonal()) / self.deals[places]))
+        grain = float(np.max(np.abs(weight) * varies * steps))
         return Contrast(float(weight @ (totals / counts)), max(variance, 0.0), grain, deals, games)
 
     @cached_property

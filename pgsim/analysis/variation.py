@@ -24,8 +24,10 @@ def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     estimate = variance = np.full(len(SOURCES), np.nan)
     if len(folds) > 2:
         total = folds.sum(axis=0)
-        estimate = _shares(setup, total)
-        variance = (len(folds) - 1) * np.var([_shares(setup, total - fold) for fold in folds], axis=0)
+        left_out = np.array([_shares(setup, total - fold) for fold in folds])
+        # A squared mean is too large by its own variance, which the jackknife takes off again.
+        estimate = len(folds) * _shares(setup, total) - (len(folds) - 1) * left_out.mean(axis=0)
+        variance = (len(folds) - 1) * left_out.var(axis=0)
     table = pl.DataFrame({"source": SOURCES, "estimate": estimate, "variance": variance})
     table = with_intervals(table.with_columns(grain=0.0, deals=len(folds)))
     return table.select("source", pl.col("estimate", "low", "high").clip(0, 1))

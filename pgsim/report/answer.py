@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, group_label
+from pgsim.analysis.labels import cell_label, group_label, joined
 from pgsim.analysis.metric import SHARE
-from pgsim.analysis.metrics import FIRED, ORDINALS, WIN_STRATEGY
+from pgsim.analysis.metrics import ORDINALS, WIN_STRATEGY
 from pgsim.analysis.seating import win_by_order
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import Tournament, tournaments
@@ -46,23 +46,25 @@ def caveats(stored: Stored, summary: Summary) -> list[str]:
 
 
 def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
-    # That a rule fires more often when it is on is no finding.
-    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
-    effects = summary.effects.filter(~pl.col("metric").is_in(counters))
-    arms = scope.arms(stored)
-    labels = list(dict.fromkeys(cell.arm for cell in arms))
+    effects = scope.of_play(summary, summary.effects)
+    arms = scope.arms_by_change(stored)
     baseline = stored.groups[0][0].arm
-    if len(labels) > MOST_ARMS_TOLD:
-        names = {cell.index: cell_label(stored, cell) for cell in arms}
+    if len(arms) > MOST_ARMS_TOLD:
+        names = {cell.index: scope.comparison_label(stored, cell) for cell in scope.arms(stored)}
         sentences = effect_sentences.about_many_arms(summary, effects, names)
-        return [Passage(f"{count(len(labels), 'arm')}, against {baseline}", sentences)]
+        return [Passage(f"{count(len(arms), 'arm')}, against {baseline}{_settings(stored)}", sentences)]
     passages = []
-    for label in labels:
-        settings = {cell.index: group_label(stored, cell) for cell in arms if cell.arm == label}
+    for label, cells in arms.items():
+        settings = {cell.index: group_label(stored, cell) for cell in cells}
         rows = effects.filter(pl.col("cell").is_in(list(settings)))
         sentences = effect_sentences.about_one_arm(summary, rows, settings)
-        passages.append(Passage(f"With {label}, against {baseline}", sentences))
+        passages.append(Passage(f"With {label}, against {baseline}{_settings(stored)}", sentences))
     return passages
+
+
+def _settings(stored: Stored) -> str:
+    keys = [*stored.study.across, *(["population"] if stored.study.populations else [])]
+    return f", in {len(stored.groups)} settings of {listed(keys)}" if len(stored.groups) > 1 else ""
 
 
 def _course(stored: Stored, summary: Summary) -> list[str]:
@@ -133,4 +135,4 @@ def _tournament(contest: Tournament) -> Passage:
     sentences += [f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in contest.cycles[:5]]
     if not contest.cycles:
         sentences.append(f"No cycle was found among the {count(contest.payoffs.height, 'pairing')} played.")
-    return Passage(", ".join(filter(None, ["The tournament", contest.label])), sentences)
+    return Passage(joined("The tournament", contest.label), sentences)

@@ -40,7 +40,8 @@ def draw_board(
     lines = [(places[one], places[other]) for one, other, _ in links]
     widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
     ax.add_collection(LineCollection(lines, colors="#C8C8C8", linewidths=widths, zorder=1))
-    ax.scatter(*np.transpose(list(places.values())), s=DOT**2, c="white", edgecolors=FAINT, linewidths=0.7)
+    x, y = np.transpose(list(places.values()))
+    ax.scatter(x, y, s=DOT**2, c="white", edgecolors=FAINT, linewidths=0.7)
     ax.set_aspect("equal")
     ax.margins(0.1, 0.05)
     ax.set_axis_off()

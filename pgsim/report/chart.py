@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from pgsim.report.style import (
@@ -20,7 +20,8 @@ from pgsim.report.style import (
 
 PANEL_WIDTH = 4.3  # inches, like the heights
 FRAME_HEIGHT = 0.85  # what the title and the x axis take
-TITLE_LETTERS, NOTE_LETTERS, LEGEND_LETTERS = 44, 72, 56  # that fit in a panel's width
+TITLE_LETTERS = 44  # that fit in a panel's width
+NOTE_LETTERS, LEGEND_LETTERS = 16, 13  # that fit in an inch
 
 
 @dataclass(frozen=True)
@@ -56,39 +57,51 @@ class Chart:
     note: str = ""
 
     def figure(self) -> Figure:
-        """All the panels, in up to three columns, each taking the next place in the shortest."""
-        count = 2 if len(self.panels) == 4 else min(len(self.panels), 3)
-        columns: list[list[Panel]] = [[] for _ in range(count)]
-        for panel in self.panels:
-            min(columns, key=_height).append(panel)
-        body = max(map(_height, columns), default=0.0)
-        across = max(count, 1)
-        note = wrapped(self.note if self.panels else "There is nothing to show.", NOTE_LETTERS * across, 8)
-        legend = [wrapped(label, LEGEND_LETTERS, 1) for label in self.legend] if len(self.legend) > 1 else []
-        legend_columns = across * (1 if max(map(len, legend), default=0) > LEGEND_LETTERS // 3 else 2)
-        foot = 0.19 * ceil(len(legend) / legend_columns) + 0.15 * len(note.splitlines()) + 0.2
-        figure = new_figure(PANEL_WIDTH * across, body + foot)
-        top, bottom = figure.subfigures(2, 1, height_ratios=[body + 0.01, foot], squeeze=False).flat
-        for column, place in zip(columns, top.subfigures(1, across, squeeze=False).flat, strict=False):
-            heights = [*(panel.height for panel in column), body - _height(column) + 0.01]
-            cells = place.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).flat
-            for panel, cell in zip(column, cells, strict=False):
+        """All the panels, over the legend and the note."""
+        columns = _columns(self.panels)
+        width = PANEL_WIDTH * max(len(columns), 1.4)
+        note = wrapped(
+            self.note if self.panels else "There is nothing to show.", int(NOTE_LETTERS * width), 8
+        )
+        legend = [plain(wrapped(label, int(LEGEND_LETTERS * width), 1)) for label in self.legend]
+        across = max(int(LEGEND_LETTERS * width / (max(map(len, legend), default=0) + 8)), 1)
+        foot = 0.2 * ceil(len(legend) / across) + 0.14 * len(note.splitlines()) + 0.15
+        body = max(map(_height, columns))
+        figure = new_figure(width, body + foot)
+        top, bottom = _stack(figure, [body, foot])
+        for column, place in zip(columns, top.subfigures(1, len(columns), squeeze=False).flat, strict=True):
+            heights = [panel.height for panel in column]
+            for panel, cell in zip(column, _stack(place, [*heights, body - sum(heights)]), strict=False):
                 panel.draw_on(cell.add_subplot())
         if legend:
             handles = [Line2D([], [], linestyle="", **series_style(series)) for series in range(len(legend))]
-            labels = [plain(label) for label in legend]
             bottom.legend(
                 handles,
-                labels,
+                legend,
                 loc="upper center",
-                ncols=legend_columns,
+                ncols=across,
                 frameon=False,
                 fontsize=FONT_SIZE,
                 borderaxespad=0,
             )
-        bottom.text(0.5, 0.05, plain(note), ha="center", va="bottom", fontsize=FONT_SIZE - 1, color=FAINT)
+        bottom.text(
+            0.5, 0.05 / foot, plain(note), ha="center", va="bottom", fontsize=FONT_SIZE - 1, color=FAINT
+        )
         return figure
+
+
+def _columns(panels: Sequence[Panel]) -> list[Sequence[Panel]]:
+    """Up to three panels stand side by side; more run down two columns of much the same height."""
+    if len(panels) <= 3:
+        return [[panel] for panel in panels] or [[]]
+    split = min(range(1, len(panels)), key=lambda at: abs(_height(panels[:at]) - _height(panels[at:])))
+    return [panels[:split], panels[split:]]
 
 
 def _height(panels: Sequence[Panel]) -> float:
     return sum(panel.height for panel in panels)
+
+
+def _stack(figure: Figure | SubFigure, heights: Sequence[float]) -> list[SubFigure]:
+    ratios = [max(height, 0.01) for height in heights]
+    return list(figure.subfigures(len(ratios), 1, height_ratios=ratios, hspace=0, squeeze=False).flat)

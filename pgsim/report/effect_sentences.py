@@ -8,6 +8,7 @@ import polars as pl
 
 from pgsim.analysis import agreement
 from pgsim.analysis.metric import SHARE, Metric
+from pgsim.analysis.metrics import WIN_ORDER, WIN_STRATEGY
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.report import wording
@@ -79,11 +80,20 @@ def _by_weight(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]
 
 
 def _lists(summary: Summary, lists: Mapping[str, Sequence[str]]) -> list[str]:
-    return [
-        f"{opening}: {listed([summary.metrics[name].label for name in names], most=8)}."
-        for opening, names in lists.items()
-        if names
-    ]
+    return [f"{opening}: {listed(_topics(summary, names))}." for opening, names in lists.items() if names]
+
+
+def _topics(summary: Summary, names: Sequence[str]) -> list[str]:
+    """The metrics' labels for running text, with all the places in the first order as one."""
+    places = {name for name, metric in summary.metrics.items() if metric.family == WIN_ORDER}
+    topics = []
+    for metric in (summary.metrics[name] for name in names):
+        keeps_case = metric.family == WIN_STRATEGY or metric.label.startswith("Step")
+        if metric.name in places and places <= set(names):
+            topics.append("wins by first order")
+        else:
+            topics.append(metric.label if keeps_case else metric.label[0].lower() + metric.label[1:])
+    return list(dict.fromkeys(topics))
 
 
 def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -> str:

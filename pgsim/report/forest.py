@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from pgsim.report.style import FAINT, plain, series_style
 
+SCALE_ON_TOP_FROM = 24  # rows, beyond which the scale below is out of sight
+
 
 def draw_forest(
     ax: Axes,
@@ -29,6 +31,7 @@ def label_rows(ax: Axes, labels: Sequence[str], reference: float | None = None) 
     ax.set_yticks(range(len(labels)), [plain(label) for label in labels])
     ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="x", labeltop=len(labels) > SCALE_ON_TOP_FROM)
     ax.grid(False, axis="y")
     ax.locator_params(axis="x", nbins=4)
     ax.use_sticky_edges = False

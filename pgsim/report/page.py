@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pgsim.analysis.distributions import COUNTED
-from pgsim.analysis.labels import cell_label
 from pgsim.analysis.statistics import Statistics
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import tournaments
-from pgsim.report import answer, play_charts, scope, study_charts, tables, wording
+from pgsim.report import answer, play_charts, scope, study_charts, tables
 from pgsim.report.chart import Chart, Panel
 from pgsim.report.style import COLOURS, rendered
 from pgsim.report.tables import Table
@@ -60,7 +59,7 @@ def _render(template: str, stored: Stored, summary: Summary, sections: Sequence[
     return environment.get_template(template).render(
         title=scope.title(stored),
         stored=stored,
-        played=scope.played(stored, summary),
+        played=scope.played(stored),
         passages=answer.answer(stored, summary),
         caveats=answer.caveats(stored, summary),
         sections=sections,
@@ -111,7 +110,7 @@ def _comparisons(stored: Stored, summary: Summary) -> Iterator[Section]:
     yield Section("The rules", tables=[tables.rule_differences(stored, MOST_CELLS)])
     yield Section(
         "Effects",
-        f"Each arm less its baseline, {stored.groups[0][0].arm}. {_first(len(arms))}",
+        _first(len(arms)),
         [study_charts.effects(stored, summary, arms[:MOST_CELLS], None)],
         folded=[tables.comparison(stored, summary, arm) for arm in arms[:MOST_CELLS]],
     )
@@ -128,11 +127,7 @@ def _play(stored: Stored, summary: Summary) -> Iterator[Section]:
     cells = scope.sample_cells(stored)
     statistics = Statistics(stored, summary, cells, SAMPLE_GAMES)
     games = min(SAMPLE_GAMES, stored.study.games)
-    which = (
-        wording.listed([cell_label(stored, cell) for cell in cells])
-        if len(cells) < len(stored.cells)
-        else "each cell"
-    )
+    which = "each cell" if cells == stored.cells else f"{len(cells)} of the {len(stored.cells)} cells"
     if detail := min(games, stored.study.detail):
         charts = [
             play_charts.fuel_prices(stored, cells, statistics.fuel_prices()),

@@ -77,7 +77,9 @@ def curves(
         for (number,), part in frame.sort("x").group_by("series", maintain_order=True):
             at, estimate, low, high = floats(part, "x", *FIGURES)
             at = at if joined else at + (number - (series - 1) / 2) * 0.5 / series
-            style = series_style(number) | ({"markersize": 3} if len(at) > 12 else {})
+            style = series_style(number)
+            if len(at) > 12:
+                style["markersize"] = 3
             ax.vlines(at, low, high, color=style["color"], linewidth=1.1)
             ax.plot(at, estimate, linestyle="-" if joined else "", linewidth=1.1, **style)
         ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))

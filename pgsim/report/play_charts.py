@@ -25,7 +25,7 @@ WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well 
 
 
 def _legend(stored: Stored, cells: Sequence[Cell]) -> list[str]:
-    return [cell_label(stored, cell) for cell in cells]
+    return [cell_label(stored, cell) for cell in cells] if len(stored.cells) > 1 else []
 
 
 def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:

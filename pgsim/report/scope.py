@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, group_label
+from pgsim.analysis.labels import cell_label, change_label, group_label, joined
+from pgsim.analysis.metrics import FIRED
 from pgsim.analysis.summary import Summary
 from pgsim.model.setup import Setup, differences
 from pgsim.report.wording import count, listed
@@ -28,12 +29,20 @@ def arms(stored: Stored) -> list[Cell]:
     return [cell for cell in stored.cells if cell.index != cell.baseline]
 
 
+def arms_by_change(stored: Stored) -> dict[str, list[Cell]]:
+    """Each arm's cells, one in every group, by what the arm changes."""
+    found: dict[str, list[Cell]] = {}
+    for cell in arms(stored):
+        found.setdefault(change_label(stored, cell), []).append(cell)
+    return found
+
+
 def title(stored: Stored) -> str:
     """The study's question, or else its name."""
     return stored.study.title or stored.study.name
 
 
-def played(stored: Stored, summary: Summary) -> str:
+def played(stored: Stored) -> str:
     """How many games were played, and of what."""
 
     def each(part: Callable[[Setup], str]) -> str:
@@ -41,7 +50,7 @@ def played(stored: Stored, summary: Summary) -> str:
 
     strategies = dict.fromkeys(strategy.name for cell in stored.cells for strategy in cell.setup.strategies)
     return (
-        f"{count(unfinished(summary)['games'].sum(), 'game')} in {count(len(stored.cells), 'cell')}, "
+        f"{count(stored.games, 'game')} in {count(len(stored.cells), 'cell')}, "
         f"seed {stored.study.seed}: {each(lambda setup: setup.edition)} on {each(lambda setup: setup.map)}, "
         f"for {each(lambda setup: str(setup.players))} players, played by {listed(list(strategies), most=8)}."
     )
@@ -60,28 +69,26 @@ def unfinished_sentence(summary: Summary) -> str:
     stopped, games = unfinished(summary).select("stopped", "games").sum().row(0)
     if stopped == 0:
         return "Every game finished." if games else "No game has been played yet."
-    return f"{stopped:,} of {count(games, 'game')} stopped unfinished at the round limit; other figures omit them."
+    return f"{stopped:,} of {count(games, 'game')} stopped unfinished; the other metrics leave them out."
 
 
 def rule_differences(stored: Stored, most: int) -> list[Difference]:
     """For the first `most` arms. An arm that differs alike in every group is told once."""
-    found: dict[str, dict[int, Difference]] = {}
-    for cell in arms(stored):
-        if cell.arm in found or len(found) < most:
-            changes = differences(stored.cells[cell.baseline].setup, cell.setup)
-            rules = tuple(
-                (key, _spelled(before), _spelled(after)) for key, (before, after) in changes.items()
-            )
-            found.setdefault(cell.arm, {})[cell.index] = Difference(cell.arm, rules)
     told = []
-    for by_cell in found.values():
-        if len(set(by_cell.values())) == 1:
-            told.append(next(iter(by_cell.values())))
+    for cells in list(arms_by_change(stored).values())[:most]:
+        rules = [_differing_rules(stored.cells[cell.baseline], cell) for cell in cells]
+        if len(set(rules)) == 1:
+            told.append(Difference(change_label(stored, cells[0]), rules[0]))
         else:
             told += [
-                one._replace(arm=cell_label(stored, stored.cells[index])) for index, one in by_cell.items()
+                Difference(cell_label(stored, cell), own) for cell, own in zip(cells, rules, strict=True)
             ]
     return told
+
+
+def _differing_rules(baseline: Cell, arm: Cell) -> tuple[tuple[str, str, str], ...]:
+    changes = differences(baseline.setup, arm.setup)
+    return tuple((key, _spelled(before), _spelled(after)) for key, (before, after) in changes.items())
 
 
 def _spelled(value: object) -> str:
@@ -91,7 +98,14 @@ def _spelled(value: object) -> str:
 def comparison_label(stored: Stored, cell: Cell) -> str:
     """What tells this arm's comparison from the others."""
     only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1
-    return group_label(stored, cell) if only_arm else cell_label(stored, cell)
+    return joined(group_label(stored, cell), "" if only_arm else change_label(stored, cell))
+
+
+def of_play(summary: Summary, frame: pl.DataFrame) -> pl.DataFrame:
+    """Without the rules' counters: that a rule fires more often when it is on is no finding."""
+    return frame.filter(
+        pl.col("metric").is_in([m.name for m in summary.metrics.values() if m.family != FIRED])
+    )
 
 
 def headline_metrics(summary: Summary) -> list[str]:

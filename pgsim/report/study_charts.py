@@ -1,10 +1,11 @@
 """The charts of a study's answer: its effects, estimates, distributions and seats."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, group_label
+from pgsim.analysis.labels import cell_label, change_label, group_label, joined
 from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import FIRED, ORDINALS
 from pgsim.analysis.seating import win_by_order
@@ -20,14 +21,15 @@ EFFECTS_NOTE = (
     "Lines are 95% intervals by deal. A filled mark is an effect, after allowing for the number of "
     "comparisons. Inside the grey band a difference is too small to matter."
 )
+ORDER_TITLE = "Win share by first order"
 UNIT_TITLES = {
     "rounds": "Length and Steps",
     "cities": "The finish",
-    SHARE: "Shares of games and wins",
     "times": "The lead",
     "plants": "Plants sold",
     "Elektro": "Plant prices",
     "par": "Wins against par",
+    SHARE: "Shares of games and wins",
 }
 
 
@@ -45,16 +47,35 @@ def as_series(frame: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
     return of_cells(frame, cells, series=lambda cell: places[cell.index])
 
 
+def _as_rows(
+    stored: Stored, frame: pl.DataFrame, cells: Sequence[Cell], arm: Callable[[Cell], str]
+) -> tuple[pl.DataFrame, list[str]]:
+    """The figures with a `label` for each row, and the legend. A few groups of several arms are series."""
+    groups = list(dict.fromkeys(group_label(stored, cell) for cell in cells))
+    if 1 < len(groups) <= MOST_SERIES and len(cells) > len(groups):
+        return of_cells(
+            frame, cells, label=arm, series=lambda cell: groups.index(group_label(stored, cell))
+        ), groups
+    return of_cells(
+        frame,
+        cells,
+        label=lambda cell: joined(group_label(stored, cell), arm(cell)),
+    ), []
+
+
 def effects(stored: Stored, summary: Summary, arms: Sequence[Cell], metrics: Sequence[str] | None) -> Chart:
     """A few arms are series, and the metrics rows. Many arms, or chosen metrics, have a panel a metric."""
     if not arms:
         return Chart([])
     frame = _marked(summary.effects)
-    labels = {cell.index: scope.comparison_label(stored, cell) for cell in arms}
+    changes = list(scope.arms_by_change(stored))
+    which = changes[0] if len(changes) == 1 else "each arm"
+    note = f"The difference is {which}, less {stored.groups[0][0].arm}. {EFFECTS_NOTE}"
     if len(arms) <= MOST_SERIES and metrics is None:
-        return Chart(_by_unit(summary, as_series(frame, arms)), list(labels.values()), EFFECTS_NOTE)
-    rows = of_cells(frame, arms, label=lambda cell: labels[cell.index])
-    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), note=EFFECTS_NOTE)
+        legend = [scope.comparison_label(stored, cell) for cell in arms]
+        return Chart(_by_unit(summary, as_series(frame, arms)), legend, note)
+    rows, legend = _as_rows(stored, frame, arms, lambda cell: change_label(stored, cell))
+    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), legend, note)
 
 
 def factorial(
@@ -109,13 +130,13 @@ def estimates(
     stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str] | None
 ) -> Chart:
     """A panel for each metric, with a row for each cell."""
-    rows = of_cells(summary.estimates, cells, label=lambda cell: cell_label(stored, cell))
+    rows, legend = _as_rows(stored, summary.estimates, cells, attrgetter("arm"))
     found = []
     for name, part in _by_metric(rows, metrics or scope.headline_metrics(summary)).items():
         metric = summary.metrics[name]
         axis = {SHARE: "Per cent", "par": "Times par"}.get(metric.unit, metric.unit.capitalize())
         found.append(panels.forest(metric.label, panels.scaled(part, wording.scale(metric.unit)), axis))
-    return Chart(found, note="Lines are 95% intervals by deal.")
+    return Chart(found, legend, "Lines are 95% intervals by deal.")
 
 
 def distributions(stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str]) -> Chart:
@@ -129,9 +150,8 @@ def distributions(stored: Stored, summary: Summary, cells: Sequence[Cell], metri
         for name in metrics
         if (part := rows.filter(pl.col("metric") == name, ~never)).height
     ]
-    return Chart(
-        found, note="Shares of the finished games. A game that never reaches a Step has no bar for it."
-    )
+    steps = " A game that never reaches a Step has no bar for it." * any("step" in name for name in metrics)
+    return Chart(found, note=f"Shares of the finished games.{steps}")
 
 
 def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
@@ -147,20 +167,33 @@ def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
     if shares.is_empty():
         return Chart([])
     if alike and len(groups) <= MOST_SERIES and len(arms) <= MOST_SERIES:
-        return Chart([_order_of_group(stored, shares, group) for group in groups], arms, note)
-    rows = of_cells(shares, cells, label=lambda cell: cell_label(stored, cell)).with_columns(
-        *(pl.col(name) - pl.col("par") for name in panels.FIGURES), series=pl.col("start_order") - 1
-    )
-    x = "Win share less par (points)"
+        return Chart(
+            [_order_of_group(stored, shares, group) for group in groups], list(filter(None, arms)), note
+        )
     places = [f"{nth} in order" for nth in ORDINALS[: max(cell.setup.players for cell in cells)]]
-    return Chart(
-        [panels.forest("Win share by first order", panels.scaled(rows, 100), x, reference=0)], places, note
+    if len(groups) <= MOST_SERIES and len(arms) > 1:
+        found = [
+            _order_as_rows(shares, group, group_label(stored, group[0]), attrgetter("arm"))
+            for group in groups
+        ]
+        return Chart(found, places, note)
+    return Chart([_order_as_rows(shares, cells, "", lambda cell: cell_label(stored, cell))], places, note)
+
+
+def _order_as_rows(
+    shares: pl.DataFrame, cells: Sequence[Cell], title: str, label: Callable[[Cell], str]
+) -> Panel:
+    rows = of_cells(shares, cells, label=label).with_columns(
+        pl.col(panels.FIGURES) - pl.col("par"), series=pl.col("start_order") - 1
+    )
+    return panels.forest(
+        title or ORDER_TITLE, panels.scaled(rows, 100), "Win share less par (points)", reference=0
     )
 
 
 def _order_of_group(stored: Stored, shares: pl.DataFrame, group: Sequence[Cell]) -> Panel:
     return panels.curves(
-        group_label(stored, group[0]) or "Win share by first order",
+        group_label(stored, group[0]) or ORDER_TITLE,
         panels.scaled(as_series(shares, group), 100).with_columns(x="start_order"),
         "Place in round 1's order",
         "Win share (%)",

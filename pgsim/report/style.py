@@ -61,10 +61,12 @@ def plain(text: object) -> str:
 
 def wrapped(text: str, width: int, lines: int) -> str:
     """`text` in at most so many lines. What must go is cut from the middle, as labels differ at the ends."""
-    parts = textwrap.wrap(text, width)
+    parts = textwrap.wrap(text.replace(" = ", "\xa0=\xa0"), width, break_long_words=False)
+    if max(map(len, parts), default=0) > width:  # a key cannot stay with its value
+        parts = textwrap.wrap(text, width)
     if len(parts) > lines:
         parts = [*parts[: lines - 1], "…" + text[-(width - 1) :]]
-    return "\n".join(parts)
+    return "\n".join(parts).replace("\xa0", " ")
 
 
 def rendered(figure: Figure, kind: str) -> bytes:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, group_label, setting
+from pgsim.analysis.labels import cell_label, change_label, group_label, joined, setting
 from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import FIRED
 from pgsim.analysis.summary import Summary
@@ -49,7 +49,7 @@ def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
     effects = _rows_of(summary.effects, arm.index)
     figures = {}
     for name, metric in summary.metrics.items():
-        if any(name in side for side in sides):
+        if any(name in side and side[name]["se"] != 0 for side in sides):
             levels = [
                 wording.estimate(side[name], metric.unit) if name in side else MISSING for side in sides
             ]
@@ -62,7 +62,9 @@ def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
             figures[name] = levels + judged
     rows = list(_labelled(summary, figures))
     where = group_label(stored, arm)
-    title = f"{where}{': ' if where else ''}{arm.arm}, against {stored.cells[arm.baseline].arm}"
+    title = (
+        f"{where}{': ' if where else ''}{change_label(stored, arm)}, against {stored.cells[arm.baseline].arm}"
+    )
     strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
     return Table(title, ["", "Base", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong)
 
@@ -80,8 +82,9 @@ def estimates(stored: Stored, summary: Summary, cell: Cell) -> Table:
 def overview(stored: Stored, summary: Summary, most: int) -> Table:
     """The headline metrics, a row for each cell: a baseline's level, or an arm's difference from it."""
     metrics = [summary.metrics[name] for name in scope.headline_metrics(summary)]
+    compares = bool(scope.arms(stored))
     rows = []
-    for cell in [cell for group in stored.groups for cell in group][:most]:
+    for cell in stored.cells[:most]:
         is_arm = cell.index != cell.baseline
         found = _rows_of(summary.effects if is_arm else summary.estimates, cell.index)
         figures = [
@@ -91,27 +94,27 @@ def overview(stored: Stored, summary: Summary, most: int) -> Table:
             else MISSING
             for metric in metrics
         ]
-        rows.append([cell.arm if is_arm else cell_label(stored, cell), *figures])
-    title = (
-        "Each baseline, then its arms' differences from it (* an effect)" if scope.arms(stored) else "By cell"
-    )
+        if compares and not is_arm:
+            rows.append([cell_label(stored, cell)])
+        name = (
+            change_label(stored, cell) if is_arm else "the baseline" if compares else cell_label(stored, cell)
+        )
+        rows.append([name, *figures])
+    title = "Each baseline, then its arms' differences from it (* an effect)" if compares else "By cell"
     title += _cut(most, len(stored.cells))
     return Table(title, ["", *(metric.label for metric in metrics)], rows, range(1, 4))
 
 
 def factorial(stored: Stored, summary: Summary, most: int) -> Table:
     """Every term for length, and for the other metrics of play those that are effects."""
-    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
-    shown = summary.factorial.filter(
-        (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT), ~pl.col("metric").is_in(counters)
+    shown = scope.of_play(summary, summary.factorial).filter(
+        (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT)
     )
     rows: list[list[str]] = []
     for (baseline, kind, term), part in shown.head(most).group_by(
         "baseline", "kind", "term", maintain_order=True
     ):
-        rows.append(
-            [", ".join(filter(None, [group_label(stored, stored.cells[baseline]), f"{kind}: {term}"]))]
-        )
+        rows.append([joined(group_label(stored, stored.cells[baseline]), f"{kind}: {term}")])
         for row in part.iter_rows(named=True):
             metric = summary.metrics[row["metric"]]
             rows.append([metric.label, wording.plus_minus(row, metric.unit, signed=True), row["verdict"]])
@@ -123,16 +126,23 @@ def factorial(stored: Stored, summary: Summary, most: int) -> Table:
 def populations(stored: Stored, summary: Summary, most: int) -> Table:
     """Each population's figure for length, and for whatever else one of them shows an effect on."""
     keys = stored.keys.drop("cell", "population").columns
-    counters = [name for name, metric in summary.metrics.items() if metric.family == FIRED]
-    shown = summary.effects.filter(
+    shown = scope.of_play(summary, summary.effects).filter(
         (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT).any().over(*keys, "metric"),
-        ~pl.col("metric").is_in(counters),
         pl.col("agreement").is_not_null(),
     )
     rows: list[list[str]] = []
     for _, arm in shown.group_by(keys, maintain_order=True):
         cell = stored.cells[arm["cell"][0]]
-        rows.append([", ".join([*(setting(key, cell.keys[key]) for key in stored.study.across), cell.arm])])
+        rows.append(
+            [
+                ", ".join(
+                    [
+                        *(setting(key, cell.keys[key]) for key in stored.study.across),
+                        change_label(stored, cell),
+                    ]
+                )
+            ]
+        )
         for (name,), part in arm.group_by("metric", maintain_order=True):
             metric = summary.metrics[name]
             figures = (
@@ -154,7 +164,7 @@ def ranking(contest: Tournament) -> Table:
         ]
         for row in contest.ranking.iter_rows(named=True)
     ]
-    title = ", ".join(filter(None, [contest.label, f"Ranking (par {contest.par:.1%})"]))
+    title = joined(contest.label, f"Ranking (par {contest.par:.1%})")
     return Table(title, ["Rank", "Strategy", "Mean win share"], rows, range(2, 3))
 
 
@@ -181,10 +191,12 @@ def payoffs(contest: Tournament) -> Table:
 def rule_differences(stored: Stored, most: int) -> Table:
     """The rules in which each arm differs from its baseline."""
     differences = scope.rule_differences(stored, most)
+    # Where every arm changes just the one rule that names it, a heading would say its row again.
+    plain = all(len(rules) == 1 and arm == setting(rules[0][0], rules[0][2]) for arm, rules in differences)
     rows: list[Sequence[str]] = []
     for arm, rules in differences[:most]:
-        rows += [[arm], *rules] if rules else [[f"{arm}: the same as its baseline"]]
-    arms = max(len(differences), len({cell.arm for cell in scope.arms(stored)}))
+        rows += rules if plain else [[arm if rules else f"{arm}: the same as its baseline"], *rules]
+    arms = max(len(differences), len(scope.arms_by_change(stored)))
     return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows)
 
 
@@ -199,7 +211,7 @@ def unfinished(stored: Stored, summary: Summary, most: int) -> Table:
         ]
         for row in stopped.head(most).iter_rows(named=True)
     ]
-    return Table("Unfinished games" + _cut(most, stopped.height), ["", "Games", "Share"], rows, range(1, 3))
+    return Table("By cell" + _cut(most, stopped.height), ["", "Games", "Share"], rows, range(1, 3))
 
 
 def glossary(summary: Summary) -> Table:

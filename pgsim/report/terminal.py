@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from textwrap import fill
 
 from rich import box
 from rich.cells import cell_len
@@ -45,16 +46,16 @@ def print_summary(stored: Stored, summary: Summary) -> None:
     """Print what was played, the tables, the answer and where the files are."""
     console = new_console()
     console.print(printable(scope.title(stored)), style="bold")
-    console.print(printable(scope.played(stored, summary)))
+    console.print(printable(scope.played(stored)))
     for table in _tables(stored, summary):
         _print_table(console, table)
     console.print(f"\n{KEY}", style="dim")
     for heading, sentences in answer.answer(stored, summary):
         console.print(f"\n{printable(heading)}", style="bold")
-        bullets = RichTable.grid(padding=(0, 1))
         for sentence in sentences:
-            bullets.add_row("-", Text(printable(sentence)))
-        console.print(bullets)
+            console.print(
+                fill(printable(sentence), console.width, initial_indent="- ", subsequent_indent="  ")
+            )
     console.print("\n" + " ".join(answer.caveats(stored, summary)))
     if not stored.complete:
         console.print(printable(stored.warning), style="bold")

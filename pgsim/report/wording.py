@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from math import ceil, floor, log10
+from math import ceil
 from typing import Any
 
 from pgsim.analysis.metric import SHARE
@@ -27,12 +27,12 @@ def size(difference: float, unit: str) -> str:
 
 
 def decimals(row: Row, unit: str) -> int:
-    """Enough places to show the first digit of the half-width, or two digits if that is a 1."""
+    """Two places, or one for per cent; one more if the interval is very narrow, one fewer if it is wide."""
     usual = 1 if unit == SHARE else 2
     if row["low"] is None or row["low"] == row["high"]:
         return usual
-    half_width = (row["high"] - row["low"]) / 2 * scale(unit)
-    return min(max(-floor(log10(half_width / 2)), usual - 1), usual + 1)
+    last_digits: float = (row["high"] - row["low"]) / 2 * scale(unit) * 10**usual
+    return usual + (last_digits < 2) - (last_digits >= 100)
 
 
 def number(value: float | None, unit: str, places: int, *, signed: bool = False) -> str:
