@@ -13,6 +13,7 @@ from pgsim.version import __version__ as __version__
 _EXPORTS = {
     "InputError": "pgsim.errors",
     "PgsimError": "pgsim.errors",
+    "Player": "pgsim.core.player",
     "Results": "pgsim.results",
     "Study": "pgsim.study.spec",
     "load": "pgsim.api",
@@ -22,6 +23,7 @@ _EXPORTS = {
 if TYPE_CHECKING:
     from pgsim.api import load as load
     from pgsim.api import run as run
+    from pgsim.core.player import Player as Player
     from pgsim.errors import InputError as InputError
     from pgsim.errors import PgsimError as PgsimError
     from pgsim.results import Results as Results

@@ -17,6 +17,8 @@ COMMANDS = {
     "run": "Play a study, store it, and report its effects.",
     "report": "Analyse stored results again, without playing.",
     "export": "Write a table of results as CSV or Parquet.",
+    "play": "Tell one game round by round, or write game records.",
+    "show": "Tell any game of a stored study.",
     "replay": "Check game records against the rules.",
     "bench": "Measure the speed of the core on one thread.",
     "list": "Show the editions, maps, rules, strategies and more, or export one.",

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from pgsim.core.columns import Columns
 from pgsim.core.simulator import Simulator
 from pgsim.errors import PgsimError
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
-from pgsim.study.columns import Columns, compact
+from pgsim.study.columns import compact
 from pgsim.study.parts import TABLES, write_part
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored

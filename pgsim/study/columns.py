@@ -1,18 +1,15 @@
 """Rows on their way to disk, where they are compact, and back, where they are easy to use."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 import polars.selectors as cs
-from numpy.typing import NDArray
 
+from pgsim.core.columns import Columns
 from pgsim.core.simulator import PROMOS
 from pgsim.model.setup import Setup
 from pgsim.study.labels import zone_label
-
-Columns = Mapping[str, NDArray[Any]]
 
 _ZERO_IS_NEVER = ("step2_round", "step3_round", "first_plant", "step2_place", "plant")
 _ONLY_IF_FINISHED = ("winner_powered", "margin")
@@ -21,7 +18,7 @@ _FINAL_PLANTS = cs.matches(r"^plant_\d+$")
 
 def compact(cell: int, batches: Sequence[Columns]) -> pl.DataFrame:
     """One table's rows from consecutive batches, as they are stored."""
-    columns: dict[str, NDArray[Any]] = {}
+    columns: Columns = {}
     for name in batches[0]:
         values = np.concatenate([batch[name] for batch in batches])
         if name == "final_plants":

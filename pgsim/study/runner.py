@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from pgsim.core.hosting import player_class
 from pgsim.core.simulator import BEHAVIOUR
 from pgsim.errors import InputError, PgsimError
 from pgsim.files.disk import WriteError
@@ -24,9 +25,9 @@ from pgsim.study.store import Stored
 PRECISION_GAMES = 10_000_000  # a cell: where a study with `precision` and no `games` gives up
 
 # Measured sizes on disk, rounded up.
-BYTES_A_GAME = 16
-BYTES_A_SEAT = 16
-BYTES_A_SEAT_IN_DETAIL = 110
+BYTES_A_GAME = 10
+BYTES_A_SEAT = 13
+BYTES_A_SEAT_IN_DETAIL = 70
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,11 @@ def run_study(
 
 def _load_python_players(cells: Sequence[Cell]) -> None:
     """Say that the study runs code, and find a mistake in that code before anything is written."""
-    players = {strategy.python for cell in cells for strategy in cell.setup.strategies if strategy.python}
-    for file in sorted({str(player.path) for player in players if player.path}):
+    strategies = {strategy for cell in cells for strategy in cell.setup.strategies}
+    for file in sorted({each.python.path for each in strategies if each.python and each.python.path}):
         notice(f"This study runs the Python code in {file}.")
-    for player in players:
-        player.load()
+    for strategy in strategies:
+        player_class(strategy)
 
 
 @dataclass

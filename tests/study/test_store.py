@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support.studies import SMALL_FILE, assert_same_rows, files, play, small
+from support.studies import assert_same_rows, files, play, small
 
 import pgsim
 from pgsim.study import batches, folder, runner
@@ -103,7 +103,7 @@ def test_a_disk_that_fills_at_any_write_loses_nothing(unbroken, tmp_path, monkey
 
 def test_a_study_too_large_for_the_disk_is_refused_first(tmp_path, monkeypatch):
     monkeypatch.setattr(folder, "free_space", lambda _: 10**6)
-    with pytest.raises(pgsim.PgsimError, match=r"need about 16\.0 MB.* has 1\.0 MB free"):
+    with pytest.raises(pgsim.PgsimError, match=r"need about 12\.4 MB.* has 1\.0 MB free"):
         play(small(games=100_000), tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
@@ -231,11 +231,11 @@ def test_a_killed_command_carries_on_to_the_same_rows(tmp_path, monkeypatch, sig
     monkeypatch.setattr(batches, "MAX_BATCH_GAMES", 30_000)
     monkeypatch.setattr(batches, "PART_GAMES", 30_000)
     study, out = tmp_path / "study.toml", tmp_path / "out"
-    study.write_text(SMALL_FILE)
+    study.write_text('detail = 50\ngame = {strategies = "robot", players = 3}')
     command = [sys.executable, "-m", "pgsim", "run", study, "--games", "1e6", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         while run.poll() is None and not (out / "rounds").exists():
-            time.sleep(0.001)
+            time.sleep(0.005)
         run.send_signal(getattr(signal, sign))
         assert "Traceback" not in run.stderr.read()
     assert run.returncode == status

@@ -156,6 +156,7 @@ ODDITIES += ["populations", "arms", "zone", "map", "edition", "strategies", "nam
 WORDS = [at for at, piece in enumerate(PIECES) if piece[0].isalnum() or piece[0] == '"']
 
 
+@pytest.mark.property
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(st.sampled_from(WORDS), st.sampled_from(ODDITIES + PIECES), max_size=2))
 def test_a_mangled_study_is_planned_or_refused(tmp_path_factory, changes):
