@@ -30,7 +30,7 @@ def command(
             metavar="KIND", help="editions, maps, plants, rules, strategies, parameters, metrics or studies."
         ),
     ],
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show just this one, in full.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Show just this one, in full.")] = None,
     to: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write NAME as a TOML file to edit; a map or a deck also as CSV."),

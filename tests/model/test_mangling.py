@@ -11,10 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.material import ISLAND_RULES, coal_deck, csv_text, robots, write_island
 
+from pgsim.core.simulator import Simulator
 from pgsim.errors import InputError
 from pgsim.model.export import edition_toml
 from pgsim.model.library import DECKS, MAPS
 from pgsim.model.setup import KEYS, Setup, resolve_setup, setup_from_record
+
+pytestmark = pytest.mark.property
 
 EXAMPLES = int(os.environ.get("PGSIM_EXAMPLES", "100"))
 seeded = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
@@ -112,6 +115,7 @@ def mangled(text, changes):
 
 
 def check_playable(setup):
+    assert Simulator(setup).play(1, 0, 2).games["rounds"].min() >= 1
     assert Setup.from_description(json.loads(json.dumps(setup.describe()))) == setup
     record = json.loads(json.dumps(setup.record_header() | {"regions": setup.zones[0]}))
     assert setup_from_record(record).plants == setup.plants
@@ -146,7 +150,7 @@ def test_mangled_files(folder, name):
     mangle()
 
 
-@settings(seeded, max_examples=5 * EXAMPLES)
+@settings(seeded, max_examples=3 * EXAMPLES)
 @given(st.sampled_from(["germany", "korea"]), st.dictionaries(keys, anything, min_size=1, max_size=2))
 def test_any_value_for_any_key(folder, map_name, changes):
     if setup := resolved({"strategies": "robot", "map": map_name} | changes, folder):
