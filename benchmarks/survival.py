@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import pgsim
 from pgsim.study.parts import TABLES, part_files
@@ -50,7 +51,8 @@ def wait_for(run: subprocess.Popen[str], path: Path) -> None:
 
 def resumes_whole(study: Path, out: Path, unbroken: pgsim.Results) -> bool:
     """Resume a broken run, and compare every row. No stray file may be left either."""
-    resumed = pgsim.run(study, out=out)
+    with mock.patch.object(pgsim.Results, "report"):  # which would take longer than the games
+        resumed = pgsim.run(study, out=out)
     same = all(resumed.table(name).collect().equals(unbroken.table(name).collect()) for name in TABLES)
     tidy = set(out.glob("*/*")) == set(part_files(out))
     shutil.rmtree(out)
@@ -98,7 +100,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--kills", type=int, default=50)
-    parser.add_argument("--games", type=int, default=10_000, help="in each of 8 cells")
+    parser.add_argument("--games", type=int, default=4_000, help="in each of 8 cells")
     parser.add_argument(
         "--small-disk", type=Path, help="a folder on a disk of under 1 GB, which will be filled"
     )

@@ -1,16 +1,19 @@
 """Run tasks through joblib: on threads, on processes or on a cluster."""
 
 import os
+import signal
 import socket
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import chain, islice
+from multiprocessing import resource_tracker
 from typing import Any, Generic, TypeVar
 
 from pgsim.errors import InputError, PgsimError
@@ -175,13 +178,15 @@ def _run(
     import joblib
 
     streams = pool.active.supports_return_generator
-    results = joblib.Parallel(
+    parallel = joblib.Parallel(
         n_jobs=pool.count,
         prefer="processes" if processes else "threads",
         return_as="generator_unordered" if streams else "list",
         batch_size=1,
         **({"backend": pool.backend} if pool.backend else {}),
-    )(joblib.delayed(call)(number, task) for number, task in wave)
+    )
+    with _children_deaf_to_ctrl_c() if processes and streams else nullcontext():
+        results = parallel(joblib.delayed(call)(number, task) for number, task in wave)
     try:
         # Not `yield from`, which would close the results before the warning is silenced.
         for result in results:  # noqa: UP028
@@ -190,3 +195,17 @@ def _run(
         if streams:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of results that nobody took
                 results.close()
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started inside leave Ctrl-C to us, rather than each print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # started later, it would undo the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

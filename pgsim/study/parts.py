@@ -53,7 +53,7 @@ def write_part(folder: Path, cell: int, first: int, stop: int, tables: Mapping[s
     for table, frame in tables.items():
         buffer = io.BytesIO()
         rows_a_game = max(frame.height // (stop - first), 1)
-        frame.write_parquet(buffer, row_group_size=ROW_GROUP_GAMES * rows_a_game)
+        frame.write_parquet(buffer, compression_level=1, row_group_size=ROW_GROUP_GAMES * rows_a_game)
         content = buffer.getvalue()
         part.checksums[table] = zlib.crc32(content)
         path = part.path(folder, table)
