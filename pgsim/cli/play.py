@@ -1,0 +1,64 @@
+"""pgsim play"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup
+from pgsim.cli.telling import Picture, Records, draw_game, print_game
+from pgsim.errors import InputError
+from pgsim.study.limits import MAX_GAMES
+
+if TYPE_CHECKING:
+    from pgsim.core.simulator import Simulator
+    from pgsim.records.files import Record
+
+
+def command(
+    edition: Edition = None,
+    map: Map = None,
+    players: Players = None,
+    seed: Seed = 1,
+    rules: Rules = None,
+    strategies: Strategies = None,
+    game: Annotated[
+        int, typer.Option(metavar="N", min=0, max=MAX_GAMES, help="Which game of that seed to begin with.")
+    ] = 0,
+    games: Games = None,
+    records: Records = None,
+    picture: Picture = None,
+) -> None:
+    """Play one game and tell it round by round, or write the records of many.
+
+    Game N of a seed is the game that a study with that seed numbers N.
+
+    Example:
+      pgsim play --players 3 --seed 7 --picture game.png
+      pgsim play --games 100 --records games.jsonl
+    """
+    from pgsim.core.simulator import Simulator
+    from pgsim.records.files import write_records
+
+    numbers = range(game, game + (games or 1))
+    if picture and len(numbers) > 1:
+        raise InputError("--picture draws one game: leave out --games, and choose it with --game.")
+    simulator = Simulator(game_setup(edition, map, players, rules, strategies))
+    if records:
+        write_records(records, _with_progress(simulator, seed, numbers))
+        print(f"Wrote {len(numbers):,} game{'s' * (len(numbers) > 1)} to {records}")
+    else:
+        for number in numbers:
+            print(end="\n" * (number > game))
+            print_game(simulator.record(seed, number))
+    if picture:
+        draw_game(picture, simulator.record(seed, game), simulator.setup.board)
+
+
+def _with_progress(simulator: "Simulator", seed: int, numbers: range) -> Iterator["Record"]:
+    from pgsim.parallel import progress
+
+    with progress(len(numbers), "Playing") as advance:
+        for number in numbers:
+            yield simulator.record(seed, number)
+            advance(1)

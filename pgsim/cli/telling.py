@@ -1,0 +1,126 @@
+"""What `play`, `show` and the experiments share: a story in the terminal, and a chart in a file."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pgsim.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from rich.console import Console
+    from rich.text import Text
+
+    from pgsim.model.board import Board
+    from pgsim.records.files import Record
+    from pgsim.records.tell import Story
+
+SEAT_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")  # the picture's, as a terminal has them
+TOPIC_WIDTH = 12
+PICTURE_KINDS = (".png", ".svg")
+
+
+def _picture_file(text: str) -> Path:
+    if Path(text).suffix.lower() not in PICTURE_KINDS:
+        raise InputError(f"{text}: a picture's name must end in {' or '.join(PICTURE_KINDS)}.")
+    return Path(text)
+
+
+Picture = Annotated[
+    Path | None, typer.Option(parser=_picture_file, metavar="FILE", help="Draw it too, as .png or .svg.")
+]
+Records = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz.")
+]
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write a file that the user asked for, and say so."""
+    from pgsim.files.disk import write_atomically, writing
+    from pgsim.parallel import notice
+
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, content)
+    notice(f"Wrote {path}")
+
+
+def write_picture(path: Path, figure: "Figure") -> None:
+    """Write a chart in the format that its name asks for."""
+    from pgsim.report.style import rendered
+
+    write_file(path, rendered(figure, path.suffix.lower()[1:]))
+
+
+def draw_game(path: Path, record: "Record", board: "Board") -> None:
+    """Write the picture of a game."""
+    from pgsim.records.tell import tell
+    from pgsim.report.picture import picture
+
+    write_picture(path, picture(tell(record), board))
+
+
+def print_game(record: "Record") -> None:
+    """Tell a game, round by round."""
+    from pgsim.records.tell import tell
+    from pgsim.report.terminal import new_console
+
+    console, story = new_console(), tell(record)
+    console.print(story.title, style="bold")
+    _print_topic(console, "Regions", [", ".join(story.end.zone)])
+    _print_topic(
+        console, "Players", [", ".join(f"Seat {s} {name}" for s, name in enumerate(story.strategies))]
+    )
+    for chapter in story.chapters:
+        console.print(f"\nRound {chapter.round}, Step {chapter.step}", style="bold")
+        for topic, lines in groupby(chapter.lines, lambda line: line[0]):
+            _print_topic(console, topic, [sentence for _, sentence in lines])
+    _print_end(console, story)
+
+
+def _print_topic(console: "Console", topic: str, sentences: list[str]) -> None:
+    from textwrap import fill
+
+    for place, sentence in enumerate(sentences):
+        margin = f"  {'' if place else topic}".ljust(TOPIC_WIDTH)
+        width = max(console.width, 3 * TOPIC_WIDTH)
+        line = _coloured(
+            fill(sentence, width, initial_indent=margin, subsequent_indent=" " * (TOPIC_WIDTH + 2))
+        )
+        line.stylize("dim", 0, None if sentence.startswith(" ") else TOPIC_WIDTH)
+        console.print(line, soft_wrap=True)
+
+
+def _coloured(sentence: str) -> "Text":
+    from rich.text import Text
+
+    text = Text(sentence)
+    for seat, colour in enumerate(SEAT_COLOURS):
+        text.highlight_words([f"Seat {seat}"], colour)
+    return text
+
+
+def _print_end(console: "Console", story: "Story") -> None:
+    from pgsim.report.terminal import new_table
+
+    table = new_table("", "Strategy", "Powered", "Cash", "Cities", "Capacity", "Plants")
+    for column in table.columns[2:6]:
+        column.justify = "right"
+    ranked = sorted(
+        story.end.companies, key=lambda c: (story.powered[c.seat], c.money, c.cities), reverse=True
+    )
+    for company in ranked:
+        figures = story.powered[company.seat], company.money, company.cities, company.capacity
+        cards = [*(str(plant.card) for plant in company.plants), *company.promos]
+        table.add_row(
+            _coloured(f"Seat {company.seat}"),
+            story.strategies[company.seat],
+            *map(str, figures),
+            ", ".join(cards),
+        )
+    console.print("\nThe end", style="bold")
+    console.print(table)
+    console.print()
+    console.print(_coloured(story.outcome), style="bold")
