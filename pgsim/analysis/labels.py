@@ -6,8 +6,8 @@ from pgsim.study.store import Stored
 
 
 def setting(key: str, value: object) -> str:
-    """A key and its value. The name of an arm or a population stands alone."""
-    return str(value) if key in ("arm", "population") else f"{key} = {one_line(value)}"
+    """A key and its value. The name of an arm stands alone."""
+    return str(value) if key == "arm" else f"{key} = {one_line(value)}"
 
 
 def group_label(stored: Stored, cell: Cell) -> str:

@@ -31,7 +31,7 @@ def tournaments(stored: Stored, summary: Summary) -> list[Tournament]:
     """A tournament for each set of rules under which at least two pairings were played."""
     arenas: list[list[Cell]] = []
     for cell in filter(_pairings, stored.cells):
-        arena = next((cells for cells in arenas if _same_game(cells[0], cell)), None)
+        arena = next((cells for cells in arenas if same_game(cells[0], cell)), None)
         if arena is None:
             arenas.append([cell])
         else:
@@ -48,7 +48,8 @@ def _pairings(cell: Cell) -> list[Pairing]:
     return [(lone, table) for lone, table in ((one, other), (other, one)) if seats[lone] == 1]
 
 
-def _same_game(one: Cell, other: Cell) -> bool:
+def same_game(one: Cell, other: Cell) -> bool:
+    """Whether two cells differ in nothing but who plays."""
     parts = ("players", "rules", "zones", "plants", "board")
     return all(getattr(one.setup, part) == getattr(other.setup, part) for part in parts)
 

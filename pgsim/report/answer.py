@@ -15,7 +15,7 @@ from pgsim.report import effect_sentences, scope, wording
 from pgsim.report.wording import Row, count, listed
 from pgsim.study.store import Stored
 
-MOST_ARMS_TOLD = 3  # beyond this the arms are told together
+MOST_TOURNAMENTS = 4
 
 
 class Passage(NamedTuple):
@@ -29,18 +29,20 @@ def answer(stored: Stored, summary: Summary) -> list[Passage]:
     """What the study found."""
     if summary.estimates.filter(pl.col("metric") == "rounds")["games"].sum() == 0:
         return [Passage("No answer", ["There is no finished game to judge by."])]
-    if contests := tournaments(stored, summary):
-        return [_tournament(contest) for contest in contests[:MOST_ARMS_TOLD]]
+    contests = tournaments(stored, summary)
+    ranked = [_tournament(contest) for contest in contests[:MOST_TOURNAMENTS]]
+    if scope.is_only_tournament(stored, contests):
+        return ranked
     if scope.arms(stored):
-        return _comparisons(stored, summary)
+        return _comparisons(stored, summary) + ranked
     sentences = _course(stored, summary) + _seats(stored, summary) + _strategies(stored, summary)
-    return [Passage("How the games went", sentences)]
+    return [*ranked, Passage("How the games went", sentences)]
 
 
 def caveats(stored: Stored, summary: Summary) -> list[str]:
     """What must be read with the answer."""
     players = "These are findings about the simulated players; people may play otherwise."
-    if len(stored.study.populations) < 2 and scope.arms(stored):
+    if len(stored.study.populations) < 2 and scope.arms(stored) and not tournaments(stored, summary):
         players += " Whether they hold for other players was not tested."
     return [scope.unfinished_sentence(summary), players]
 
@@ -49,7 +51,7 @@ def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
     effects = scope.of_play(summary, summary.effects)
     arms = scope.arms_by_change(stored)
     baseline = stored.groups[0][0].arm
-    if len(arms) > MOST_ARMS_TOLD:
+    if len(arms) > scope.MOST_ARMS_TOLD:
         names = {cell.index: scope.comparison_label(stored, cell) for cell in scope.arms(stored)}
         sentences = effect_sentences.about_many_arms(summary, effects, names)
         return [Passage(f"{count(len(arms), 'arm')}, against {baseline}{_settings(stored)}", sentences)]
@@ -57,7 +59,7 @@ def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
     for label, cells in arms.items():
         settings = {cell.index: group_label(stored, cell) for cell in cells}
         rows = effects.filter(pl.col("cell").is_in(list(settings)))
-        sentences = effect_sentences.about_one_arm(summary, rows, settings)
+        sentences = effect_sentences.about_one_arm(summary, rows, settings, brief=len(arms) > 1)
         passages.append(Passage(f"With {label}, against {baseline}{_settings(stored)}", sentences))
     return passages
 

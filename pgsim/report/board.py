@@ -30,7 +30,7 @@ def draw_board(
     """Draw the links, cities and names of `regions` (all by default), and say where each city is.
 
     Cities are coloured by `values`, on a scale named `label` that diverges from `centre` if that is given.
-    A city without a value is hollow. The dearer a link, the thinner its line.
+    A city without a value is small and hollow. The dearer a link, the thinner its line.
     """
     shown = {
         city for name, cities in board.regions.items() if not regions or name in regions for city in cities
@@ -41,7 +41,7 @@ def draw_board(
     widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
     ax.add_collection(LineCollection(lines, colors="#C8C8C8", linewidths=widths, zorder=1))
     x, y = np.transpose(list(places.values()))
-    ax.scatter(x, y, s=DOT**2, c="white", edgecolors=FAINT, linewidths=0.7)
+    ax.scatter(x, y, s=(DOT / 2 if values else DOT) ** 2, c="white", edgecolors=FAINT, linewidths=0.7)
     ax.set_aspect("equal")
     ax.margins(0.1, 0.05)
     ax.set_axis_off()

@@ -14,14 +14,17 @@ from pgsim.analysis.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.report import wording
 from pgsim.report.wording import Row, count, listed
 
-MOST_TOLD = 5  # metrics that get a sentence of their own
+MOST_TOLD, MOST_TOLD_BRIEFLY = 5, 2  # metrics that get a sentence of their own
 
 
-def about_one_arm(summary: Summary, effects: pl.DataFrame, settings: Mapping[int, str]) -> list[str]:
+def about_one_arm(
+    summary: Summary, effects: pl.DataFrame, settings: Mapping[int, str], *, brief: bool
+) -> list[str]:
     """What one arm changes. `settings` names the group of each cell that plays it."""
     rows = _by_metric(summary, effects)
     changed = [name for name in _by_weight(summary, rows) if _verdicts(rows[name]) & {EFFECT}]
-    told, others = changed[:MOST_TOLD], changed[MOST_TOLD:]
+    most = MOST_TOLD_BRIEFLY if brief else MOST_TOLD
+    told, others = changed[:most], changed[most:]
     quiet = [name for name in rows if _verdicts(rows[name]) == {NEGLIGIBLE}]
     open_ = [name for name in rows if name not in changed and name not in quiet]
     sentences = [_changes(summary.metrics[name], rows[name], settings) for name in told]
@@ -34,11 +37,10 @@ def about_one_arm(summary: Summary, effects: pl.DataFrame, settings: Mapping[int
     if "rounds" not in changed:
         sentences += _length(summary.metrics["rounds"], rows["rounds"])
     somewhere = ", in at least one setting," if len(settings) > 1 else ""
-    lists = {
-        f"There are effects{somewhere} also on": others,
-        "There is no effect that matters on": quiet if changed or open_ else [],
-        f"Too few games were played{somewhere} to show or rule out an effect that matters on": open_,
-    }
+    lists = {f"There are effects{somewhere} also on": others}
+    if (changed and not brief) or (open_ and not changed):
+        lists["There is no effect that matters on"] = quiet
+        lists[f"Too few games were played{somewhere} to show or rule out an effect that matters on"] = open_
     return sentences + _lists(summary, lists) + _agreement(summary, rows)
 
 
@@ -102,7 +104,7 @@ def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -
     clauses = []
     for sign in (1, -1):
         if alike := [row for row in real if row["estimate"] * sign > 0]:
-            clauses.append(_change(metric, alike) + _where(alike, settings))
+            clauses.append(_change(metric, alike) + _where(alike, settings) + _most(alike, settings))
     text = "; but ".join(clauses)
     return f"{text[0].upper()}{text[1:]}."
 
@@ -137,6 +139,14 @@ def _where(rows: Sequence[Row], settings: Mapping[int, str]) -> str:
     return f" in {len(rows)} of the {len(settings)} settings"
 
 
+def _most(rows: Sequence[Row], settings: Mapping[int, str]) -> str:
+    """The setting with the largest effect, if its interval clears all the others' by enough to matter."""
+    top, *others = sorted(rows, key=lambda row: -abs(row["estimate"]))
+    least = min(abs(top["low"]), abs(top["high"])) - top["smallest_effect"]
+    clear = others and all(max(abs(row["low"]), abs(row["high"])) < least for row in others)
+    return f", most of all with {settings[top['cell']]}" if clear else ""
+
+
 def _length(metric: Metric, rows: Sequence[Row]) -> list[str]:
     """Length is the first thing asked, so its bounds are told even where it has no effect."""
     if TOO_FEW in _verdicts(rows):
@@ -160,7 +170,7 @@ def _tally(metric: Metric, rows: Sequence[Row], names: Mapping[int, str]) -> str
     if not real:
         return text
     largest = max(real, key=lambda row: abs(row["estimate"]))
-    return f"{text} The largest effect is with {names[largest['cell']]}: {_change(metric, [largest])}."
+    return f"{text} The largest measured is with {names[largest['cell']]}: {_change(metric, [largest])}."
 
 
 def _agreement(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:

@@ -18,7 +18,6 @@ from pgsim.study.store import Stored
 
 MOST_CELLS = 64
 MOST_ROWS = 120
-MOST_TOURNAMENTS = 4
 SAMPLE_GAMES = 6000  # of a cell, for prices and first cities
 GLYPHS = "●■▲◆▼✚✖★"  # the charts' markers, for a legend in text
 
@@ -42,7 +41,11 @@ def page(stored: Stored, summary: Summary) -> str:
 def notebook_html(stored: Stored, summary: Summary) -> str:
     """The question, the answer and one table, for Jupyter."""
     contests = tournaments(stored, summary)
-    shown = [tables.ranking(contests[0])] if contests else [tables.overview(stored, summary, MOST_CELLS // 4)]
+    shown = (
+        [tables.ranking(contests[0])]
+        if scope.is_only_tournament(stored, contests)
+        else [tables.overview(stored, summary, MOST_CELLS // 4)]
+    )
     return _render("notebook.html.jinja", stored, summary, [Section("", tables=shown)])
 
 
@@ -73,12 +76,13 @@ def _picture(panel: Panel) -> str:
 def _sections(stored: Stored, summary: Summary) -> Iterator[Section]:
     cells = stored.cells[:MOST_CELLS]
     first = _first(len(stored.cells))
-    if contests := tournaments(stored, summary)[:MOST_TOURNAMENTS]:
+    if contests := tournaments(stored, summary)[: answer.MOST_TOURNAMENTS]:
         shown = [
             table for contest in contests for table in (tables.ranking(contest), tables.payoffs(contest))
         ]
         yield Section("The tournament", charts=[play_charts.tournament(contests)], tables=shown)
-    if scope.arms(stored):
+    compares = scope.arms(stored) and not scope.is_only_tournament(stored, contests)
+    if compares:
         yield from _comparisons(stored, summary)
     else:
         yield Section(
@@ -90,7 +94,7 @@ def _sections(stored: Stored, summary: Summary) -> Iterator[Section]:
     yield Section("Distributions", first, [study_charts.distributions(stored, summary, cells, COUNTED[:2])])
     yield Section("Win share by first order", first, [study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
-    if scope.arms(stored):
+    if compares:
         yield _populations(stored, summary)
     stopped = tables.unfinished(stored, summary, MOST_CELLS)
     yield Section("Unfinished games", scope.unfinished_sentence(summary), tables=[stopped])

@@ -19,7 +19,7 @@ from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
 TOGETHER = "Lines are 95% intervals that hold together within a cell."
-NO_CAUSE = "This is an association: the players chose it, so it shows no cause."
+NO_CAUSE = "This is an association, and shows no cause."
 RARE = 0.02  # a point with fewer rows than this share of its cell's commonest is left out
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
 
@@ -73,7 +73,11 @@ def wins(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, column: str
     pars = {100 / cell.setup.players for cell in cells}
     par = pars.pop() if len(pars) == 1 else None
     panel = panels.curves(f"Win share by {x.lower()}", rows, x, "Win share (%)", reference=par, joined=False)
-    return Chart([panel] if rows.height else [], _legend(stored, cells), f"{TOGETHER} {NO_CAUSE}")
+    return Chart(
+        [panel] if rows.height else [],
+        _legend(stored, cells),
+        f"{TOGETHER} {NO_CAUSE} Rare ones are left out.",
+    )
 
 
 def zones(stored: Stored, cell: Cell, table: pl.DataFrame, title: str, unit: str) -> Chart:
@@ -107,7 +111,7 @@ def board(
 def starts(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Chart:
     """The board, by how often a player began in each city."""
     shares = dict(first_cities.select("first_city", 100 * pl.col("rows") / pl.col("rows").sum()).rows())
-    note = "Nobody began in a hollow city. A region that more zones hold is on offer more often."
+    note = "Nobody began in a city with a small dot. A region that more zones hold is on offer more often."
     return board(stored, cell, shares, "First houses built there (%)", note=note)
 
 
@@ -115,7 +119,7 @@ def wins_by_start(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Cha
     """The board, by the win share of those who began in each city."""
     known = first_cities.filter(pl.col("high") - pl.col("low") <= 2 * WIDEST_ON_BOARD)
     shares = dict(known.select("first_city", 100 * pl.col("estimate")).rows())
-    note = f"A hollow city's share is not known to ±{100 * WIDEST_ON_BOARD:.0f} points. {NO_CAUSE}"
+    note = f"With a small dot, the share is not known to ±{100 * WIDEST_ON_BOARD:.0f} points. {NO_CAUSE}"
     return board(
         stored, cell, shares, "Win share of those who began there (%)", 100 / cell.setup.players, note
     )

@@ -1,6 +1,6 @@
 """What a study played: the facts that every view of it states."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -8,12 +8,14 @@ import polars as pl
 from pgsim.analysis.labels import cell_label, change_label, group_label, joined
 from pgsim.analysis.metrics import FIRED
 from pgsim.analysis.summary import Summary
+from pgsim.analysis.tournament import Tournament, same_game
 from pgsim.model.setup import Setup, differences
 from pgsim.report.wording import count, listed
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
 from pgsim.study.store import Stored
 
+MOST_ARMS_TOLD = 3  # beyond this the arms are told together
 SAMPLE_CELLS = 4
 
 
@@ -37,9 +39,22 @@ def arms_by_change(stored: Stored) -> dict[str, list[Cell]]:
     return found
 
 
+def is_only_tournament(stored: Stored, contests: Sequence[Tournament]) -> bool:
+    """Whether the arms are just a tournament's many pairings, so that their baseline means nothing."""
+    pairings = len(stored.groups[0]) > MOST_ARMS_TOLD + 1
+    return (
+        bool(contests)
+        and pairings
+        and all(same_game(arm, stored.cells[arm.baseline]) for arm in arms(stored))
+    )
+
+
 def title(stored: Stored) -> str:
-    """The study's question, or else its name."""
-    return stored.study.title or stored.study.name
+    """The study's question. One that has no title asks what its compared keys change."""
+    study = stored.study
+    if study.title not in ("", study.name) or not study.compare or "arm" in study.compare:
+        return study.title or study.name
+    return f"What {'does' if len(study.compare) == 1 else 'do'} {listed(study.compare)} change?"
 
 
 def played(stored: Stored) -> str:

@@ -7,7 +7,7 @@ import polars as pl
 
 from pgsim.analysis.labels import cell_label, change_label, group_label, joined
 from pgsim.analysis.metric import SHARE
-from pgsim.analysis.metrics import FIRED, ORDINALS
+from pgsim.analysis.metrics import ORDINALS
 from pgsim.analysis.seating import win_by_order
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.verdicts import EFFECT
@@ -29,7 +29,7 @@ UNIT_TITLES = {
     "plants": "Plants sold",
     "Elektro": "Plant prices",
     "par": "Wins against par",
-    SHARE: "Shares of games and wins",
+    SHARE: "Shares of games",
 }
 
 
@@ -114,16 +114,13 @@ def _by_metric(rows: pl.DataFrame, metrics: Sequence[str]) -> Mapping[str, pl.Da
 
 
 def _by_unit(summary: Summary, rows: pl.DataFrame) -> list[Panel]:
-    found = []
-    for unit, title in UNIT_TITLES.items():
-        metrics = [m for m in summary.metrics.values() if m.unit == unit and m.family != FIRED]
-        parts = _by_metric(rows, [metric.name for metric in metrics])
-        labelled = [
-            part.with_columns(label=pl.lit(summary.metrics[name].label)) for name, part in parts.items()
-        ]
-        if labelled:
-            found.append(_difference_panel(title, pl.concat(labelled), unit))
-    return found
+    """Metrics of one unit share a panel, but win shares are kept from the larger shares of games."""
+    parts: dict[tuple[str, str], list[pl.DataFrame]] = {}
+    for name, part in _by_metric(scope.of_play(summary, rows), list(summary.metrics)).items():
+        metric = summary.metrics[name]
+        title = "Who wins" if metric.has_par else UNIT_TITLES.get(metric.unit, metric.label)
+        parts.setdefault((title, metric.unit), []).append(part.with_columns(label=pl.lit(metric.label)))
+    return [_difference_panel(title, pl.concat(alike), unit) for (title, unit), alike in parts.items()]
 
 
 def estimates(

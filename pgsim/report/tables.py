@@ -43,23 +43,24 @@ def _labelled(summary: Summary, figures: dict[str, list[str]]) -> Iterator[list[
         yield from ([summary.metrics[name].label, *figures[name]] for name in names)
 
 
+def _compared(unit: str, levels: Sequence[Row | None], effect: Row | None) -> list[str]:
+    """The baseline's and the arm's figure to the same places, then their difference and its verdict."""
+    places = min(wording.decimals(row, unit) for row in ([effect] if effect else filter(None, levels)))
+    texts = [wording.estimate(row, unit, places=places) if row else MISSING for row in levels]
+    return texts + (
+        [wording.plus_minus(effect, unit, signed=True), effect["verdict"]] if effect else [MISSING, ""]
+    )
+
+
 def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
     """Every metric of an arm beside its baseline's."""
     sides = [_rows_of(summary.estimates, index) for index in (arm.baseline, arm.index)]
     effects = _rows_of(summary.effects, arm.index)
-    figures = {}
-    for name, metric in summary.metrics.items():
-        if any(name in side and side[name]["se"] != 0 for side in sides):
-            levels = [
-                wording.estimate(side[name], metric.unit) if name in side else MISSING for side in sides
-            ]
-            effect = effects.get(name)
-            judged = (
-                [wording.plus_minus(effect, metric.unit, signed=True), effect["verdict"]]
-                if effect
-                else [MISSING, ""]
-            )
-            figures[name] = levels + judged
+    figures = {
+        name: _compared(metric.unit, [side.get(name) for side in sides], effects.get(name))
+        for name, metric in summary.metrics.items()
+        if any(name in side and side[name]["se"] != 0 for side in sides)
+    }
     rows = list(_labelled(summary, figures))
     where = group_label(stored, arm)
     title = (

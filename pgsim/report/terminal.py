@@ -48,7 +48,7 @@ def print_summary(stored: Stored, summary: Summary) -> None:
     console.print(printable(scope.title(stored)), style="bold")
     console.print(printable(scope.played(stored)))
     for table in _tables(stored, summary):
-        _print_table(console, table)
+        print_table(console, table)
     console.print(f"\n{KEY}", style="dim")
     for heading, sentences in answer.answer(stored, summary):
         console.print(f"\n{printable(heading)}", style="bold")
@@ -66,9 +66,10 @@ def print_summary(stored: Stored, summary: Summary) -> None:
 
 def _tables(stored: Stored, summary: Summary) -> Iterator[tables.Table]:
     arms = scope.arms(stored)
-    if contests := tournaments(stored, summary):
-        for contest in contests:
-            yield from (tables.ranking(contest), tables.payoffs(contest))
+    contests = tournaments(stored, summary)
+    for contest in contests[: answer.MOST_TOURNAMENTS]:
+        yield from (tables.ranking(contest), tables.payoffs(contest))
+    if scope.is_only_tournament(stored, contests):
         return
     if arms:
         yield tables.rule_differences(stored, MOST_ARMS)
@@ -83,10 +84,11 @@ def _tables(stored: Stored, summary: Summary) -> Iterator[tables.Table]:
         yield tables.populations(stored, summary, MOST_ROWS // 2)
 
 
-def _print_table(console: Console, table: tables.Table) -> None:
-    """rich has no cell that spans a row, so each run of rows is a table, and all have the same widths."""
+def print_table(console: Console, table: tables.Table) -> None:
+    """Print a table that has rows, narrowed to fit."""
     if not table.rows:
         return
+    # rich has no cell that spans a row, so each run of rows is a table, and all have the same widths.
     widths = _widths(table, console.width)
     console.print(f"\n{printable(table.title)}", style="bold")
     console.print(_grid(table, widths, []))

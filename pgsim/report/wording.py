@@ -44,9 +44,9 @@ def number(value: float | None, unit: str, places: int, *, signed: bool = False)
     return f"{sign}{abs(rounded):.{places}f}"
 
 
-def estimate(row: Row, unit: str, *, signed: bool = False) -> str:
+def estimate(row: Row, unit: str, *, signed: bool = False, places: int | None = None) -> str:
     """A row's estimate. A share has its % sign, but a difference of shares is in points and has none."""
-    text = number(row["estimate"], unit, decimals(row, unit), signed=signed)
+    text = number(row["estimate"], unit, decimals(row, unit) if places is None else places, signed=signed)
     return text + "%" if unit == SHARE and not signed and text != MISSING else text
 
 

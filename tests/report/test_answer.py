@@ -52,7 +52,7 @@ def test_many_arms_are_counted_and_the_largest_comes_with_a_warning(tmp_path):
     sentences, _ = told(tmp_path, compare={"end_cities": [15, 9, 12, 13, 17]})
     assert sentences[0].startswith(
         "Rounds, in 4 comparisons: higher in 1 and lower in 3. "
-        "The largest effect is with end_cities = 9: games are"
+        "The largest measured is with end_cities = 9: games are"
     )
     assert any("overstated" in sentence for sentence in sentences)
 
@@ -86,7 +86,7 @@ def test_a_tournament_too_small_to_tell_names_no_winner(tmp_path):
     twin = STEADY | {"name": "twin", "noise": 1}
     pairings = [[STEADY, twin, twin, twin], [twin, STEADY, STEADY, STEADY]]
     sentences, _ = told(tmp_path, games=16, game={}, compare={"strategies": pairings})
-    assert sentences[0].startswith("The games cannot tell which of")
+    assert any(sentence.startswith("The games cannot tell which of") for sentence in sentences)
 
 
 @pytest.mark.parametrize(
