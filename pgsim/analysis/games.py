@@ -19,6 +19,8 @@ class Games:
 
     def __init__(self, setup: Setup, games: pl.DataFrame, seats: pl.DataFrame) -> None:
         self.setup = setup
+        self.rotations = setup.rotations
+        self.deals = games.height // self.rotations
         self._games = games
         self._seats = seats
 
@@ -49,10 +51,9 @@ class Games:
 
     def by_deal(self, values: Array) -> Array:
         """The sums over each deal's games."""
-        rotations = self.setup.rotations
-        if rotations == 1:
+        if self.rotations == 1:
             return values
-        return np.add.reduceat(values, np.arange(0, len(self), rotations), dtype=np.float64)
+        return np.asarray(values.reshape(self.deals, self.rotations) @ np.ones(self.rotations))
 
     @cached_property
     def _winners(self) -> tuple[Array, Array, Array]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from pgsim.analysis import factorial
 from pgsim.analysis.agreement import with_agreement
@@ -13,7 +14,7 @@ from pgsim.analysis.games import SEAT_COLUMNS, Games
 from pgsim.analysis.intervals import with_intervals
 from pgsim.analysis.metric import Metric
 from pgsim.analysis.metrics import FIRED, GAME_COLUMNS, by_metric, metrics_for
-from pgsim.analysis.tally import Tallies, share_deals
+from pgsim.analysis.tally import Tallies, deal_series
 from pgsim.analysis.verdicts import judge
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
@@ -39,16 +40,18 @@ def analyse(stored: Stored) -> Summary:
     metrics = {metric.name: metric for metric in metrics_for(stored.cells)}
     smallest = {name: metric.smallest_effect for name, metric in metrics.items()}
     smallest |= by_metric(stored.study.smallest_effects, list(metrics.values()), "metric in smallest_effects")
-    tallies, distributions = _count(stored, list(metrics.values()))
-    return Summary(
-        metrics,
-        smallest,
-        tallies,
-        _estimates(stored, tallies, metrics),
-        _effects(stored, tallies, metrics, smallest),
-        _factorial(stored, tallies, metrics, smallest),
-        distributions.frame(),
-    )
+    # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
+    with threadpool_limits(1, "blas"):
+        tallies, distributions = _count(stored, list(metrics.values()))
+        return Summary(
+            metrics,
+            smallest,
+            tallies,
+            _estimates(stored, tallies, metrics),
+            _effects(stored, tallies, metrics, smallest),
+            _factorial(stored, tallies, metrics, smallest),
+            distributions.frame(),
+        )
 
 
 def with_keys(stored: Stored, frame: pl.DataFrame) -> pl.DataFrame:
@@ -116,14 +119,17 @@ def _effects(
     ]
     table = tallies.frame([(name, {arm.index: 1, baseline.index: -1}) for name, arm, baseline in wanted])
     design = pl.DataFrame(
-        [(arm.index, baseline.index, share_deals(arm, baseline)) for _, arm, baseline in wanted],
+        [
+            (arm.index, baseline.index, deal_series(arm) == deal_series(baseline))
+            for _, arm, baseline in wanted
+        ],
         {"cell": pl.Int64, "baseline": pl.Int64, "paired": pl.Boolean},
         orient="row",
     )
     effects = with_keys(stored, _judged(table, metrics, smallest, bounded=True).hstack(design))
     if len(stored.study.populations) < 2:
         return effects
-    return with_agreement(effects, stored.keys.drop("cell", "population").columns)
+    return with_agreement(effects, [*stored.study.across, *stored.study.compare])
 
 
 def _factorial(

@@ -33,6 +33,7 @@ class Tally:
     def __init__(self, metric: Metric, cells: Sequence[Cell]) -> None:
         self.metric = metric
         self.cells = cells
+        self.varies = np.array([metric.varies(cell.setup) for cell in cells])
         self.place = {cell.index: place for place, cell in enumerate(cells)}
         self.sums = np.zeros((2, len(cells)))
         self.products = np.zeros((2 * len(cells), 2 * len(cells)))
@@ -42,7 +43,7 @@ class Tally:
     def add(self, chunk: Mapping[int, Games]) -> None:
         """Count a range of deals. A cell may lack the last of them; they then add nothing to its sums."""
         present = {place: chunk[index] for index, place in self.place.items() if index in chunk}
-        deals = max((-(-len(games) // games.setup.rotations) for games in present.values()), default=0)
+        deals = max((games.deals for games in present.values()), default=0)
         by_deal = np.zeros((2, len(self.cells), deals))
         for place, games in present.items():
             value, per = self.metric.measure(games)
@@ -63,9 +64,9 @@ class Tally:
         if deals == 0:
             return Contrast(np.nan, np.nan, np.nan, 0, 0)
         totals, counts = self.sums[:, places]
-        varies = [self.metric.varies(self.cells[place].setup) for place in places]
+        varies = self.varies[places]
         covariance = self._covariance[np.ix_(places, places)]
-        variance = float(weight @ covariance @ weight) if any(varies) else 0.0
+        variance = float(weight @ covariance @ weight) if varies.any() else 0.0
         # One event moves an estimate by one unit in the sum, or by what a usual deal does if that is more.
         steps = np.maximum(1 / counts, np.sqrt(np.abs(covariance.diagonal()) / self.deals[places]))
         grain = float(np.max(np.abs(weight) * varies * steps))
@@ -77,13 +78,14 @@ class Tally:
         totals, counts = self.sums[0], np.maximum(self.sums[1], 1)
         scale = np.sqrt(self.deals / np.maximum(self.deals - 1, 1)) / counts
         residual = np.hstack([np.diag(scale), np.diag(-scale * totals / counts)])
-        paired = np.array([[share_deals(one, other) for one in self.cells] for other in self.cells])
+        series = np.array([deal_series(cell) for cell in self.cells])
+        paired = series[:, None] == series
         return np.asarray(residual @ self.products @ residual.T * paired)
 
 
-def share_deals(one: Cell, other: Cell) -> bool:
-    """Whether a deal is the same in both cells, as far as their rules allow."""
-    return one.setup.players == other.setup.players
+def deal_series(cell: Cell) -> int:
+    """Cells of one series share their deals, as far as their rules allow. Each player count is a series."""
+    return cell.setup.players
 
 
 class Tallies:

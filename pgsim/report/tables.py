@@ -126,7 +126,7 @@ def factorial(stored: Stored, summary: Summary, most: int) -> Table:
 
 def populations(stored: Stored, summary: Summary, most: int) -> Table:
     """Each population's figure for length, and for whatever else one of them shows an effect on."""
-    keys = stored.keys.drop("cell", "population").columns
+    keys = [*stored.study.across, *stored.study.compare]
     shown = scope.of_play(summary, summary.effects).filter(
         (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT).any().over(*keys, "metric"),
         pl.col("agreement").is_not_null(),
