@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 # -O2 costs a third of the speed. Without contraction, a seed is the same game on every machine.
-FLAGS = {"msvc": ["/O2", "/fp:precise"], "unix": ["-O3", "-ffp-contract=off", "-g0"]}
+FLAGS = {"msvc": ["/O2", "/fp:precise"], "unix": ["-O3", "-ffp-contract=off", "-g0", "-Wno-address-of-packed-member"]}
 SANITIZERS = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"]
 
 # Directives in the header of engine.pyx would not reach the .pxd files, where the code is.

@@ -38,6 +38,13 @@ cdef extern from *:
             int16_t spare = radius - ((uint16_t)route[c] >> 6);
             score[c] += PG_MAX(spare, 0))
     }
+    static CYTHON_INLINE void pg_discount(int16_t* __restrict out, const int16_t* __restrict fee,
+                                          const int16_t* __restrict score, int16_t rate, int wide) {
+        PG_EACH_LANE(wide,
+            int16_t off = (int16_t)(score[c] * rate) >> 7;
+            int16_t most = (int16_t)PG_MAX(fee[c], 0) >> 6;
+            out[c] = fee[c] - (int16_t)(PG_MIN(off, most) << 6))
+    }
     """
     # The least of reach + fee over the lanes that are open in both.
     int cheapest "pg_cheapest"(const int16_t* reach, const int16_t* fee, bint wide) noexcept nogil
@@ -46,6 +53,10 @@ cdef extern from *:
     # score += how far each route's cost stays under the radius; nothing for a closed lane
     void add_nearness "pg_add_nearness"(
         int16_t* score, const int16_t* route, int16_t radius, bint wide
+    ) noexcept nogil
+    # out = the fees, each less `rate` 128ths of its score, but never below nothing
+    void discount "pg_discount"(
+        int16_t* out, const int16_t* fee, const int16_t* score, int16_t rate, bint wide
     ) noexcept nogil
 
 

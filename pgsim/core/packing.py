@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,9 @@ _LANES = 64
 _CITY_BITS = 6
 _MAX_SEATS = 6
 _MAX_STACKED = 8
+_MAX_NUMBER = 300
+_MAX_POWER = 20
+_NEIGHBOURHOOD = 15
 _PRICE_STEPS = 256
 _SOLD_OUT = 1_000_000
 _NEVER = 9999
@@ -102,6 +105,14 @@ def _deck(codec: Codec) -> dict[str, Any]:
         "removed_plugs": removed[0],
         "removed_others": removed[1],
         "step2_cards": _stack(codec, rules.step2_cards),
+        "priced_within": [
+            as_bits(code for code, plant in codec.plants.items() if plant.number <= cash)
+            for cash in range(_MAX_NUMBER + 1)
+        ],
+        "powering": [
+            as_bits(code for code, plant in codec.plants.items() if plant.powers >= cities)
+            for cities in range(_MAX_POWER + 1)
+        ],
         "never_buried": _plants_of_kind(codec, *rules.never_buried),
         "sold_in_fifth_place": _plants_of_kind(codec, "eco") * rules.fifth_eco_on_sale,
         "nuclear_plants": _plants_of_kind(codec, "uranium"),
@@ -156,7 +167,15 @@ def _market(codec: Codec, market: FuelMarket) -> dict[str, Any]:
         prices = [price - rebate for price in market.prices.get(fuel, ())]
         return list(accumulate(_padded(prices, _PRICE_STEPS - 1, beyond), initial=0))
 
+    def next_two(fuel: str) -> list[int]:
+        prices = market.prices.get(fuel, ()) or (0,)
+        return [sum(pair) for pair in pairwise(_padded(prices, _PRICE_STEPS + 1, prices[-1]))]
+
     return {
+        "next_two": [next_two(fuel) for fuel in fuels],
+        "level": totals(fuels[0]) == totals(fuels[1])
+        and not (rules.garbage_rebate_city and "garbage" in rules.hybrid)
+        and not (rules.nuclear_regions is not None and "uranium" in rules.hybrid),
         "places": [len(market.prices.get(fuel, ())) for fuel in fuels],
         "start": codec.pack([market.start_fuel.get(fuel, 0) for fuel in fuels]),
         "refill": [[market.refill.get(fuel, (0, 0, 0))[step] for fuel in fuels] for step in range(3)],
@@ -180,10 +199,12 @@ def _zone(codec: Codec, zone: int) -> dict[str, Any]:
     rebate = [rules.garbage_rebate_city] * ("garbage" in codec.fuels)
     return {
         "route": route.tolist(),
+        "centrality": np.where(route < 0, 0, _NEIGHBOURHOOD - (route >> _CITY_BITS)).clip(0).sum(0).tolist(),
         "links": links,
         "board_city": _padded(map(board.cities.index, cities), _LANES),
         "cities": len(cities),
         "wide": len(cities) > _LANES // 2,
+        "has_fuel_rules": rules.nuclear_regions is not None or rules.garbage_rebate_city in number,
         "nuclear_ban": rules.nuclear_regions is not None,
         "nuclear_cities": as_bits(number[city] for city in nuclear if city in number),
         "rebate_city": as_bits(number[city] for city in rebate if city in number),

@@ -1,17 +1,24 @@
 """The one loop of play: ask whoever must decide, and apply the answer."""
 
+from libc.limits cimport INT_MAX
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport has, lowest, without_lowest
 from pgsim.core.players.mind cimport Choice, Mind, Notes, forget
-from pgsim.core.players.policy cimport think
+from pgsim.core.players.policy cimport firing_by, houses_by, limit_by, offer_by, purchase_by, scrap_by, think
 from pgsim.core.rng cimport SEAT_STREAM, keyed
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD
-from pgsim.core.rules.bidding cimport highest_bid, rivals_for
+from pgsim.core.rules.auction cimport scrap
+from pgsim.core.rules.bidding cimport bid_up_to, highest_bid, rivals_for
+from pgsim.core.rules.building cimport build, next_builder
+from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.deck cimport top_card
-from pgsim.core.rules.flow cimport PASS, Move, apply, begin_round, settle_bidding
+from pgsim.core.rules.flow cimport PASS, Move, apply, apply_offer, award_if_sold, begin_round, do_chores
+from pgsim.core.rules.fuel cimport buy
 from pgsim.core.rules.market cimport minimum_bid
-from pgsim.core.state cimport BID, BUILD, BUY, FIRE, GAME_OVER, NOBODY, OFFER, ROUND_OVER, Decision, Game
+from pgsim.core.state cimport (
+    BID, BUILD, BUY, FIRE, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Decision, Game, Table,
+)
 
 # Is shown each move before it is made, and each round's end. False gives the game up.
 ctypedef bint (*Watcher)(void* owner, const Game* game, Move move) noexcept nogil
@@ -56,15 +63,11 @@ cdef inline void show_top_card(Sitting* sitting, int seat) noexcept nogil:
     sitting.mind[seat].spied = top_card(&sitting.game) if sitting.game.table.spy == seat else <int>NO_CARD
 
 
-cdef inline bint consult(Sitting* sitting, int seat, Decision decision, Choice* choice) noexcept nogil:
-    mind = &sitting.mind[seat]
+cdef inline bint ask_adviser(Sitting* sitting, int seat, Decision decision, Choice* choice) noexcept nogil:
     show_top_card(sitting, seat)
-    if not has(mind.advised, decision):
-        think(mind, decision, choice)
-    elif not mind.adviser(mind, decision, choice):
+    if not sitting.mind[seat].adviser(&sitting.mind[seat], decision, choice):
         sitting.given_up = True
-        return False
-    return True
+    return not sitting.given_up
 
 
 cdef inline bint passes_watcher(Sitting* sitting, Move move) noexcept nogil:
@@ -74,36 +77,41 @@ cdef inline bint passes_watcher(Sitting* sitting, Move move) noexcept nogil:
     return True
 
 
-cdef inline void make_move(Sitting* sitting, Decision decision, Move move) noexcept nogil:
+cdef inline void make_move(Sitting* sitting, Move move) noexcept nogil:
     if passes_watcher(sitting, move):
-        apply(&sitting.game, decision, move)
+        apply(&sitting.game, move)
 
 
 cdef inline int limit_of(Sitting* sitting, int seat) noexcept nogil:
     cdef Choice choice
-    table = &sitting.game.table
+    cdef const Table* table = &sitting.game.table
     cdef int most = highest_bid(table, seat, table.lot.card)
-    if most <= table.lot.price or not consult(sitting, seat, BID, &choice):
+    if most <= table.lot.price:
         return 0
-    return min(choice.move.bid, most)
+    if has(sitting.mind[seat].advised, BID):
+        return min(choice.move.bid, most) if not sitting.given_up and ask_adviser(sitting, seat, BID, &choice) else 0
+    if table.rules.espionage:
+        show_top_card(sitting, seat)
+    return min(limit_by(&sitting.mind[seat], table.lot.card), most)
 
 
 cdef inline void hold_bidding(Sitting* sitting, int settled_seat, int settled_limit) noexcept nogil:
     """Each bidder names one limit. `settled_seat`, unless it is NOBODY, has named its own already."""
     cdef int limit[MAX_SEATS]
     table = &sitting.game.table
-    cdef int rivals = rivals_for(&table.lot), leader = table.lot.leader, best = 0, seat
+    cdef int rivals = rivals_for(&table.lot), leader = table.lot.leader, keen = 0, seat
     while rivals:
         seat = lowest(rivals)
         limit[seat] = settled_limit if seat == settled_seat else limit_of(sitting, seat)
-        best = max(best, limit[seat])
+        keen |= (limit[seat] > table.lot.price) << seat
         rivals = without_lowest(rivals)
     if leader == settled_seat != NOBODY:
         limit[leader] = settled_limit
     elif leader != NOBODY:
-        limit[leader] = limit_of(sitting, leader) if best > table.lot.price else 0
+        limit[leader] = limit_of(sitting, leader) if keen else 0
     if sitting.watcher == NULL:
-        settle_bidding(&sitting.game, limit)
+        bid_up_to(table, limit, keen)
+        award_if_sold(&sitting.game)
     else:
         bid_one_by_one(sitting, limit)
 
@@ -112,56 +120,111 @@ cdef inline void bid_one_by_one(Sitting* sitting, const int* limit) noexcept nog
     table = &sitting.game.table
     card = table.lot.card
     while table.decision == BID and table.lot.card == card and not sitting.given_up:
-        make_move(sitting, BID, Move(0 if limit[table.actor] > table.lot.price else <int>PASS, table.lot.price + 1, 0))
+        make_move(sitting, Move(0 if limit[table.actor] > table.lot.price else <int>PASS, table.lot.price + 1, 0))
 
 
-cdef inline void make_offer(Sitting* sitting, int card) noexcept nogil:
-    make_move(sitting, OFFER, Move(card, 0 if card == PASS else minimum_bid(&sitting.game.table, card), 0))
+cdef inline Move opening_move(const Table* table, int card) noexcept nogil:
+    return Move(card, 0 if card == PASS else minimum_bid(table, card), 0)
 
 
 cdef inline void build_houses(Sitting* sitting, const Choice* choice) noexcept nogil:
     """A promo auction in the middle voids the plan, and the builder is asked again."""
+    game = &sitting.game
     for house in range(choice.houses):
-        make_move(sitting, BUILD, Move(choice.cities[house], 0, 0))
-        if sitting.game.table.decision != BUILD or sitting.given_up:
+        if not passes_watcher(sitting, Move(choice.route.cities[house], 0, 0)):
             return
-    make_move(sitting, BUILD, Move(PASS, 0, 0))
+        build(game, choice.route.cities[house])
+        if game.table.decision != BUILD:
+            do_chores(game)
+            if game.table.decision != BUILD:
+                return
+    if passes_watcher(sitting, Move(PASS, 0, 0)):
+        next_builder(game)
 
 
-cdef inline void simple_turn(Sitting* sitting, Decision decision) noexcept nogil:
+cdef inline void carry_out(Sitting* sitting, Decision decision, int seat, const Choice* choice) noexcept nogil:
+    if decision == OFFER:
+        make_move(sitting, opening_move(&sitting.game.table, choice.move.what))
+    elif decision == BID:
+        hold_bidding(sitting, seat, choice.move.bid)
+    elif decision == BUILD:
+        build_houses(sitting, choice)
+    else:
+        make_move(sitting, choice.move)
+    do_chores(&sitting.game)
+
+
+cdef inline void any_turn(Sitting* sitting) noexcept nogil:
     cdef Choice choice
-    if consult(sitting, sitting.game.table.actor, decision, &choice):
-        make_move(sitting, decision, choice.move)
+    cdef Decision decision = sitting.game.table.decision
+    seat = sitting.game.table.actor
+    if not has(sitting.mind[seat].advised, decision):
+        show_top_card(sitting, seat)
+        think(&sitting.mind[seat], decision, &choice)
+    elif not ask_adviser(sitting, seat, decision, &choice):
+        return
+    carry_out(sitting, decision, seat, &choice)
+
+
+cdef inline void plain_turn(Sitting* sitting) noexcept nogil:
+    """What any_turn comes to with no adviser, watcher or spy, less its two dispatches: a tenth faster."""
+    cdef Choice choice
+    game = &sitting.game
+    cdef const Mind* mind = &sitting.mind[game.table.actor]
+    cdef Decision decision = game.table.decision
+    if decision == OFFER:
+        apply_offer(game, opening_move(&game.table, offer_by(mind)))
+    elif decision == BUY:
+        move = purchase_by(mind)
+        buy(game, move.tokens, move.what)
+    elif decision == BUILD:
+        houses_by(mind, &choice)
+        build_houses(sitting, &choice)
+    elif decision == FIRE:
+        move = firing_by(mind)
+        fire(game, move.what, move.tokens)
+    elif decision == SCRAP:
+        move = scrap_by(mind)
+        scrap(game, move.what, move.tokens)
+    else:
+        any_turn(sitting)
+
+
+cdef inline bint next_round(Sitting* sitting) noexcept nogil:
+    cdef const Table* table = &sitting.game.table
+    if table.round and not passes_watcher(sitting, Move(PASS, 0, 0)):
+        return False
+    if table.decision == GAME_OVER or table.round >= table.rules.round_limit:
+        return False
+    begin_round(&sitting.game)
+    return True
+
+
+cdef inline bint play_turns(Sitting* sitting, int turns) noexcept nogil:
+    """Moves the game on. False once it is over, given up, or at the round limit."""
+    table = &sitting.game.table
+    cdef bint plain = sitting.watcher == NULL and not table.rules.espionage
+    for seat in range(table.rules.players):
+        plain &= not sitting.mind[seat].advised
+    for _ in range(turns):
+        if table.decision == BID:
+            hold_bidding(sitting, NOBODY, 0)
+        elif table.decision >= ROUND_OVER:
+            if not next_round(sitting):
+                return False
+        elif plain:
+            plain_turn(sitting)
+        else:
+            any_turn(sitting)
+        if sitting.given_up:
+            return False
+        do_chores(&sitting.game)
+    return True
 
 
 cdef inline bint take_turn(Sitting* sitting) noexcept nogil:
-    """Moves the game on by one turn. False once it is over, given up, or at the round limit."""
-    cdef Choice choice
-    table = &sitting.game.table
-    cdef Decision decision = table.decision
-    if decision == OFFER:
-        if consult(sitting, table.actor, OFFER, &choice):
-            make_offer(sitting, choice.move.what)
-    elif decision == BID:
-        hold_bidding(sitting, NOBODY, 0)
-    elif decision == BUY:
-        simple_turn(sitting, BUY)
-    elif decision == BUILD:
-        if consult(sitting, table.actor, BUILD, &choice):
-            build_houses(sitting, &choice)
-    elif decision == FIRE:
-        simple_turn(sitting, FIRE)
-    elif decision == ROUND_OVER or decision == GAME_OVER:
-        if table.round and not passes_watcher(sitting, Move(PASS, 0, 0)):
-            return False
-        if decision == GAME_OVER or table.round >= table.rules.round_limit:
-            return False
-        begin_round(&sitting.game)
-    else:
-        simple_turn(sitting, decision)
-    return not sitting.given_up
+    return play_turns(sitting, 1)
 
 
 cdef inline void play_on(Sitting* sitting) noexcept nogil:
-    while take_turn(sitting):
-        pass
+    play_turns(sitting, INT_MAX)

@@ -9,6 +9,9 @@ cdef enum:
     MAX_SEATS = 6
     MAX_RACK = 6      # the highest plant limit
     MAX_STACKED = 8   # the longest list of cards that the set-up places
+    MAX_NUMBER = 300
+    MAX_POWER = 20
+    NEIGHBOURHOOD = 15  # in route cost
     PRICE_STEPS = 256
     SOLD_OUT = 1000000  # the price of a token that is not there
 
@@ -44,6 +47,8 @@ cdef struct FuelMarket:
     int refill[3][FUELS]                # by Step
     int total[FUELS][PRICE_STEPS]       # what the n cheapest places cost together; past the last, storage
     int total_rebated[PRICE_STEPS]      # the same for the fuel with a rebate
+    int next_two[FUELS][PRICE_STEPS]   # by empty places: two tokens, at the dearest price if sold out
+    bint level                          # the hybrid fuels have the same prices, and neither is stored
 
 cdef struct Stack:
     int count
@@ -82,6 +87,8 @@ cdef struct Rules:
     bint step2_replaced
     bint smallest_leaves_each_round
     Stack step2_cards
+    uint64_t priced_within[MAX_NUMBER + 1]  # by cash: the plants whose number it covers
+    uint64_t powering[MAX_POWER + 1]        # by cities: the plants that power at least as many
     uint64_t never_buried
     uint64_t sold_in_fifth_place
 
@@ -107,9 +114,11 @@ cdef struct Rules:
 cdef struct Zone:
     int16_t route[LANES][LANES]  # cheapest routes as keys, CLOSED from a city to itself
     uint64_t links[LANES]        # direct neighbours
+    int16_t centrality[LANES]    # by how much the other cities are within NEIGHBOURHOOD, in all
     int16_t board_city[LANES]    # each city's index on the whole board
     int cities
     bint wide                    # more than 32 cities
+    bint has_fuel_rules          # either of the next two
+    uint64_t rebate_city
     bint nuclear_ban             # whether uranium needs one of `nuclear_cities`
     uint64_t nuclear_cities
-    uint64_t rebate_city

@@ -8,15 +8,13 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from pgsim.core.bits cimport clamp, count_of, has
-from pgsim.core.play cimport (
-    Sitting, build_houses, copy_sitting, hold_bidding, make_move, make_offer, play_on, rekey,
-)
+from pgsim.core.play cimport Sitting, carry_out, copy_sitting, play_on, rekey
 from pgsim.core.players.candidates cimport MAX_CANDIDATES, Candidates, list_candidates
 from pgsim.core.players.mind cimport Choice, Mind
 from pgsim.core.rng cimport keyed
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.setup cimport redeal
-from pgsim.core.state cimport BID, BUILD, GAME_OVER, OFFER, Decision, Table
+from pgsim.core.state cimport GAME_OVER, Decision, Table
 
 cdef enum:
     WIN = 600       # the reward for a win
@@ -36,7 +34,8 @@ cdef inline void imagine(const Mind* mind, Sitting* sitting) noexcept nogil:
     sitting.game.table = mind.table[0]
     sitting.notes = mind.notes[0]
     for seat in range(mind.table.rules.players):
-        sitting.mind[seat].weights = NULL if has(mind.table.robots, seat) else mind.weights
+        if not has(mind.table.robots, seat):
+            sitting.mind[seat].weights = mind.weights
         sitting.mind[seat].seat = seat
         if seat != mind.seat:
             sitting.notes.appraisal[seat].stamp = 0  # the rivals' opinions are their own
@@ -55,14 +54,7 @@ cdef inline int reward(const Table* table, int seat) noexcept nogil:
 cdef inline int play_out(const Sitting* dealt, int seat, Decision decision, const Choice* choice) noexcept nogil:
     cdef Sitting sitting
     copy_sitting(&sitting, dealt)
-    if decision == OFFER:
-        make_offer(&sitting, choice.move.what)
-    elif decision == BID:
-        hold_bidding(&sitting, seat, choice.move.bid)
-    elif decision == BUILD:
-        build_houses(&sitting, choice)
-    else:
-        make_move(&sitting, decision, choice.move)
+    carry_out(&sitting, decision, seat, choice)
     play_on(&sitting)
     return reward(&sitting.game.table, seat)
 

@@ -59,11 +59,16 @@ class Rows:
         """A row a seat in a round."""
         return columns.rounds(self.raw[3], packed(self.setup)[1].fuels, self.setup)
 
-    def wins(self) -> NDArray[np.float64]:
-        """Win shares by game and by index in `setup.strategies`. NaN if unfinished."""
-        by_seat = self.raw[1]["win"].reshape(-1, self.setup.players)
+    def by_strategy(self, column: str) -> NDArray[Any]:
+        """A column of the seats table, by game and by index in `setup.strategies`."""
+        players = self.setup.players
+        by_seat = self.raw[1][column].reshape(-1, players)
         rotation = np.arange(self.first, self.first + len(by_seat))[:, None] % self.setup.rotations
-        return np.take_along_axis(by_seat, (np.arange(self.setup.players) + rotation) % self.setup.players, 1)
+        return np.take_along_axis(by_seat, (np.arange(players) + rotation) % players, 1)
+
+    def wins(self) -> NDArray[np.float64]:
+        """Win shares in that form. NaN if unfinished."""
+        return self.by_strategy("win")
 
 
 class Simulator:

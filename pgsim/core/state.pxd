@@ -121,6 +121,7 @@ cdef struct Table:
     int actor
     int order[MAX_SEATS]
     int waiting               # the seats that have not had their turn in this phase
+    int place                 # the actor's, in the fuel phase and the firing, where the order cannot change
     int builder               # whose building turn it is, which a promo auction may interrupt
     int most_cities
     int discounted            # the plant under the discount token, or NO_CARD

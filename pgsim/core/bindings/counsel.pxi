@@ -34,7 +34,7 @@ cdef int read_answer(answer, Choice* choice) except -1:
     if isinstance(answer, list):
         choice.houses = len(answer)
         for house, city in enumerate(answer):
-            choice.cities[house] = city
+            choice.route.cities[house] = city
     else:
         choice.move.what, choice.move.bid, choice.move.tokens = answer
     return 0

@@ -96,7 +96,7 @@ cdef class Playthrough:
         objection = objection_to(&game.table, Move(what, bid, tokens))
         if objection is not None:
             raise IllegalMove(objection)
-        apply(game, game.table.decision, Move(what, bid, tokens))
+        apply(game, Move(what, bid, tokens))
         forget(&self.sitting.notes)
 
     def play_until(self, int round, int decision, int seat):
@@ -104,7 +104,7 @@ cdef class Playthrough:
         table = &self.sitting.game.table
         cdef bint going = True
         with nogil:
-            while going and not (table.round >= round and table.decision == decision and seat in (NOBODY, table.actor)):
+            while going and not (table.round >= round and <int>table.decision == decision and seat in (NOBODY, table.actor)):
                 going = take_turn(&self.sitting)
         raise_errors(self.counsels)
         return going

@@ -4,9 +4,7 @@ cimport cython
 
 from pgsim.core.players.errands cimport basket_cost, fuel_to_burn
 from pgsim.core.players.mind cimport Choice, Mind, Notes
-from pgsim.core.players.policy cimport think
-from pgsim.core.players.bidding cimport choose_limit
-from pgsim.core.players.robot cimport robot_limit
+from pgsim.core.players.policy cimport limit_by, think
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, STEP3
 from pgsim.core.rules.bidding cimport highest_bid
@@ -162,7 +160,7 @@ cdef class Position:
     def fuel_to_burn(self, int slots):
         """None if the seat's stock cannot fire these slots."""
         company = &self.table.company[self.mind.seat]
-        load = load_of(&self.table, company, slots)
+        load = load_of(company, slots & (1 << MAX_RACK) - 1)
         return fuel_to_burn(company.stock, load, 0) if covers(company.stock, load) else None
 
     def usual_limit(self, int card):
@@ -173,7 +171,7 @@ cdef class Position:
         if self.searches and self.table.decision == BID and card == self.table.lot.card:
             search(&self.mind, BID, &choice)
             return choice.move.bid
-        return robot_limit(&self.mind, card) if self.mind.weights == NULL else choose_limit(&self.mind, card)
+        return limit_by(&self.mind, card)
 
     def usual_choice(self):
         """What the seat's compiled player would do: (what, bid, tokens), or a list of cities."""
@@ -185,7 +183,7 @@ cdef class Position:
         else:
             think(&self.mind, decision, &choice)
         if decision == BUILD:
-            return [choice.cities[house] for house in range(choice.houses)]
+            return [choice.route.cities[house] for house in range(choice.houses)]
         if decision == OFFER and choice.move.what != PASS:
             choice.move.bid = minimum_bid(&self.table, choice.move.what)
         return choice.move.what, choice.move.bid, choice.move.tokens

@@ -4,13 +4,12 @@ from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, count_of, has, lowest, without_lowest
 from pgsim.core.players.endgame cimport last_limit
-from pgsim.core.players.mind cimport CENTS, Appraisal, Mind
+from pgsim.core.players.mind cimport CENTS, NO_SURPLUS, Appraisal, Mind, percent
 from pgsim.core.players.outlook cimport survey_of
-from pgsim.core.players.valuation cimport appraisal_of, felt_price, price_felt_as, surplus_on
+from pgsim.core.players.valuation cimport appraisal_of, appraise_plants, felt_price, price_felt_as, surplus_on
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport NO_CARD, STEP3, SUPPLY_CONTRACT, THEME_PARK, TRANSFORMER
-from pgsim.core.rules.auction cimport within_means
-from pgsim.core.rules.bidding cimport highest_bid
+from pgsim.core.rules.auction cimport allowed_plants, within_means
 from pgsim.core.rules.deck cimport cards_left, ring
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.market cimport is_too_small, market_plants, minimum_bid, on_sale
@@ -18,22 +17,21 @@ from pgsim.core.rules.rack cimport least_to_give_up
 from pgsim.core.state cimport Company, Table
 from pgsim.core.tokens cimport POWER, amount
 
-cdef enum:
-    NO_SURPLUS = -(1 << 23)
-
 
 cdef inline int best_surplus(const Mind* mind, Appraisal* appraisal, uint64_t plants) noexcept nogil:
     """As `surplus * 64 + card`."""
     cdef int best = NO_SURPLUS * 64
+    plants &= appraisal.upgrades
+    appraise_plants(mind, appraisal, plants)
     while plants:
         card = lowest(plants)
-        best = max(best, min(max(surplus_on(mind, appraisal, card), <int>NO_SURPLUS), -NO_SURPLUS) * 64 + card)
+        best = max(best, appraisal.surplus[card] * 64 + card)
         plants = without_lowest(plants)
     return best
 
 
 cdef inline int surplus_if_affordable(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
-    if highest_bid(mind.table, mind.seat, card) < minimum_bid(mind.table, card):
+    if not has(appraisal.upgrades & allowed_plants(mind.table, mind.seat), card):
         return 0
     return max(surplus_on(mind, appraisal, card), 0)
 
@@ -66,13 +64,13 @@ cdef inline int future_surplus(const Mind* mind, Appraisal* appraisal) noexcept 
     if top:
         return surplus_if_affordable(mind, appraisal, min(card, top))
     surplus = surplus_if_affordable(mind, appraisal, card)
-    return surplus // 100 * chance_of_higher(table, card) if surplus else 0
+    return percent(surplus) * chance_of_higher(table, card) if surplus else 0
 
 
 cdef inline int worth_of_waiting(const Mind* mind, const Appraisal* appraisal, int future) noexcept nogil:
     if mind.table.round == 1:
         return NO_SURPLUS
-    return 0 if appraisal.last_round else appraisal.waiting + future // 100 * mind.weights.wait_for_future
+    return 0 if appraisal.last_round else appraisal.waiting + percent(future) * mind.weights.wait_for_future
 
 
 cdef inline int choose_offer(const Mind* mind) noexcept nogil:
@@ -81,9 +79,14 @@ cdef inline int choose_offer(const Mind* mind) noexcept nogil:
     if not plants:
         return PASS
     appraisal = appraisal_of(mind)
-    cdef int best = best_surplus(mind, appraisal, plants), future = future_surplus(mind, appraisal)
-    cdef int fear = future // 100 * mind.weights.reveal_fear * (count_of(table.waiting) - 1)
-    if table.round > 1 and best >> 6 < worth_of_waiting(mind, appraisal, future) + fear * (not appraisal.last_round):
+    cdef int best = best_surplus(mind, appraisal, plants)
+    if table.round == 1:
+        return best & 63
+    if best >> 6 < appraisal.waiting:
+        return PASS
+    cdef int future = future_surplus(mind, appraisal)
+    cdef int fear = percent(future) * mind.weights.reveal_fear * (count_of(table.waiting) - 1)
+    if best >> 6 < worth_of_waiting(mind, appraisal, future) + fear * (not appraisal.last_round):
         return PASS
     return best & 63
 
@@ -95,11 +98,11 @@ cdef inline int fallback_for(const Mind* mind, Appraisal* appraisal, int card) n
     cdef int future = future_surplus(mind, appraisal), waiting = worth_of_waiting(mind, appraisal, future)
     cdef int other = best_surplus(mind, appraisal, within_means(table, mind.seat) & ~bit(card)) >> 6
     if future:
-        other = max(other, future // 100 * weights.future_weight)
+        other = max(other, percent(future) * weights.future_weight)
     if other <= 0:
         return max(other, waiting)
     alone = not without_lowest(without_lowest(table.waiting))
-    return max(other // 100 * (weights.fallback_alone if alone else weights.fallback_crowded), waiting)
+    return max(percent(other) * (weights.fallback_alone if alone else weights.fallback_crowded), waiting)
 
 
 cdef inline bint has_richer_rival(const Mind* mind) noexcept nogil:
@@ -116,6 +119,8 @@ cdef inline int choose_limit(const Mind* mind, int card) noexcept nogil:
     if card > STEP3:
         return promo_limit(mind, card)
     appraisal = appraisal_of(mind)
+    if not has(appraisal.upgrades, card):
+        return 0
     cdef int surplus = surplus_on(mind, appraisal, card), minimum = minimum_bid(table, card)
     if table.round > 1 and surplus <= appraisal.waiting:
         return 0
@@ -123,7 +128,7 @@ cdef inline int choose_limit(const Mind* mind, int card) noexcept nogil:
     if appraisal.last_round:
         return last_limit(mind, appraisal, card, fallback)
     cdef int shading = weights.bid_shading_first if table.round == 1 else weights.bid_shading
-    cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + (surplus - fallback) // 100 * shading)
+    cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + percent(surplus - fallback) * shading)
     cdef int driven = minimum + weights.price_driving * table.rules.plant[card].powers // 10
     return driven if driven > max(limit, minimum) and has_richer_rival(mind) else limit
 

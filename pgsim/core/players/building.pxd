@@ -1,13 +1,12 @@
 """The heuristic's building turn: how many houses, for income, for the order, and for the end."""
 
 from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memcpy
 
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.endgame cimport CITY_IN_SCORE, best_rival_finish
-from pgsim.core.players.errands cimport Route, plan_route
-from pgsim.core.players.mind cimport CENTS, SURVEYED, Choice, Mind, blend, error, lateness
+from pgsim.core.players.errands cimport plan_route
+from pgsim.core.players.mind cimport CENTS, SURVEYED, Choice, Mind, Route, blend, error, lateness
 from pgsim.core.players.outlook cimport affordable, survey_of
 from pgsim.core.players.siting cimport choose_first_city, rate_spaces
 from pgsim.core.players.weights cimport Weights
@@ -141,10 +140,8 @@ cdef inline void plan_houses(const Mind* mind, int first, Route* route) noexcept
 
 
 cdef inline void build_from(const Mind* mind, int first, Choice* choice) noexcept nogil:
-    cdef Route route
-    plan_houses(mind, first, &route)
-    choice.houses = count_houses(mind, &route) if route.count else 0
-    memcpy(choice.cities, route.cities, LANES)
+    plan_houses(mind, first, &choice.route)
+    choice.houses = count_houses(mind, &choice.route) if choice.route.count else 0
 
 
 cdef inline void choose_houses(const Mind* mind, Choice* choice) noexcept nogil:

@@ -4,9 +4,8 @@ from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
-from pgsim.core.players.building cimport build_from, plan_houses
+from pgsim.core.players.building cimport build_from
 from pgsim.core.players.buying cimport Purchase, add_token, fuel_for_now
-from pgsim.core.players.errands cimport Route
 from pgsim.core.players.mind cimport Choice, Mind
 from pgsim.core.players.policy cimport think
 from pgsim.core.players.siting cimport best_rated, rate_starts
@@ -16,7 +15,7 @@ from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.rack cimport least_to_give_up
-from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.shop cimport Shop, bill, enter_shop
 from pgsim.core.state cimport BID, BUILD, BUY, OFFER, SCRAP, Decision, Table
 from pgsim.core.tokens cimport FUELS
 
@@ -68,19 +67,17 @@ cdef inline void add_purchases(const Mind* mind, Candidates* candidates) noexcep
     enter_shop(mind.table, mind.seat, plain.side, &shop)
     for fuel in range(FUELS):
         full = plain
-        full.spare = SOLD_OUT - 1
+        full.spare = mind.table.company[mind.seat].money - bill(&shop, plain.basket)
         while add_token(mind, &shop, &full, fuel, SOLD_OUT):
             pass
         add_move(candidates, Move(plain.side, 0, full.basket))
 
 
-cdef inline void add_house_counts(const Mind* mind, Candidates* candidates) noexcept nogil:
-    """Up to two houses more or fewer than the heuristic builds, and as many as the seat can pay for."""
-    cdef Route route
-    cdef int usual = candidates.choice[0].houses
-    plan_houses(mind, candidates.choice[0].cities[0] if usual else -1, &route)
-    for houses in range(max(usual - 2, 0), route.count + 1):
-        if houses != usual and (houses <= usual + 2 or houses == route.count):
+cdef inline void add_house_counts(Candidates* candidates) noexcept nogil:
+    """Up to two houses more or fewer than the heuristic builds, and its whole route."""
+    cdef int usual = candidates.choice[0].houses, most = candidates.choice[0].route.count
+    for houses in range(max(usual - 2, 0), most + 1):
+        if houses != usual and (houses <= usual + 2 or houses == most):
             candidates.choice[candidates.count] = candidates.choice[0]
             candidates.choice[candidates.count].houses = houses
             candidates.count += 1
@@ -115,6 +112,6 @@ cdef inline void list_candidates(const Mind* mind, Decision decision, Candidates
         for slot in range(table.rules.plant_limit):
             add_move(candidates, Move(slot, 0, least_to_give_up(table, &table.company[mind.seat], slot)))
     elif decision == BUILD:
-        add_house_counts(mind, candidates)
+        add_house_counts(candidates)
         if not table.company[mind.seat].network:
             add_starts(mind, candidates)

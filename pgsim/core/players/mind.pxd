@@ -1,6 +1,6 @@
 """A player at the table: what it is shown, what it remembers, and the form of its answers."""
 
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.weights cimport Weights
@@ -8,17 +8,23 @@ from pgsim.core.rng cimport below, keyed
 from pgsim.core.rulebook cimport MAX_SEATS, STEP3
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.state cimport Decision, Table
-from pgsim.core.tokens cimport PLANT_KINDS
+from pgsim.core.tokens cimport FUELS, PLANT_KINDS, Tokens
 
 cdef enum:
     SURVEYED = 8   # houses that a survey looks ahead
+    NO_SURPLUS = -(1 << 23)
     CENTS = 100    # judgements are in hundredths of an Elektro
+
+cdef struct Route:
+    int count
+    uint8_t cities[LANES]
+    int cost[LANES + 1]  # of the first n houses together
 
 # A whole turn's answer.
 cdef struct Choice:
-    Move move              # for BID, `move.bid` is the seat's limit
-    int houses             # for BUILD
-    uint8_t cities[LANES]
+    Move move    # for BID, `move.bid` is the seat's limit
+    int houses   # for BUILD: how many of the route
+    Route route
 
 # What a seat's next houses would cost, cheapest first.
 cdef struct Survey:
@@ -32,24 +38,37 @@ cdef struct Appraisal:
     int horizon                   # rounds that count, in tenths
     int price[PLANT_KINDS]        # expected for a token, in cents
     int spare[PLANT_KINDS]        # tokens expected to be on sale
+    int bonus[PLANT_KINDS]        # in cents, for a plant of that kind, less the worth of the rack as it is
+    uint64_t upgrades             # the plants that are worth a thought
     int slot                      # the one that a new plant would take
     int other_capacity            # that of the other slots
     int cities[4]                 # expected now, next round, later and at the end
     int weight[4]                 # of capacity for each of those
     int keeper_size               # in tenths of a city
     int keeper_premium
-    int running_weight
-    int without                   # the worth of the rack as it is
+    int stopgap_charge
+    int number_charge
+    int running_weight            # in 128ths
+    int without                   # in the last round, the worth of the finish with the rack as it is
     int free_cash
     int waiting                   # the surplus that passing is worth
     bint last_round
     uint64_t appraised            # the plants that have a surplus below
-    int surplus[<int>STEP3]       # at the plant's number, in cents
+    int discounted                # as it was for those
+    int surplus[<int>STEP3]       # at the minimum bid, in cents
+
+# The table's hunger for each fuel, as it stood when somebody first asked in this phase.
+cdef struct Demand:
+    int stamp
+    Tokens burned[MAX_SEATS]  # by each rack, with hybrids split between their two fuels
+    Tokens total
+    int refill[FUELS]         # less what the Trust takes
 
 # Everything here is worked out from the table alone.
 cdef struct Notes:
     Survey survey[MAX_SEATS]
     Appraisal appraisal[MAX_SEATS]
+    Demand demand
     int robot_stamp
     const int* robot_prices[PLANT_KINDS]
 
@@ -73,9 +92,14 @@ cdef inline int stamp_of(const Table* table) noexcept nogil:
 
 
 cdef inline void forget(Notes* notes) noexcept nogil:
-    notes.robot_stamp = 0
+    notes.robot_stamp = notes.demand.stamp = 0
     for seat in range(MAX_SEATS):
         notes.survey[seat].stamp = notes.appraisal[seat].stamp = 0
+
+
+cdef inline int percent(int64_t hundredths) noexcept nogil:
+    """Divides by 100, rounding down, in half the instructions of a signed division."""
+    return <int>((hundredths * 5243) >> 19)
 
 
 cdef inline int lateness(const Table* table) noexcept nogil:
@@ -83,7 +107,7 @@ cdef inline int lateness(const Table* table) noexcept nogil:
 
 
 cdef inline int blend(int early, int late, int lateness) noexcept nogil:
-    return (early * (256 - lateness) + late * lateness) // 256
+    return (early * (256 - lateness) + late * lateness) >> 8
 
 
 cdef inline int error(const Mind* mind, Decision decision, int option) noexcept nogil:

@@ -1,13 +1,17 @@
 """What a player expects: the cost of everybody's next houses, the price of fuel, and the end."""
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from pgsim.core.bits cimport clamp, has
-from pgsim.core.players.errands cimport Route, plan_route
-from pgsim.core.players.mind cimport CENTS, SURVEYED, Appraisal, Mind, Survey, stamp_of
+from pgsim.core.lanes cimport LANES
+from pgsim.core.players.errands cimport plan_route
+from pgsim.core.players.mind cimport (
+    CENTS, SURVEYED, Appraisal, Demand, Mind, Route, Survey, percent, stamp_of,
+)
 from pgsim.core.rulebook cimport NORTH, SOUTH, FuelMarket, Rules
 from pgsim.core.rules.shop cimport gets_rebate, places_empty
-from pgsim.core.state cimport Company, Table, capacity_of
+from pgsim.core.state cimport TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, Tokens, amount, burned_by
 
 cdef enum:
@@ -39,23 +43,34 @@ cdef inline void make_survey(const Table* table, int seat, Survey* survey) noexc
 
 
 cdef inline int affordable(const Survey* survey, int cash) noexcept nogil:
-    cdef int16_t budget = clamp(cash, -1, OUT_OF_REACH - 1), count = 0
-    for houses in range(1, SURVEYED + 1):
-        count += survey.cost[houses] <= budget
-    return count
+    """Compares four costs a word. As a loop over int16, gcc 12 vectorises this into a negative count."""
+    cdef uint64_t costs[2]
+    cdef uint64_t ones = 0x0001000100010001ULL, guards = ones << 15
+    cdef uint64_t too_dear = ones * <uint64_t>clamp(cash + 1, 0, OUT_OF_REACH)
+    memcpy(costs, &survey.cost[1], sizeof(costs))
+    cdef uint64_t beyond = (((costs[0] | guards) - too_dear) >> 15) & ones
+    beyond += (((costs[1] | guards) - too_dear) >> 15) & ones
+    return SURVEYED - <int>((beyond * ones) >> 48)
 
 
-cdef inline Tokens racks_of(const Table* table, int seats) noexcept nogil:
-    """What these seats' plants burn together, by fuel, with hybrids split between their two."""
-    cdef Tokens fuels = 0
-    cdef int mixed = 0
+cdef inline const Demand* demand_of(const Mind* mind) noexcept nogil:
+    cdef Demand* demand = &mind.notes.demand
+    if demand.stamp != mind.table.round * 4 + mind.table.phase:
+        count_demand(mind.table, demand)
+    return demand
+
+
+cdef inline void count_demand(const Table* table, Demand* demand) noexcept nogil:
+    cdef int mixed, fuel
+    demand.stamp = table.round * 4 + table.phase
+    demand.total = 0
     for seat in range(table.rules.players):
-        rack = table.company[seat].rack * has(seats, seat)
-        # Capped at 31 a seat, far above any real rack, so that six seats fit a byte.
-        fuels += rack & 0x1F1F1F1FULL
-        mixed += burned_by(rack, HYBRID)
-    mixed = min(mixed, 100)
-    return fuels + <Tokens>(mixed - mixed // 2) + (<Tokens>(mixed // 2) << 8)
+        # Masked far above any real rack, so that six seats fit a byte.
+        mixed = burned_by(table.company[seat].rack, HYBRID) & 15
+        demand.burned[seat] = (table.company[seat].rack & 0x1F1F1F1FULL) + <Tokens>(mixed + 255 * (mixed >> 1))
+        demand.total += demand.burned[seat]
+    for fuel in range(FUELS):
+        demand.refill[fuel] = net_refill(table, fuel)
 
 
 cdef inline int net_refill(const Table* table, int fuel) noexcept nogil:
@@ -66,33 +81,31 @@ cdef inline int net_refill(const Table* table, int fuel) noexcept nogil:
     cdef int refill = rules.market[<int>SOUTH].refill[table.step - 1][fuel]
     refill += rules.market[<int>NORTH].refill[table.step - 1][fuel]
     if rules.trust:
-        for card in table.trust.plant:
-            refill -= amount(rules.plant[card].load, fuel)
+        for slot in range(TRUST_PLANTS):
+            refill -= amount(rules.plant[table.trust.plant[slot]].load, fuel)
     return refill
 
 
 cdef inline int price_at(const Mind* mind, int fuel, int empty) noexcept nogil:
-    """In cents, the mean of the next two tokens when `empty` hundredths of a place are empty."""
+    """In cents, the mean of the next two tokens when this many places are empty."""
     cdef const FuelMarket* market = &mind.table.rules.market[<int>SOUTH]
-    cdef const int* total = market.total[fuel]
-    cdef int places = market.places[fuel], place = clamp(empty // 100, 0, places)
-    cdef int cap = total[places] - total[max(places - 1, 0)] + mind.weights.shortage_premium
-    return (min(total[place + 1] - total[place], cap) + min(total[place + 2] - total[place + 1], cap)) * (CENTS // 2)
+    cdef int missing = clamp(empty + 2 - market.places[fuel], 0, 2) * (fuel != mind.table.rules.stored_fuel)
+    return (market.next_two[fuel][clamp(empty, 0, LANES)] + missing * mind.weights.shortage_premium) * (CENTS // 2)
 
 
 cdef inline void forecast_fuel(const Mind* mind, Appraisal* appraisal) noexcept nogil:
     """Prices each kind of plant's fuel from the table's demand against the refill."""
     cdef const Table* table = mind.table
-    cdef Tokens demand = racks_of(table, (1 << table.rules.players) - 1)
+    cdef const Demand* demand = demand_of(mind)
     cdef int* price = appraisal.price
     cdef int* spare = appraisal.spare
     cdef int drift = min(mind.weights.price_drift, appraisal.horizon), fuel, empty
     for fuel in range(FUELS):
-        wanted = amount(demand, fuel)
-        empty = 100 * places_empty(table, SOUTH, fuel) + wanted * mind.weights.rivals_buy_first
-        empty += 10 * drift * (wanted - net_refill(table, fuel))
+        wanted = amount(demand.total, fuel)
+        empty = wanted * mind.weights.rivals_buy_first + 10 * drift * (wanted - demand.refill[fuel])
+        empty = places_empty(table, SOUTH, fuel) + percent(empty)
         price[fuel] = price_at(mind, fuel, empty)
-        spare[fuel] = max(table.rules.market[<int>SOUTH].places[fuel] - max(empty, 0) // 100, 0)
+        spare[fuel] = max(table.rules.market[<int>SOUTH].places[fuel] - max(empty, 0), 0)
     if table.rules.stored_fuel >= 0:
         spare[table.rules.stored_fuel] += amount(table.supply, table.rules.stored_fuel)
     if gets_rebate(table, mind.seat):

@@ -8,27 +8,52 @@ from pgsim.core.players.robot cimport (
     robot_firing, robot_houses, robot_limit, robot_offer, robot_purchase, robot_scrap, robot_trust_site,
 )
 from pgsim.core.players.siting cimport choose_trust_site
+from pgsim.core.rules.flow cimport Move
 from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision
 
 
+cdef inline int offer_by(const Mind* mind) noexcept nogil:
+    return choose_offer(mind) if mind.weights else robot_offer(mind)
+
+
+cdef inline int limit_by(const Mind* mind, int card) noexcept nogil:
+    return choose_limit(mind, card) if mind.weights else robot_limit(mind, card)
+
+
+cdef inline Move scrap_by(const Mind* mind) noexcept nogil:
+    return choose_scrap(mind) if mind.weights else robot_scrap(mind)
+
+
+cdef inline Move purchase_by(const Mind* mind) noexcept nogil:
+    return choose_purchase(mind) if mind.weights else robot_purchase(mind)
+
+
+cdef inline Move firing_by(const Mind* mind) noexcept nogil:
+    return choose_firing(mind) if mind.weights else robot_firing(mind)
+
+
+cdef inline void houses_by(const Mind* mind, Choice* choice) noexcept nogil:
+    if mind.weights:
+        choose_houses(mind, choice)
+    else:
+        robot_houses(mind, choice)
+
+
 cdef inline void think(const Mind* mind, Decision decision, Choice* choice) noexcept nogil:
-    cdef bint robot = mind.weights == NULL
     move = &choice.move
     if decision == OFFER:
-        move.what = robot_offer(mind) if robot else choose_offer(mind)
+        move.what = offer_by(mind)
     elif decision == BID:
-        move.bid = robot_limit(mind, mind.table.lot.card) if robot else choose_limit(mind, mind.table.lot.card)
+        move.bid = limit_by(mind, mind.table.lot.card)
     elif decision == SCRAP:
-        move[0] = robot_scrap(mind) if robot else choose_scrap(mind)
+        move[0] = scrap_by(mind)
     elif decision == BUY:
-        move[0] = robot_purchase(mind) if robot else choose_purchase(mind)
-    elif decision == BUILD and robot:
-        robot_houses(mind, choice)
+        move[0] = purchase_by(mind)
     elif decision == BUILD:
-        choose_houses(mind, choice)
+        houses_by(mind, choice)
     elif decision == FIRE:
-        move[0] = robot_firing(mind) if robot else choose_firing(mind)
+        move[0] = firing_by(mind)
     elif decision == ATTACH:
         move.what = choose_boosted(mind)
     elif decision == PLACE_TRUST:
-        move.what = robot_trust_site(mind) if robot else choose_trust_site(mind)
+        move.what = choose_trust_site(mind) if mind.weights else robot_trust_site(mind)

@@ -1,13 +1,13 @@
 """The robot: fixed rules of thumb, the baseline for strength and speed. It must never be tuned."""
 
 from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.lanes cimport LANES, add_nearness
-from pgsim.core.players.errands cimport Route, basket_cost, fuel_to_burn, plan_route, shopping_list
+from pgsim.core.players.errands cimport fire_everything, fuel_to_burn, plan_route, price_loads, shopping_list
 from pgsim.core.players.mind cimport Choice, Mind
-from pgsim.core.rulebook cimport SOUTH, STEP3, FuelMarket, Plant, Rules
+from pgsim.core.rulebook cimport NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport PASS, Move
@@ -22,10 +22,17 @@ cdef enum:
     RIVALS_TOKENS = 2     # bought, it assumes, before its own turn
     DEAREST_RUN = 40
     CASH_KEPT = 8
-    NEIGHBOURHOOD = 15    # in route cost
     CROWDING = 5
     COMFORTABLE = 90      # cash at which it builds one ahead of its plants
     RICH = 250            # cash at which it builds for the end regardless
+
+cdef struct Needs:
+    int lowest      # the cities that its lowest plant powers
+    int soon        # capacity that it lacks for the next cities
+    int ever        # and for the end
+    int per_city
+    int fuel_saved
+    int cash
 
 
 cdef inline const int* cheaper_run(const int* one, const int* other) noexcept nogil:
@@ -44,37 +51,50 @@ cdef inline void note_fuel_prices(const Mind* mind) noexcept nogil:
     prices[<int>ANY_FUEL] = cheaper_run(prices[<int>HYBRID], cheaper_run(prices[2], prices[3]))
 
 
-cdef inline int cost_of_a_run(const Mind* mind, int card) noexcept nogil:
-    cdef const Plant* plant = &mind.table.rules.plant[card]
+cdef inline int cost_of_a_run(const Mind* mind, const Plant* plant) noexcept nogil:
     cdef const int* total = mind.notes.robot_prices[plant.kind]
     return min(total[plant.burns] - total[0], <int>DEAREST_RUN)
 
 
-cdef inline int robot_limit(const Mind* mind, int card) noexcept nogil:
-    """Capacity that it needs soon, capacity for the end, and fuel saved against its lowest plant."""
+cdef inline Needs needs_of(const Mind* mind) noexcept nogil:
+    cdef Needs needs
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
-    if card > STEP3:
-        return 0
     if mind.notes.robot_stamp != table.round:
         note_fuel_prices(mind)
-    cdef int powers = table.rules.plant[card].powers, before = capacity_of(company)
-    cdef int after = before + powers - amount(company.load[0], POWER), ever = table.rules.end_cities + 1
+    cdef int capacity = capacity_of(company), ever = table.rules.end_cities + 1
     cdef int soon = min(company.cities + 2 + (table.most_cities >= table.rules.end_cities - 5), ever)
-    cdef int useful = min(after, soon) - min(before, soon) + min(after, ever) - min(before, ever)
-    cdef int value = 5 * useful + (2 + 2 * (before < soon)) * powers
-    value += cost_of_a_run(mind, company.plant[0]) - cost_of_a_run(mind, card)
-    return (after > before) * min(value, company.money - CASH_KEPT)
+    needs.lowest = amount(company.load[0], POWER)
+    needs.soon, needs.ever = max(soon - capacity, 0), max(ever - capacity, 0)
+    needs.per_city = 2 + 2 * (capacity < soon)
+    needs.fuel_saved = cost_of_a_run(mind, &table.rules.plant[company.plant[0]])
+    needs.cash = company.money - CASH_KEPT
+    return needs
+
+
+cdef inline int worth_to_robot(const Mind* mind, const Needs* needs, int card) noexcept nogil:
+    """Capacity that it needs soon, capacity for the end, and fuel saved against its lowest plant."""
+    cdef const Plant* plant = &mind.table.rules.plant[card]
+    cdef int gain = plant.powers - needs.lowest
+    cdef int value = 5 * (min(gain, needs.soon) + min(gain, needs.ever)) + needs.per_city * plant.powers
+    return min(value + needs.fuel_saved - cost_of_a_run(mind, plant), needs.cash) & -(gain > 0)
+
+
+cdef inline int robot_limit(const Mind* mind, int card) noexcept nogil:
+    """Nothing for a promo card, which powers no city."""
+    needs = needs_of(mind)
+    return worth_to_robot(mind, &needs, card)
 
 
 cdef inline int robot_offer(const Mind* mind) noexcept nogil:
     """The best bargain, the lower plant on a tie; none at a loss after round 1."""
     cdef const Table* table = mind.table
     cdef uint64_t plants = within_means(table, mind.seat)
+    needs = needs_of(mind)
     cdef int nothing = -(1 << 24) if table.round == 1 else 0, best = nothing
     while plants:
         card = lowest(plants)
-        best = max(best, (robot_limit(mind, card) - minimum_bid(table, card)) * 64 + 63 - card)
+        best = max(best, (worth_to_robot(mind, &needs, card) - minimum_bid(table, card)) * 64 + 63 - card)
         plants = without_lowest(plants)
     return <int>PASS if best == nothing else 63 - (best & 63)
 
@@ -86,6 +106,7 @@ cdef inline Move robot_scrap(const Mind* mind) noexcept nogil:
 cdef inline Move robot_purchase(const Mind* mind) noexcept nogil:
     """Fuel for the plants that pay best on the cities it expects to have, and none to spare."""
     cdef Tokens load[MAX_SUBSETS]
+    cdef int cost[MAX_SUBSETS]
     cdef Shop shop
     cdef Move move = Move(SOUTH, 0, 0)
     cdef const Table* table = mind.table
@@ -93,16 +114,18 @@ cdef inline Move robot_purchase(const Mind* mind) noexcept nogil:
     cdef const Company* company = &table.company[mind.seat]
     cdef int per_city = 30 if table.most_cities >= rules.end_cities - 4 else 3
     cdef int expected = min(company.cities + max((company.money - 10) // 20, 1), rules.houses)
-    cdef int subsets = list_subsets(table, company, load), best = rules.payment[0] - 1, side, subset
+    cdef int subsets = list_subsets(table, company, load), least = rules.payment[0], side, subset, found
     for side in range(rules.sides):
         enter_shop(table, mind.seat, side, &shop)
+        price_loads(&shop, company, load, subsets, cost)
+        found = 0
         for subset in range(1, subsets):
-            basket = shopping_list(&shop, company.stock, load[subset])
-            cost = basket_cost(&shop, basket)
             powered = min(amount(load[subset], POWER), expected)
-            gain = rules.payment[powered] + per_city * powered - cost
-            if cost <= company.money and gain > best:
-                best, move.what, move.tokens = gain, side, basket
+            gain = rules.payment[powered] + per_city * powered - cost[subset]
+            found = max(found, (gain & -(cost[subset] <= company.money)) * 64 + 63 - subset)
+        if found >> 6 >= least:
+            least = (found >> 6) + 1
+            move = Move(side, 0, shopping_list(&shop, company.stock, load[63 - (found & 63)]))
     return move
 
 
@@ -111,6 +134,8 @@ cdef inline Move robot_firing(const Mind* mind) noexcept nogil:
     cdef Tokens load[MAX_SUBSETS]
     cdef const Company* company = &mind.table.company[mind.seat]
     cdef int best = 63, subset
+    if covers(company.stock, company.rack) & (capacity_of(company) <= company.cities):
+        return fire_everything(mind.table, company, 0)
     for subset in range(1, list_subsets(mind.table, company, load)):
         powers = amount(load[subset], POWER)
         merit = covers(company.stock, load[subset]) * (256 * min(powers, company.cities) - powers)
@@ -121,15 +146,12 @@ cdef inline Move robot_firing(const Mind* mind) noexcept nogil:
 
 cdef inline int most_central(const Table* table, uint64_t cities, int sign) noexcept nogil:
     """The city with the most others close by and the fewest rivals; with sign -1, the opposite."""
-    cdef int16_t central[LANES]
+    cdef const int16_t* central = &table.zone.centrality[0]
     cdef int16_t crowded[LANES]
     cdef int best = -(1 << 30)
     if not cities:
         return -1
-    memset(central, 0, sizeof(central))
     memset(crowded, 0, sizeof(crowded))
-    for other in range(table.zone.cities):
-        add_nearness(central, table.zone.route[other], NEIGHBOURHOOD, table.zone.wide)
     for seat in range(table.rules.players):
         if table.company[seat].network:
             add_nearness(crowded, table.company[seat].reach, NEIGHBOURHOOD, table.zone.wide)
@@ -157,10 +179,8 @@ cdef inline int cities_wanted(const Table* table, int seat) noexcept nogil:
 
 
 cdef inline void robot_houses(const Mind* mind, Choice* choice) noexcept nogil:
-    cdef Route route
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
     first = -1 if company.network else most_central(table, empty_cities(table), 1)
-    plan_route(table, mind.seat, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &route)
-    choice.houses = route.count
-    memcpy(choice.cities, route.cities, LANES)
+    plan_route(table, mind.seat, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &choice.route)
+    choice.houses = choice.route.count

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memset
 
 from pgsim.core.bits cimport has, lowest, without_lowest
-from pgsim.core.lanes cimport CITY_BITS, LANES, add_nearness, cost_in
+from pgsim.core.lanes cimport LANES, add_nearness, cost_in, discount
 from pgsim.core.players.mind cimport Mind, error
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport Zone
@@ -84,10 +84,5 @@ cdef inline int choose_trust_site(const Mind* mind) noexcept nogil:
 cdef inline void rate_spaces(const Mind* mind, int16_t* appeal) noexcept nogil:
     """The fees, less a discount on spaces that a rival could take first."""
     cdef int16_t threat[LANES]
-    cdef const int16_t* fee = mind.table.fee
-    cdef int16_t weight = mind.weights.contest_weight * 128 // 100, discount, most
     add_rivals_nearness(mind, threat, mind.weights.contest_radius)
-    for city in range(LANES):
-        discount = <int16_t>(threat[city] * weight) >> 7
-        most = max(fee[city], <int16_t>0) >> CITY_BITS
-        appeal[city] = fee[city] - (min(discount, most) << CITY_BITS)
+    discount(appeal, mind.table.fee, threat, mind.weights.contest_weight * 128 // 100, mind.table.zone.wide)

@@ -1,20 +1,27 @@
 """What a plant is worth to a seat: its rack with the plant against its rack without."""
 
-from pgsim.core.bits cimport bit, clamp, has
+from libc.stdint cimport uint64_t
+
+from pgsim.core.bits cimport bit, clamp, has, lowest, without_lowest
 from pgsim.core.players.endgame cimport finish_with, last_surplus
-from pgsim.core.players.mind cimport CENTS, Appraisal, Mind, Survey, blend, error, lateness, stamp_of
+from pgsim.core.players.mind cimport (
+    CENTS, NO_SURPLUS, Appraisal, Mind, Survey, blend, error, lateness, percent, stamp_of,
+)
 from pgsim.core.players.outlook cimport affordable, end_in_sight, forecast_fuel, survey_of
 from pgsim.core.players.weights cimport Weights
-from pgsim.core.rulebook cimport NO_CARD, Plant, Rules
+from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, Plant, Rules
 from pgsim.core.rules.market cimport minimum_bid
 from pgsim.core.state cimport OFFER, Company, Table, all_seats, capacity_of
-from pgsim.core.tokens cimport ANY_FUEL, HYBRID, NO_FUEL, POWER, amount
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, POWER, amount
 
 
 cdef inline Appraisal* appraisal_of(const Mind* mind) noexcept nogil:
     cdef Appraisal* appraisal = &mind.notes.appraisal[mind.seat]
     if appraisal.stamp != stamp_of(mind.table):
         appraise(mind, appraisal)
+    if appraisal.discounted != mind.table.discounted:  # the token has gone
+        appraisal.appraised &= ~bit(appraisal.discounted)
+        appraisal.discounted = mind.table.discounted
     return appraisal
 
 
@@ -24,12 +31,14 @@ cdef inline void appraise(const Mind* mind, Appraisal* appraisal) noexcept nogil
     cdef const Company* company = &table.company[mind.seat]
     appraisal.stamp = stamp_of(table)
     appraisal.appraised = 0
+    appraisal.discounted = table.discounted
     appraisal.late = lateness(table)
     appraisal.horizon = clamp(100 * (table.rules.end_cities - table.most_cities) // weights.pace, 10, weights.horizon)
     appraisal.last_round = end_in_sight(mind, weights.last_auction_reserve, all_seats(table), weights.last_auction_slack)
     forecast_fuel(mind, appraisal)
     appraisal.slot = weakest_slot(mind, appraisal)
     appraisal.other_capacity = capacity_of(company) - amount(company.load[appraisal.slot], POWER)
+    appraisal.upgrades = table.rules.powering[min(amount(company.load[appraisal.slot], POWER), <int>MAX_POWER)]
     if appraisal.last_round:
         appraisal.without = finish_with(mind, company.rack, 0)
         appraisal.waiting = 0
@@ -88,19 +97,17 @@ cdef inline void weigh_rack(const Mind* mind, Appraisal* appraisal) noexcept nog
     appraisal.weight[3] = blend(10 * weights.capacity_early, 10 * weights.capacity_late, late)
     appraisal.keeper_size = rules.end_cities * weights.keeper_size // (10 * rules.plant_limit)
     appraisal.keeper_premium = blend(weights.keeper_early, weights.keeper_late, late)
-    appraisal.running_weight = weights.running_cost * horizon // 10
-    cdef const Plant* old = &rules.plant[company.plant[appraisal.slot]]
-    appraisal.without = capacity_worth(mind, appraisal, capacity_of(company)) + keeper_worth(appraisal, old)
-    appraisal.without -= running_cost(mind, appraisal, old) * (weights.running_saved * horizon // 10) // 100
-    if company.plant[0] == NO_CARD and mind.table.round > 1:
-        appraisal.without += CENTS * weights.slot_charge
+    appraisal.running_weight = weights.running_cost * horizon * 128 // 1000
+    appraisal.stopgap_charge = CENTS * weights.stopgap_charge * (company.plant[0] != NO_CARD)
+    appraisal.number_charge = weights.low_first_plant if mind.table.round == 1 else weights.low_plant
+    set_bonuses(mind, appraisal, rack_worth(mind, appraisal))
     appraisal.waiting = blend(CENTS * weights.wait_early, CENTS * weights.wait_late, late)
     if rules.culling or rules.discount_token:
         appraisal.waiting += CENTS * weights.wait_for_turnover
 
 
 cdef inline int capacity_worth(const Mind* mind, const Appraisal* appraisal, int capacity) noexcept nogil:
-    cdef const int* payment = mind.table.rules.payment
+    cdef const int* payment = &mind.table.rules.payment[0]
     cdef int worth = appraisal.weight[3] * min(capacity, appraisal.cities[3])
     for when in range(3):
         worth += appraisal.weight[when] * payment[min(capacity, appraisal.cities[when])]
@@ -111,30 +118,36 @@ cdef inline int keeper_worth(const Appraisal* appraisal, const Plant* plant) noe
     return appraisal.keeper_premium * max(10 * plant.powers - appraisal.keeper_size, 0)
 
 
-cdef inline int kind_bonus(const Mind* mind, const Plant* plant) noexcept nogil:
+cdef inline int rack_worth(const Mind* mind, const Appraisal* appraisal) noexcept nogil:
+    """In cents: what a new plant has to beat."""
+    cdef const Company* company = &mind.table.company[mind.seat]
+    cdef const Plant* old = &mind.table.rules.plant[company.plant[appraisal.slot]]
+    cdef int worth = capacity_worth(mind, appraisal, capacity_of(company)) + keeper_worth(appraisal, old)
+    if company.plant[0] == NO_CARD:
+        return worth + CENTS * mind.weights.slot_charge * (mind.table.round > 1)
+    return worth - percent(running_cost(mind, appraisal, old) * mind.weights.running_saved) * appraisal.horizon // 10
+
+
+cdef inline void set_bonuses(const Mind* mind, Appraisal* appraisal, int without) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Weights* weights = mind.weights
     cdef int nuclear = weights.uranium_bonus - weights.phase_out_charge * has(table.market, table.rules.phase_out_plant)
-    return (
-        weights.eco_bonus * (plant.kind == NO_FUEL)
-        + weights.hybrid_bonus * (HYBRID <= plant.kind <= ANY_FUEL)
-        + nuclear * (plant.kind == table.rules.uranium)
-    )
+    for fuel in range(FUELS):
+        appraisal.bonus[fuel] = -without
+    appraisal.bonus[table.rules.uranium] += CENTS * nuclear
+    appraisal.bonus[<int>HYBRID] = appraisal.bonus[<int>ANY_FUEL] = CENTS * weights.hybrid_bonus - without
+    appraisal.bonus[<int>NO_FUEL] = CENTS * weights.eco_bonus - without
 
 
 cdef inline int plant_value(const Mind* mind, const Appraisal* appraisal, int card) noexcept nogil:
     """In cents, in any round but the last."""
-    cdef const Table* table = mind.table
-    cdef const Weights* weights = mind.weights
-    cdef const Plant* plant = &table.rules.plant[card]
-    cdef bint replaces = table.company[mind.seat].plant[0] != NO_CARD
+    cdef const Plant* plant = &mind.table.rules.plant[card]
     cdef int value = capacity_worth(mind, appraisal, appraisal.other_capacity + plant.powers)
-    value += keeper_worth(appraisal, plant) - appraisal.without
-    value -= running_cost(mind, appraisal, plant) * appraisal.running_weight // 100
-    value -= CENTS * weights.stopgap_charge * (replaces & (10 * plant.powers < appraisal.keeper_size))
-    value -= plant.number * (weights.low_first_plant if table.round == 1 else weights.low_plant)
-    value += CENTS * kind_bonus(mind, plant) + error(mind, OFFER, card)
-    return value + value // 100 * weights.tax_spending if table.taxes_due else value
+    value += keeper_worth(appraisal, plant) + appraisal.bonus[plant.kind] + error(mind, OFFER, card)
+    value -= running_cost(mind, appraisal, plant) * appraisal.running_weight >> 7
+    value -= appraisal.stopgap_charge & -(10 * plant.powers < appraisal.keeper_size)
+    value -= plant.number * appraisal.number_charge
+    return value + percent(value) * mind.weights.tax_spending if mind.table.taxes_due else value
 
 
 cdef inline int felt_price(const Mind* mind, const Appraisal* appraisal, int price) noexcept nogil:
@@ -153,12 +166,20 @@ cdef inline int surplus_at(const Mind* mind, const Appraisal* appraisal, int car
     return plant_value(mind, appraisal, card) - felt_price(mind, appraisal, price)
 
 
+cdef inline void appraise_plants(const Mind* mind, Appraisal* appraisal, uint64_t plants) noexcept nogil:
+    """Fills in the surplus of those that have none yet."""
+    cdef int discounted = mind.table.discounted, surplus
+    plants &= ~appraisal.appraised
+    appraisal.appraised |= plants
+    while plants:
+        card = lowest(plants)
+        surplus = surplus_at(mind, appraisal, card, minimum_bid(mind.table, card))
+        surplus += CENTS * mind.weights.discount_appetite * (card == discounted)
+        appraisal.surplus[card] = clamp(surplus, NO_SURPLUS, -NO_SURPLUS)
+        plants = without_lowest(plants)
+
+
 cdef inline int surplus_on(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
     """In cents, at the plant's minimum bid."""
-    cdef const Table* table = mind.table
-    if card == table.discounted:
-        return surplus_at(mind, appraisal, card, 1) + CENTS * mind.weights.discount_appetite
-    if not has(appraisal.appraised, card):
-        appraisal.appraised |= bit(card)
-        appraisal.surplus[card] = surplus_at(mind, appraisal, card, minimum_bid(table, card))
+    appraise_plants(mind, appraisal, bit(card))
     return appraisal.surplus[card]

@@ -54,6 +54,7 @@ cdef struct Weights:
     int stock_trigger
     int stock_insurance
     int stock_reserve
+    int stock_first
     int denial
     int burn_thrift
     # First city

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from pgsim.core.bits cimport bit, has, lowest, without_lowest
-from pgsim.core.rulebook cimport NO_CARD, STEP3
-from pgsim.core.rules.bidding cimport highest_bid, next_bidder
+from pgsim.core.bits cimport bit, has, lowest
+from pgsim.core.rulebook cimport MAX_NUMBER, NO_CARD, STEP3
+from pgsim.core.rules.bidding cimport next_bidder
 from pgsim.core.rules.market cimport (
     beyond_fourth, draw, leave_market, minimum_bid, on_sale, replace_lowest, shrink_market,
 )
@@ -13,7 +13,7 @@ from pgsim.core.rules.rack cimport install
 from pgsim.core.state cimport (
     AUCTION, CLOSE_AUCTION_PHASE, FIRED_DISCOUNT_SOLD, FIRED_DISCOUNT_UNSOLD, FIRED_FIFTH_ECO,
     FIRED_NUCLEAR_PHASE_OUT, FIRED_UNSOLD_REMOVAL, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, SCRAP,
-    TRUST_TAKES_PLANT, Game, Lot, Table, all_seats, ask, later,
+    TRUST_TAKES_PLANT, Game, Lot, Table, all_seats, ask, later, may_go_nuclear,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -37,14 +37,18 @@ cdef inline void next_offer(Game* game) noexcept nogil:
         remove_unsold(game)
 
 
+cdef inline uint64_t allowed_plants(const Table* table, int seat) noexcept nogil:
+    """The plants that this seat could offer if they were on sale."""
+    cdef int money = table.company[seat].money
+    cdef uint64_t plants = table.rules.priced_within[min(money, <int>MAX_NUMBER)]
+    plants |= <uint64_t>(money > 0) << table.discounted
+    if not may_go_nuclear(table, seat):
+        plants &= ~table.rules.nuclear_plants
+    return plants
+
+
 cdef inline uint64_t within_means(const Table* table, int seat) noexcept nogil:
-    """The plants that this seat may offer."""
-    cdef uint64_t plants = on_sale(table), allowed = 0
-    while plants:
-        card = lowest(plants)
-        allowed |= <uint64_t>(highest_bid(table, seat, card) >= minimum_bid(table, card)) << card
-        plants = without_lowest(plants)
-    return allowed
+    return allowed_plants(table, seat) & on_sale(table)
 
 
 cdef inline void end_offer_turn(Game* game) noexcept nogil:

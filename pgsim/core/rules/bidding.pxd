@@ -48,23 +48,26 @@ cdef inline void drop_out(Table* table) noexcept nogil:
     next_bidder(table, table.actor)
 
 
-cdef inline void bid_up_to(Table* table, const int* limit) noexcept nogil:
-    """Settles at once what raising by one, clockwise, up to each seat's limit would come to."""
+cdef inline void bid_up_to(Table* table, const int* limit, int keen) noexcept nogil:
+    """Settles at once what raising by one, clockwise, up to each seat's limit would come to.
+
+    `keen` are the leader's rivals whose limit is above the standing bid. The others change nothing.
+    """
     lot = &table.lot
-    cdef int seat = table.actor, leader = lot.leader, price = lot.price, bidders = lot.bidders
-    cdef int first, second
+    cdef int leader = lot.leader, price = lot.price, seat, bidders
+    table.decision = NOTHING
+    if not keen:
+        return
+    bidders = keen if leader == NOBODY else keen | 1 << leader
+    seat = next_clockwise(bidders, table.actor - 1)
     while seat != leader:
-        if limit[seat] > price:
+        if limit[seat] <= price:
+            bidders &= ~(1 << seat)
+        else:
             if leader != NOBODY and bidders == (1 << seat | 1 << leader):
                 # Two are left: skip the pairs of raises that both can afford.
-                first, second = limit[seat] - price - 1, limit[leader] - price
-                price += max(min(first, second), 0) & ~1
+                price += max(min(limit[seat] - price - 1, limit[leader] - price), 0) & ~1
             price += 1
             leader = seat
-        else:
-            bidders &= ~(1 << seat)
-            if not bidders:
-                break
         seat = next_clockwise(bidders, seat)
-    lot.leader, lot.price, lot.bidders = leader, price, bidders
-    table.decision = NOTHING
+    lot.leader, lot.price = leader, price

@@ -1,10 +1,9 @@
 """Phase 5: the change of Step, income, the refill and the market update."""
 
-from pgsim.core.bits cimport has
+from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.rulebook cimport Rules
 from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.market cimport change_market_for_step2, replace_lowest
-from pgsim.core.rules.order cimport first_waiting
 from pgsim.core.rules.promos cimport collect_taxes
 from pgsim.core.rules.shop cimport restock
 from pgsim.core.state cimport (
@@ -42,13 +41,15 @@ cdef inline void open_firing(Game* game) noexcept nogil:
     if table.taxes_due:
         collect_taxes(game)
     table.waiting = all_seats(table)
+    table.place = 0
     ask(table, table.order[0], FIRE)
 
 
-cdef inline Tokens load_of(const Table* table, const Company* company, int slots) noexcept nogil:
+cdef inline Tokens load_of(const Company* company, int slots) noexcept nogil:
     cdef Tokens load = 0
-    for slot in range(table.rules.plant_limit):
-        load += company.load[slot] * has(slots, slot)
+    while slots:
+        load += company.load[lowest(slots)]
+        slots = without_lowest(slots)
     return load
 
 
@@ -56,14 +57,16 @@ cdef inline void fire(Game* game, int slots, Tokens burned) noexcept nogil:
     table = &game.table
     company = &table.company[table.actor]
     account = &game.ledger.account[table.actor]
-    account.powered = min(amount(load_of(table, company, slots), POWER), company.cities)
+    cdef Tokens load = company.rack if slots + 1 == 1 << table.rules.plant_limit else load_of(company, slots)
+    account.powered = min(amount(load, POWER), company.cities)
     account.income += table.rules.payment[account.powered]
     company.money += table.rules.payment[account.powered]
     company.stock -= burned
     table.supply += burned
     table.waiting &= ~(1 << table.actor)
     if table.waiting:
-        table.actor = first_waiting(table)
+        table.place += 1
+        table.actor = table.order[table.place]
     else:
         table.decision = NOTHING
         refill(table)

@@ -4,7 +4,7 @@ from pgsim.core.rulebook cimport STEP3
 from pgsim.core.rules.auction cimport (
     award_plant, close_auction_phase, next_offer, offer, open_auction_phase, pass_offer, scrap,
 )
-from pgsim.core.rules.bidding cimport bid_up_to, drop_out, raise_bid
+from pgsim.core.rules.bidding cimport drop_out, raise_bid
 from pgsim.core.rules.building cimport build, next_builder, open_building_phase
 from pgsim.core.rules.bureaucracy cimport close_round, fire, open_bureaucracy, open_firing
 from pgsim.core.rules.fuel cimport buy, open_fuel_phase
@@ -95,41 +95,41 @@ cdef inline void award_if_sold(Game* game) noexcept nogil:
             award_promo(game)
 
 
-cdef inline void apply(Game* game, Decision decision, Move move) noexcept nogil:
-    """Makes a legal move. `decision` is the table's: a caller that names it gets the other cases compiled away."""
-    if decision == OFFER:
-        if move.what == PASS:
-            pass_offer(game)
-        else:
-            offer(game, move.what, move.bid)
-            award_if_sold(game)
-    elif decision == BID:
-        if move.what == PASS:
-            drop_out(&game.table)
-        else:
-            raise_bid(&game.table, move.bid)
+cdef inline void apply_offer(Game* game, Move move) noexcept nogil:
+    if move.what == PASS:
+        pass_offer(game)
+    else:
+        offer(game, move.what, move.bid)
         award_if_sold(game)
+
+
+cdef inline void apply_bid(Game* game, Move move) noexcept nogil:
+    if move.what == PASS:
+        drop_out(&game.table)
+    else:
+        raise_bid(&game.table, move.bid)
+    award_if_sold(game)
+
+
+cdef inline void apply(Game* game, Move move) noexcept nogil:
+    """Makes any legal move, and goes on to the next decision."""
+    cdef Decision decision = game.table.decision
+    if decision == OFFER:
+        apply_offer(game, move)
+    elif decision == BID:
+        apply_bid(game, move)
     elif decision == SCRAP:
         scrap(game, move.what, move.tokens)
     elif decision == BUY:
         buy(game, move.tokens, move.what)
+    elif decision == BUILD and move.what == PASS:
+        next_builder(game)
     elif decision == BUILD:
-        if move.what == PASS:
-            next_builder(game)
-        else:
-            build(game, move.what)
+        build(game, move.what)
     elif decision == FIRE:
         fire(game, move.what, move.tokens)
     elif decision == ATTACH:
         attach(&game.table, move.what)
     elif decision == PLACE_TRUST:
         place_trust(game, move.what)
-    if game.table.decision == NOTHING:
-        do_chores(game)
-
-
-cdef inline void settle_bidding(Game* game, const int* limit) noexcept nogil:
-    """The same as each seat raising by one, up to its limit."""
-    bid_up_to(&game.table, limit)
-    award_if_sold(game)
     do_chores(game)

@@ -2,7 +2,7 @@
 
 from pgsim.core.rulebook cimport NORTH
 from pgsim.core.rules.board cimport begin_step
-from pgsim.core.rules.order cimport last_waiting, sort_players
+from pgsim.core.rules.order cimport sort_players
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, gets_rebate
 from pgsim.core.rules.trust cimport trust_takes_fuel
 from pgsim.core.state cimport (
@@ -20,7 +20,8 @@ cdef inline void open_fuel_phase(Game* game) noexcept nogil:
         sort_players(table)
     table.phase = FUEL
     table.waiting = all_seats(table)
-    ask(table, last_waiting(table), BUY)
+    table.place = table.rules.players - 1
+    ask(table, table.order[table.place], BUY)
 
 
 cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
@@ -58,4 +59,5 @@ cdef inline void end_fuel_turn(Game* game) noexcept nogil:
         return
     if table.rules.trust:
         trust_takes_fuel(table)
-    table.actor = last_waiting(table)
+    table.place -= 1
+    table.actor = table.order[table.place]

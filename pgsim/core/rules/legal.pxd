@@ -24,14 +24,16 @@ cdef inline Objection object_to(const Table* table, Move move) noexcept nogil:
     """For a move whose card, city or slot exists, with fewer than 128 tokens in all."""
     if table.decision == OFFER:
         return object_to_offer(table, move)
+    if move.what == PASS:
+        return NULL
     if table.decision == BID:
-        return NULL if move.what == PASS else object_to_bid(table, table.lot.card, move.bid, table.lot.price + 1)
+        return object_to_bid(table, table.lot.card, move.bid, table.lot.price + 1)
     if table.decision == SCRAP:
         return object_to_scrap(table, move.what, move.tokens)
     if table.decision == BUY:
         return object_to_purchase(table, move.what, move.tokens)
     if table.decision == BUILD:
-        return NULL if move.what == PASS else object_to_house(table, move.what)
+        return object_to_house(table, move.what)
     if table.decision == FIRE:
         return object_to_firing(table, move.what, move.tokens)
     if table.decision == ATTACH and table.company[table.actor].plant[move.what] == NO_CARD:
@@ -112,7 +114,7 @@ cdef inline Objection object_to_house(const Table* table, int city) noexcept nog
 
 cdef inline Objection object_to_firing(const Table* table, int slots, Tokens burned) noexcept nogil:
     cdef const Company* company = &table.company[table.actor]
-    cdef Tokens load = load_of(table, company, slots)
+    cdef Tokens load = load_of(company, slots)
     if amount(burned, ANY_FUEL) != amount(load, ANY_FUEL) or not covers(burned, load):
         return "these plants do not burn exactly this fuel"
     if not covers(company.stock, burned):

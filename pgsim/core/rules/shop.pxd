@@ -8,6 +8,8 @@ from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
 cdef struct Shop:
     const int* total[FUELS]  # total[fuel][n] - total[fuel][0] buys n tokens
     Tokens available         # by fuel; its totals mean nothing
+    bint level               # as in FuelMarket
+    bint stores              # whether a token with a price may yet be missing, from the storage
 
 
 cdef inline int places_empty(const Table* table, int side, int fuel) noexcept nogil:
@@ -31,8 +33,16 @@ cdef inline void enter_shop(const Table* table, int seat, int side, Shop* shop) 
     for fuel in range(FUELS):
         shop.total[fuel] = market.total[fuel] + places_empty(table, side, fuel)
     shop.available = table.fuel[side]
-    if rules.stored_fuel >= 0:
+    shop.level, shop.stores = market.level, rules.stored_fuel >= 0
+    if shop.stores:
         shop.available += tokens_of(rules.stored_fuel, amount(table.supply, rules.stored_fuel))
+    if table.zone.has_fuel_rules:
+        apply_local_rules(table, seat, side, shop)
+
+
+cdef inline void apply_local_rules(const Table* table, int seat, int side, Shop* shop) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef const FuelMarket* market = &rules.market[side]
     if gets_rebate(table, seat):
         fuel = rules.rebated_fuel
         shop.total[fuel] = market.total_rebated + places_empty(table, side, fuel)
