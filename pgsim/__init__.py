@@ -16,16 +16,26 @@ _EXPORTS = {
     "Player": "pgsim.core.player",
     "Results": "pgsim.results",
     "Study": "pgsim.study.spec",
+    "View": "pgsim.core.view",
     "load": "pgsim.api",
     "run": "pgsim.api",
+    "value_cash": "pgsim.lab.value_rounds",
+    "value_cities": "pgsim.lab.value_cities",
+    "value_order": "pgsim.lab.value_rounds",
+    "value_plants": "pgsim.lab.value_plants",
 }
 
 if TYPE_CHECKING:
     from pgsim.api import load as load
     from pgsim.api import run as run
     from pgsim.core.player import Player as Player
+    from pgsim.core.view import View as View
     from pgsim.errors import InputError as InputError
     from pgsim.errors import PgsimError as PgsimError
+    from pgsim.lab.value_cities import value_cities as value_cities
+    from pgsim.lab.value_plants import value_plants as value_plants
+    from pgsim.lab.value_rounds import value_cash as value_cash
+    from pgsim.lab.value_rounds import value_order as value_order
     from pgsim.results import Results as Results
     from pgsim.study.spec import Study as Study
 else:

@@ -20,6 +20,7 @@ COMMANDS = {
     "play": "Tell one game round by round, or write game records.",
     "show": "Tell any game of a stored study.",
     "replay": "Check game records against the rules.",
+    "value": "Measure what a plant, a city, a place in the order or cash is worth.",
     "bench": "Measure the speed of the core on one thread.",
     "list": "Show the editions, maps, rules, strategies and more, or export one.",
     "new": "Write a commented study file to start from.",

@@ -110,6 +110,15 @@ def open_results(folder: Path) -> "Results":
     return Results(stored)
 
 
+def print_results(results: "Results", as_json: bool) -> None:
+    """Print a study's findings, for people or for scripts."""
+    if as_json:
+        tables = {"estimates": results.estimates.to_dicts(), "effects": results.effects.to_dicts()}
+        print_json({"folder": str(results.folder), "complete": results.complete, **tables})
+    else:
+        results.show()
+
+
 def print_json(answer: object) -> None:
     """Print a command's answer for `--json`."""
     print(json.dumps(answer, allow_nan=False))

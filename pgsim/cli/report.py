@@ -1,9 +1,9 @@
 """pgsim report"""
 
-from pgsim.cli.options import ResultsFolder, open_results
+from pgsim.cli.options import Json, ResultsFolder, open_results, print_results
 
 
-def command(folder: ResultsFolder) -> None:
+def command(folder: ResultsFolder, json: Json = False) -> None:
     """Analyse stored results again, without playing: print the effects and write the report.
 
     Example:
@@ -11,4 +11,4 @@ def command(folder: ResultsFolder) -> None:
     """
     results = open_results(folder)
     results.report()
-    results.show()
+    print_results(results, json)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pgsim.cli.options import Games, Jobs, OptionalSeed, Scheduler
+from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler, print_results
 
 
 def command(
@@ -18,8 +18,9 @@ def command(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the results that are in DIR.")
+        bool, typer.Option("--overwrite", help="Replace another study's results in DIR.")
     ] = False,
+    json: Json = False,
 ) -> None:
     """Play a study, store it, print its effects and write its report.
 
@@ -34,4 +35,4 @@ def command(
 
     asked = Study(study, games=games, seed=seed)
     folder = out or Path("results", asked.name)
-    run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite).show()
+    print_results(run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite), json)

@@ -44,12 +44,11 @@ def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | 
         if overwrite:
             return None
         raise InputError(f"{error} Its results cannot be used. {advice}") from error
-    change = manifest.change_since(old)
-    if overwrite or (change and not any(part_files(folder)) and not any(cell.retuned for cell in old.cells)):
+    if not (change := manifest.change_since(old)):
+        return old
+    if overwrite or not (any(part_files(folder)) or any(cell.retuned for cell in old.cells)):
         return None
-    if change:
-        raise InputError(f"{folder} holds the results of another study: {change}. {advice}")
-    return old
+    raise InputError(f"{folder} holds the results of another study: {change}. {advice}")
 
 
 def _is_litter(path: Path) -> bool:

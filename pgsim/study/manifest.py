@@ -142,6 +142,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _check_cells(manifest: Manifest) -> None:
     arms = sum(cell.group == 0 for cell in manifest.cells) or 1
+    if not {*manifest.study.compare, *manifest.study.across} <= manifest.cells[0].keys.keys():
+        raise ValueError("keys")
     for index, stored in enumerate(manifest.cells):
         cell = stored.cell()
         in_place = (cell.index, cell.group, cell.baseline) == (index, index // arms, index - index % arms)

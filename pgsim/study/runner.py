@@ -100,7 +100,7 @@ class _Run:
             cell.retuned = before.retuned
         if manifest.study.precision is not None:
             manifest.aim_at(max(manifest.study.games, min(old.study.games, self.most)))
-        if (reached := folders.games_reached(folder, old)) > manifest.study.games:
+        if not overwrite and (reached := folders.games_reached(folder, old)) > manifest.study.games:
             self.tell(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
             manifest.aim_at(reached)
 

@@ -1,6 +1,7 @@
 """pgsim run, report, export and new, and what all commands share."""
 
 import csv
+import json
 import subprocess
 import sys
 
@@ -37,8 +38,9 @@ def test_run_stores_prints_and_reports_and_report_does_so_again(tmp_path, capsys
 
     min(out.glob("games/*")).unlink()
     (out / "report.html").unlink()
-    status, _, told = pgsim_command(capsys, "report", out)
+    status, printed, told = pgsim_command(capsys, "report", out, "--json")
     assert status == 0
+    assert json.loads(printed).items() >= {"folder": str(out), "complete": False}.items()
     assert "incomplete" in told
     assert (out / "report.html").exists()
 

@@ -185,6 +185,12 @@ def test_overwriting_replaces_the_results_and_nothing_else(out, tmp_path):
     assert files(out).keys() - files(fresh.folder).keys() == {"notes.txt", "games/mine.parquet"}
 
 
+def test_overwriting_the_same_study_carries_on_with_the_games_asked_for(out, tmp_path, monkeypatch):
+    fewer = play(small(games=70), tmp_path / "fewer")
+    monkeypatch.setattr(batches, "_play", None)
+    assert_same_rows(play(small(games=70), out, overwrite=True), fewer)
+
+
 @pytest.mark.parametrize("name", ["thesis.tex", "manifest.json", "parts.jsonl"])
 def test_a_folder_that_pgsim_did_not_make_is_left_alone(tmp_path, name):
     (tmp_path / name).write_text('{"format": 1}')

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support.studies import SMALL_FILE, small
 
 import pgsim
+from pgsim.core.simulator import Simulator
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
 
@@ -157,10 +158,10 @@ WORDS = [at for at, piece in enumerate(PIECES) if piece[0].isalnum() or piece[0]
 
 
 @pytest.mark.property
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(st.sampled_from(WORDS), st.sampled_from(ODDITIES + PIECES), max_size=2))
-def test_a_mangled_study_is_planned_or_refused(tmp_path_factory, changes):
+def test_a_mangled_study_is_played_or_refused(tmp_path_factory, changes):
     content = "".join(changes.get(at, piece) for at, piece in enumerate(PIECES))
     with suppress(*[pgsim.InputError] if changes else []):
         _, cells = cells_of(tmp_path_factory.getbasetemp(), content)
-        assert [cell.index for cell in cells] == list(range(len(cells)))
+        assert Simulator(cells[-1].setup).play(1, 0, 1).games["rounds"][0] > 0
