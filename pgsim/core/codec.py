@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import index
+from numbers import Integral
 from typing import Any
 
 from pgsim.core.names import PASS, PROMOS, STEP3, Decision
@@ -66,11 +66,11 @@ def as_bits(numbers: Iterable[int]) -> int:
     return sum({1 << number for number in numbers})
 
 
-def whole_number(value: Any) -> int:
+def whole_number(value: object) -> int:
     """An amount in a move, held within the core's range."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, int | Integral):
         raise IllegalMove(f"{shown(value)} is not a whole number")
-    return max(-MOST_BID, min(index(value), MOST_BID))
+    return max(-MOST_BID, min(int(value), MOST_BID))
 
 
 class Codec:
@@ -99,11 +99,16 @@ class Codec:
             raise IllegalMove(f"there is no card {shown(card)} in this game")
         return self.codes[key]
 
+    def plant(self, card: object) -> PowerPlant:
+        """The plant that a card or a number stands for."""
+        if (code := self.code(card)) not in self.plants:
+            raise IllegalMove(f"{shown(card)} is not a plant")
+        return self.plants[code]
+
     def city(self, zone: int, name: object) -> int:
         """The core's number for a city."""
         cities = self.cities[zone]
-        found = name if name in cities else names.find(name, cities)
-        if not isinstance(found, str):
+        if (found := names.find(name, cities)) is None:
             raise IllegalMove(f"there is no city {shown(name)} in the zone")
         return cities.index(found)
 
@@ -117,7 +122,7 @@ class Codec:
             raise IllegalMove(f"{shown(named)} is not a table of tokens by fuel")
         counts = dict.fromkeys(self.fuels, 0)
         for name, typed in named.items():
-            count, fuel = whole_number(typed), name if name in counts else names.find(name, self.fuels)
+            count, fuel = whole_number(typed), names.find(name, self.fuels)
             if count < 0:
                 raise IllegalMove("a number of tokens cannot be negative")
             if fuel is None:
@@ -137,9 +142,9 @@ class Codec:
 
     def slot(self, slots: Sequence[int], plant: object) -> int:
         """Where a player keeps a plant."""
-        if self.code(plant) not in slots:
-            raise IllegalMove(f"plant {self.cards[self.code(plant)]} is not on this player's rack")
-        return slots.index(self.code(plant))
+        if (code := self.code(plant)) not in slots:
+            raise IllegalMove(f"plant {self.cards[code]} is not on this player's rack")
+        return slots.index(code)
 
     def slot_set(self, slots: Sequence[int], plants: object) -> int:
         """Where a player keeps some plants, as bits."""
@@ -156,7 +161,7 @@ class Codec:
             case "trust" | "build":
                 return self.city(zone, arguments[0]), 0, 0
             case "offer":
-                return min(self.code(arguments[0]), STEP3), whole_number(arguments[1]), 0
+                return self.code(self.plant(arguments[0])), whole_number(arguments[1]), 0
             case "bid":
                 return 0, whole_number(arguments[0]), 0
             case "scrap":

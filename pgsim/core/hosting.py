@@ -2,10 +2,11 @@
 
 import traceback
 from collections.abc import Mapping
-from math import floor, isfinite
 from typing import Any
 
-from pgsim.core.codec import MOST_BID, Codec, RawMove, as_bits, whole_number
+import numpy as np
+
+from pgsim.core.codec import MOST_BID, Codec, RawMove, as_bits
 from pgsim.core.engine import Position
 from pgsim.core.names import PASS, STEP3, Decision
 from pgsim.core.player import Player
@@ -52,12 +53,12 @@ class Host:
         method, arguments = self._question(position, decision)
         try:
             if self._player is None:
-                self._player = self._kind()
-                self._player._key = view._facts["key"]
+                self._player = self._kind.__new__(self._kind)
+                self._player._key = view._facts["key"]  # first, so that `__init__` may use `random`
+                self._kind.__init__(self._player)
             answer = getattr(self._player, method)(view, *arguments)
         except (Exception, SystemExit) as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            fault = f"raised {type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+            fault = f"raised {type(error).__name__}: {error}{_line_at_fault(error)}"
             raise self._error(view, method, fault) from error
         try:
             return _checked(view, decision, answer)
@@ -75,6 +76,13 @@ class Host:
     def _error(self, view: View, method: str, fault: str) -> PlayerError:
         where = f"seat {view.seat} of {self._game}, round {view.round}"
         return PlayerError(f"{self._name}.{method} {fault}. That was in {where}. {self._again}")
+
+
+def _line_at_fault(error: BaseException) -> str:
+    """The last line in the player's own file, not one deep in a library that it called."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
 
 
 def _checked(view: View, decision: int, answer: Any) -> RawMove | list[int]:
@@ -97,9 +105,14 @@ def _refuse(objection: str | None) -> None:
 
 
 def _limit(answer: Any) -> int:
-    if isinstance(answer, float) and answer == answer:
-        answer = floor(answer) if isfinite(answer) else MOST_BID * (answer > 0)
-    return whole_number(answer)
+    """A limit may be any real number, infinity too."""
+    if (
+        isinstance(answer, bool)
+        or not isinstance(answer, int | float | np.integer | np.floating)
+        or answer != answer
+    ):
+        raise IllegalMove("a number is needed")
+    return 0 if answer < 0 else MOST_BID if answer > MOST_BID else int(answer)
 
 
 def _move(view: View, decision: int, answer: Any) -> RawMove:
@@ -109,10 +122,10 @@ def _move(view: View, decision: int, answer: Any) -> RawMove:
     if decision == Decision.OFFER:
         if answer is None:
             return PASS, 0, 0
-        plant = codec.plants.get(codec.code(answer))
-        return codec.encode("offer", (answer, view.minimum_bid(plant) if plant else 0), zone, slots)
+        return codec.encode("offer", (answer, view.minimum_bid(answer)), zone, slots)
     if decision == Decision.BUY:
-        return codec.encode("buy", answer if isinstance(answer, tuple) and answer else (answer,), zone, slots)
+        with_market = isinstance(answer, tuple) and len(answer) == 2
+        return codec.encode("buy", answer if with_market else (answer,), zone, slots)
     if decision in (Decision.ATTACH, Decision.PLACE_TRUST):
         return codec.encode("attach" if decision == Decision.ATTACH else "trust", (answer,), zone, slots)
     if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping):

@@ -24,13 +24,13 @@ class Player:
 
     @cached_property
     def random(self) -> Random:
-        """Random numbers that depend on the seed, the deal and the seat alone. Not for use in `__init__`."""
+        """Random numbers that depend on the seed, the deal and the seat alone."""
         return Random(self._key)
 
     def offer(self, view: View) -> PowerPlant | int | None:
         """The plant to open the bidding on, at its minimum, or None to pass."""
         verb, *arguments = _usual_move(view, Decision.OFFER)
-        return None if verb == "pass" else _plant(view, arguments[0])
+        return None if verb == "pass" else view._codec.plant(arguments[0])
 
     def bid_limit(self, view: View, plant: PowerPlant) -> int:
         """The most to pay for a plant. Raises are made by one, up to this or the player's cash."""
@@ -42,11 +42,11 @@ class Player:
 
     def scrap(self, view: View, bought: PowerPlant) -> PowerPlant | int | tuple[PowerPlant | int, Tokens]:
         """The plant to scrap, or that and the fuel to give up with it."""
-        return _plant(view, _usual_move(view, Decision.SCRAP)[1])
+        return view._codec.plant(_usual_move(view, Decision.SCRAP)[1])
 
     def attach(self, view: View) -> PowerPlant | int:
         """The plant that gets the transformer."""
-        return _plant(view, _usual_move(view, Decision.ATTACH)[1])
+        return view._codec.plant(_usual_move(view, Decision.ATTACH)[1])
 
     def buy_fuel(self, view: View) -> Tokens | tuple[Tokens, str]:
         """The tokens to buy, by fuel; or those and "north" for that market."""
@@ -62,15 +62,11 @@ class Player:
     def fire(self, view: View) -> Sequence[PowerPlant | int] | tuple[Sequence[PowerPlant | int], Tokens]:
         """The plants to fire, or those and the fuel to burn."""
         _, cards, burned = _usual_move(view, Decision.FIRE)
-        return [_plant(view, card) for card in cards], burned
+        return [view._codec.plant(card) for card in cards], burned
 
     def place_trust(self, view: View) -> str:
         """The city for one of the Trust's starting houses."""
         return str(_usual_move(view, Decision.PLACE_TRUST)[1])
-
-
-def _plant(view: View, card: object) -> PowerPlant:
-    return view._codec.plants[view._codec.code(card)]
 
 
 def _check_turn(view: View, decision: Decision) -> None:

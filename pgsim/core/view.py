@@ -52,6 +52,9 @@ class View:
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a view is read-only")
 
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
+
     def __repr__(self) -> str:
         return f"<View of seat {self.seat} in round {self.round}, {self.phase}>"
 
@@ -102,7 +105,7 @@ class View:
 
     @property
     def waiting(self) -> tuple[int, ...]:
-        """The seats that have not yet had their turn in this phase."""
+        """The seats still in the auction, or still to buy or fire; in building, those after the builder."""
         return tuple(members(self._facts["waiting"]))
 
     @cached_property
@@ -141,9 +144,10 @@ class View:
         """The plant under the discount token."""
         return self._codec.plants.get(self._facts["discounted"])
 
-    def minimum_bid(self, plant: PowerPlant) -> int:
+    def minimum_bid(self, plant: PowerPlant | int) -> int:
         """A plant's number, or 1 under the discount token."""
-        return 1 if plant == self.discounted else plant.number
+        found = self._codec.plant(plant)
+        return 1 if found == self.discounted else found.number
 
     @property
     def auction(self) -> Auction | None:
@@ -163,7 +167,7 @@ class View:
     def north_fuel(self) -> Mapping[str, int] | None:
         """The tokens on sale in the north, where there are two markets."""
         counts, north = self._codec.counts(self._facts["fuel"][1]), self.rules.north
-        return north and FrozenDict({fuel: counts[fuel] for fuel in north.start_fuel})
+        return FrozenDict({fuel: counts[fuel] for fuel in north.start_fuel}) if north else None
 
     @property
     def supply(self) -> Mapping[str, int]:

@@ -10,16 +10,17 @@ from pgsim.core.simulator import RECORD_FORMAT
 from pgsim.errors import InputError
 from pgsim.files.disk import replacing, writing
 from pgsim.files.text import open_lines
-from pgsim.files.values import blame, whole
+from pgsim.files.values import blame, shown, whole
+from pgsim.records.spelling import respelled
 
 Record = Mapping[str, Any]
 
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """Each game of a file, with its line number. Blank lines are passed over."""
+    """Each game of a file, with its line number. Blank lines and code fences are passed over."""
     found = False
     for number, line in open_lines(path):
-        if line.strip():
+        if line.strip() and not line.startswith("```"):
             found = True
             with blame(f"{path}, line {number}"):
                 record = _parsed(line)
@@ -29,16 +30,16 @@ def read_records(path: Path) -> Iterator[tuple[int, Record]]:
 
 
 def _parsed(line: str) -> Record:
+    if not line.lstrip().startswith("{"):
+        raise InputError(f"each line is one game, a JSON object that starts with {{, not {shown(line)}")
     try:
-        record = json.loads(line)
+        record = respelled(json.loads(line))
     except json.JSONDecodeError as error:
         raise InputError(
             f"not valid JSON ({error.msg}, column {error.colno}); each game is one line"
         ) from None
     except (RecursionError, ValueError):
         raise InputError("a list is nested too deeply, or a number is too long") from None
-    if not isinstance(record, dict):
-        raise InputError("a game record is a JSON object")
     if (found := whole(record.get("format", 1), "format", 1, 10**6)) > RECORD_FORMAT:
         raise InputError(
             f"this is record format {found}, and this pgsim reads up to {RECORD_FORMAT}; upgrade pgsim"

@@ -10,6 +10,7 @@ from pgsim.core.match import Match
 from pgsim.core.names import Decision
 from pgsim.core.simulator import Simulator
 from pgsim.errors import IllegalMove
+from pgsim.files import names
 from pgsim.files.values import shown
 from pgsim.model.setup import Setup, setup_from_record
 from pgsim.records.deals import read_deal
@@ -66,8 +67,13 @@ def replay(record: Record) -> Match:
 
 
 def _spelled(move: object) -> str:
-    text = json.dumps(move, ensure_ascii=False)
-    return text if len(text) <= 100 else text[:97] + "..."
+    """As the record has it, but short, and safe to print."""
+    try:
+        text = json.dumps(move, ensure_ascii=False)
+    except RecursionError:
+        return shown(move)
+    text = text if len(text) <= 100 else text[:97] + "..."
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def _rounds(record: Record) -> list[Record]:
@@ -93,17 +99,22 @@ def _check_round_end(match: Match, entry: Record, partial: bool) -> None:
         _compare("after", entry.get("after"), match.after())
 
 
-def _check_game_end(match: Match, record: Record, partial: bool) -> None:
+def _check_reshuffle(match: Match, record: Record, partial: bool) -> None:
+    """The engine sorts the cards as the record lists them, so only a missing or a foreign one can differ."""
     stated, actual = record.get("reshuffled"), match.reshuffled()
-    with _at("'reshuffled'"):
-        if actual is None and stated is not None:
+    if actual is None:
+        if stated is not None:
             raise IllegalMove("the Step 3 card was not drawn")
-        if actual is not None:
-            given = [str(card).lower() for card in stated or []]
-            if given != [str(card) for card in actual][: len(given) if partial else None] or (
-                stated is None and not partial
-            ):
-                raise IllegalMove(f"it must hold just {sorted(actual, key=str)}, in any order")
+        return
+    given = [names.fold(str(card)) for card in stated or ()]
+    expected = [names.fold(str(card)) for card in actual][: len(given) if partial else None]
+    if given != expected or (stated is None and not partial):
+        raise IllegalMove(f"it must hold just {sorted(actual, key=str)}, in any order")
+
+
+def _check_game_end(match: Match, record: Record, partial: bool) -> None:
+    with _at("'reshuffled'"):
+        _check_reshuffle(match, record, partial)
     with _at("the end"):
         if match.decision != Decision.GAME_OVER:
             if "result" in record:
@@ -118,5 +129,5 @@ def _compare(name: str, stated: object, actual: Mapping[str, object]) -> None:
     for key, value in actual.items():
         if stated.get(key) != value:
             raise IllegalMove(
-                f"{name}.{key} is {_spelled(value)}, but the record says {shown(stated.get(key))}"
+                f"{name}.{key} is {_spelled(value)}, but the record says {_spelled(stated.get(key))}"
             )

@@ -53,7 +53,7 @@ class Scene:
 
     @classmethod
     def owning(cls, *plants, deck=(), **settings):
-        """Seat 0 has bought these plants, one a round, and seat 1 plant 3. `deck` follows the last of them."""
+        """Seat 0 has bought these plants, one a round, and seat 1 plant 3. `deck` comes after them."""
         spare = [number for number in (50, 44, 37) if number not in (*plants, *deck)]
         first, *later = plants
         scene = cls(

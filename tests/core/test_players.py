@@ -1,0 +1,69 @@
+"""What holds for the compiled players however they are tuned."""
+
+from functools import cache
+
+import pytest
+from support.tables import GAMES, NOISY, SEARCHER, simulator
+
+from pgsim.core.names import Decision
+from pgsim.core.simulator import Simulator, signature
+from pgsim.core.view import View
+from pgsim.model.strategy import parameters
+
+BESIDE = {"noise_seed": NOISY, "search_budget": SEARCHER}
+
+
+@cache
+def table(game):
+    return simulator(game).setup
+
+
+def changes_a_game(name, game, strategy):
+    """Whether the two ends of a parameter's range play differently."""
+    parameter, games = parameters()[name], 60
+    ends = (parameter.low, parameter.high)
+    if name == "search_budget":
+        ends, games = (10, 60), 1
+    setups = [table(game).with_strategies([{**strategy, name: value}]) for value in ends]
+    return len({signature(Simulator(setup).play(1, 0, games)) for setup in setups}) > 1
+
+
+@pytest.mark.parametrize("name", parameters())
+def test_every_parameter_changes_some_game(name):
+    assert any(changes_a_game(name, game, BESIDE.get(name, {})) for game in GAMES)
+
+
+def seen(view):
+    """Everything that a view tells."""
+    names = [name for name in dir(View) if not name.startswith("_") and not callable(getattr(View, name))]
+    return {name: getattr(view, name) for name in names}
+
+
+def moves_before_a_draw(match):
+    """What the compiled players do from here until a card is drawn or the round ends."""
+    fork, deck, made = match.copy(), match.hidden_deck(), []
+
+    def note(decision, seat, what, *amounts):
+        if decision >= Decision.ROUND_OVER or fork.hidden_deck() != deck:
+            raise StopIteration
+        made.append((seat, what, *(() if decision in (Decision.ATTACH, Decision.PLACE_TRUST) else amounts)))
+
+    with pytest.raises(StopIteration):
+        fork._playthrough.observe(note)
+    return made
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("game", ["recharged", "trust", "promos"])
+@pytest.mark.parametrize("strategy", ["robot", "balanced", NOISY, SEARCHER], ids=str)
+def test_no_player_sees_or_decides_differently_between_two_decks_that_fit(strategy, game):
+    match, compared, last = simulator(game, strategy).deal(1, 0), 0, None
+    while match.take_turn():
+        if match.decision >= Decision.ROUND_OVER or last == (last := (match.round, match.hidden_deck())):
+            continue
+        twin = match.copy()
+        twin.redeal(key=compared)
+        compared += twin.hidden_deck() != match.hidden_deck()
+        assert seen(twin.view()) == seen(match.view())
+        assert moves_before_a_draw(twin) == moves_before_a_draw(match)
+    assert compared > 10
