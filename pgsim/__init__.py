@@ -17,12 +17,14 @@ _EXPORTS = {
     "Results": "pgsim.results",
     "Study": "pgsim.study.spec",
     "View": "pgsim.core.view",
+    "balance": "pgsim.lab.balance",
     "load": "pgsim.api",
     "run": "pgsim.api",
     "value_cash": "pgsim.lab.value_rounds",
     "value_cities": "pgsim.lab.value_cities",
     "value_order": "pgsim.lab.value_rounds",
     "value_plants": "pgsim.lab.value_plants",
+    "what_if": "pgsim.lab.what_if",
 }
 
 if TYPE_CHECKING:
@@ -32,10 +34,12 @@ if TYPE_CHECKING:
     from pgsim.core.view import View as View
     from pgsim.errors import InputError as InputError
     from pgsim.errors import PgsimError as PgsimError
+    from pgsim.lab.balance import balance as balance
     from pgsim.lab.value_cities import value_cities as value_cities
     from pgsim.lab.value_plants import value_plants as value_plants
     from pgsim.lab.value_rounds import value_cash as value_cash
     from pgsim.lab.value_rounds import value_order as value_order
+    from pgsim.lab.what_if import what_if as what_if
     from pgsim.results import Results as Results
     from pgsim.study.spec import Study as Study
 else:

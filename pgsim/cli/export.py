@@ -46,5 +46,8 @@ def command(
             lists_as_text = cs.list().cast(pl.List(pl.String)).list.join(" ")
             safe_for_spreadsheets(rows.with_columns(lists_as_text)).sink_csv(file)
         else:
-            rows.sink_parquet(file)
+            try:
+                rows.sink_parquet(file)
+            except pl.exceptions.ComputeError as error:  # how polars reports a full disk here
+                raise OSError(error) from error
     print(f"Wrote {to}")

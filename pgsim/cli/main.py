@@ -21,6 +21,8 @@ COMMANDS = {
     "show": "Tell any game of a stored study.",
     "replay": "Check game records against the rules.",
     "value": "Measure what a plant, a city, a place in the order or cash is worth.",
+    "what-if": "Give each seat's chances in a position of a recorded game.",
+    "balance": "Search for the rule values that meet a target.",
     "bench": "Measure the speed of the core on one thread.",
     "list": "Show the editions, maps, rules, strategies and more, or export one.",
     "new": "Write a commented study file to start from.",
@@ -65,7 +67,9 @@ def _app(asked: str | None) -> typer.Typer:
     )
     app.callback(help=_help(_pgsim))(_pgsim)
     for name, summary in COMMANDS.items():
-        function = import_module(f"pgsim.cli.{name}").command if name == asked else lambda: None
+        function = (
+            import_module(f"pgsim.cli.{name.replace('-', '_')}").command if name == asked else lambda: None
+        )
         app.command(name, help=_help(function), short_help=summary)(function)
     return app
 

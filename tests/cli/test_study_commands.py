@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -79,6 +80,19 @@ def test_bad_input_is_named_and_nothing_is_written(results, tmp_path, capsys, ar
 def test_export_writes_a_whole_table_as_parquet(results, capsys):
     assert pgsim_command(capsys, "export", results, "seats", "--to", "seats.parquet")[0] == 0
     assert pl.read_parquet("seats.parquet").equals(pgsim.load(results).seats.collect())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on file size")
+@pytest.mark.parametrize("name", ["seats.csv", "seats.parquet"])
+def test_an_export_that_cannot_be_finished_leaves_the_old_file(results, tmp_path, name):
+    (tmp_path / name).write_text("old")
+    command = [sys.executable, "-m", "pgsim", "export", results, "seats", "--to", name]
+    ran = subprocess.run(
+        ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *command], capture_output=True, text=True
+    )
+    assert ran.returncode == 2
+    assert ran.stderr.startswith(f"Error: Cannot write {name}")
+    assert files(tmp_path) == {name: b"old"}
 
 
 def test_export_chooses_rows_and_columns(results, capsys):
