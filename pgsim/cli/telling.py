@@ -1,5 +1,6 @@
 """What `play`, `show` and the experiments share: a story in the terminal, and a chart in a file."""
 
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,17 +20,22 @@ if TYPE_CHECKING:
 
 SEAT_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")  # the picture's, as a terminal has them
 TOPIC_WIDTH = 12
-PICTURE_KINDS = (".png", ".svg")
 
 
-def _picture_file(text: str) -> Path:
-    if Path(text).suffix.lower() not in PICTURE_KINDS:
-        raise InputError(f"{text}: a picture's name must end in {' or '.join(PICTURE_KINDS)}.")
-    return Path(text)
+def file_ending(*endings: str) -> Callable[[str], Path]:
+    """A parser for the name of a file to write, so that a wrong one is refused before any play."""
+
+    def parse(text: str) -> Path:
+        if Path(text).suffix.lower() not in endings:
+            raise InputError(f"{text}: the file's name must end in {' or '.join(endings)}.")
+        return Path(text)
+
+    return parse
 
 
 Picture = Annotated[
-    Path | None, typer.Option(parser=_picture_file, metavar="FILE", help="Draw it too, as .png or .svg.")
+    Path | None,
+    typer.Option(parser=file_ending(".png", ".svg"), metavar="FILE", help="Draw it too, as .png or .svg."),
 ]
 Records = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz.")

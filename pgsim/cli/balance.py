@@ -1,0 +1,42 @@
+"""pgsim balance"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli.findings import Sheet, deliver
+from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
+from pgsim.cli.telling import Picture
+
+
+def command(
+    study: Annotated[
+        str, typer.Argument(metavar="STUDY", help="A study file with a [balance] table, or a shipped one.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The variant's file.  [default: STUDY-variant.toml]")
+    ] = None,
+    games: Games = None,
+    seed: OptionalSeed = None,
+    to: Sheet = None,
+    picture: Picture = None,
+    json: Json = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Search for the rule values that meet a target, and write them as an edition file.
+
+    The best values are confirmed on --games fresh games. Exits with 1 unless they meet the target.
+
+    Example:
+      pgsim balance balance-order --out fair-start.toml
+    """
+    from pgsim.lab.balance import balance
+    from pgsim.study.spec import Study
+
+    asked = Study(study, games=games, seed=seed)
+    finding = balance(asked, out=out or f"{asked.name}-variant.toml", jobs=jobs, scheduler=scheduler)
+    deliver(finding, to, picture, json)
+    if not finding.facts["met"]:
+        raise typer.Exit(1)

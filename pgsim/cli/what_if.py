@@ -1,0 +1,59 @@
+"""pgsim what-if"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli.findings import Sheet, deliver
+from pgsim.cli.options import Games, Jobs, Json, Scheduler, Seed, Strategies
+from pgsim.cli.telling import Picture
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Records. One may stop at any move.")],
+    alternatives: Annotated[
+        list[str] | None,
+        typer.Option("--try", metavar="MOVES", help="An alternative: moves, parted by ';'. May be repeated."),
+    ] = None,
+    game: Annotated[int, typer.Option(metavar="N", help="Which game of the file, from 1.")] = 1,
+    round: Annotated[
+        int | None, typer.Option(metavar="N", help="The round.  [default: where the record stops]")
+    ] = None,
+    move: Annotated[int, typer.Option(metavar="N", help="Stop before this move of the round.")] = 1,
+    strategies: Strategies = None,
+    games: Games = None,
+    seed: Seed = 1,
+    to: Sheet = None,
+    picture: Picture = None,
+    json: Json = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Give each seat's chances in a position of a recorded game, and after other moves.
+
+    The record need list only the cards seen so far. A move is for the seat that must decide:
+
+      offer 25 [30]   bid 31   pass   scrap 4 [1 coal]   buy 2 coal 1 oil   build Essen
+      fire 4 10 with 4 coal   get 25 for 31   [seat 2] cash +10   [seat 2] place 1
+
+    Example:
+      pgsim play --records game.jsonl
+      pgsim what-if game.jsonl --round 4 --try pass --try "seat 0 cash +10"
+    """
+    from pgsim.lab.what_if import GAMES, what_if
+    from pgsim.model.strategy import DEFAULT
+
+    finding = what_if(
+        file,
+        alternatives,
+        game=game,
+        round=round,
+        move=move,
+        strategies=strategies or DEFAULT,
+        games=games or GAMES,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    deliver(finding, to, picture, json)

@@ -1,0 +1,120 @@
+"""The values of plants as tables, sentences and a chart."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pgsim.analysis.metric import SHARE
+from pgsim.core.codec import PowerPlant
+from pgsim.lab.finding import figure_of, gain, rows_by
+from pgsim.lab.plant_forks import STAGES
+from pgsim.records.tell import describe_plant
+from pgsim.report import wording
+from pgsim.report.forest import draw_intervals, label_rows
+from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes
+from pgsim.report.tables import Table
+from pgsim.report.wording import MISSING, Row
+
+Deck = Mapping[int, PowerPlant]
+
+RARE = "too rarely on sale"
+ROUGH = "less precise than asked"
+UNMEASURED = "price not found"
+
+
+def _price(row: Row) -> str:
+    if price := figure_of(row, "fair_price"):
+        return f"{wording.number(price['estimate'], '', 1)} {wording.doubt([price], '', 1)}"
+    return MISSING if row["note"] == RARE else "?"
+
+
+def plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
+    """A row a plant, over the whole game."""
+    rows = [
+        [
+            describe_plant(deck[plant]),
+            f"{row['on_sale']:.0%}",
+            gain(figure_of(row, "gain")),
+            "too rare" if row["note"] == RARE else _price(row),
+            wording.number(row["paid"], "", 1),
+            MISSING if row["buyers_win"] is None else f"{wording.number(row['buyers_win'], SHARE, 0)}%",
+        ]
+        for plant, row in rows_by(plants, "plant").items()
+    ]
+    headers = ["Plant", "On sale", "Gain at number", "Fair price", "Paid", "Buyers win"]
+    return Table("Over the whole game", headers, rows, range(1, len(headers)))
+
+
+def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
+    """A row a plant, and a column a stage."""
+    lots = rows_by(stages, "plant", "stage")
+
+    def cell(row: Row) -> str:
+        paid = row["paid"] is not None and row["note"] != RARE
+        return _price(row) + (f" ({row['paid']:.0f})" if paid else "")
+
+    rows = [[str(deck[plant].card), *(cell(lots[plant, stage]) for stage in STAGES)] for plant in deck]
+    headers = ["Plant", *(stage[0].upper() + stage[1:] for stage in STAGES)]
+    return Table("Fair price by stage, and in brackets the price paid", headers, rows, range(1, len(headers)))
+
+
+def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
+    """What the table of plants shows, and how to read it."""
+    rows = rows_by(plants, "plant")
+    priced = {plant: row for plant, row in rows.items() if row["fair_price"] is not None}
+    groups = {
+        "Worth more than their number": [
+            p for p, row in priced.items() if row["fair_price_low"] > deck[p].number
+        ],
+        "Worth less than their number": [
+            p for p, row in priced.items() if row["fair_price_high"] < deck[p].number
+        ],
+        "Too rarely on sale, to a player who can pay, to be measured": _noted(rows, RARE),
+        "Less precise than asked, for want of games": _noted(rows, ROUGH),
+        "No price was found (?), as the price hardly moves the win share or for want of games": _noted(
+            rows, UNMEASURED
+        ),
+    }
+    for heading, group in groups.items():
+        if group:
+            yield f"{heading}: {wording.listed([str(deck[plant].card) for plant in group], len(deck))}."
+    yield (
+        "The fair price is for whoever has the turn to offer and can pay the plant's number, whether or not "
+        "they want it. Below 0, they must be paid to take it. The price paid is the keenest bidder's."
+    )
+    yield (
+        "Gains are points of win share. ± is a 95% interval by deal; those of a figure hold together in each "
+        "table. The buyers' win share is a mere association: the rich buy the dear plants."
+    )
+
+
+def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
+    return [plant for plant, row in rows.items() if row["note"] == note]
+
+
+def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
+    """Fair prices beside the numbers and the prices paid; fair prices by stage; and gains at the number."""
+    figure = new_figure(11, 2 + 0.22 * len(deck))
+    overall, staged, gains = figure.subplots(1, 3, sharey=True, width_ratios=(4, 4, 2.5))
+    rows, labels = range(len(deck)), [describe_plant(plant) for plant in deck.values()]
+    style_axes(overall, "Fair price", "Elektro")
+    style_axes(staged, "Fair price by stage", "Elektro")
+    style_axes(gains, "Gain at its number", "Win share (points)")
+    for ax in (overall, staged, gains):
+        label_rows(ax, labels, 0)
+        ax.grid(True, axis="y")
+    overall.plot([plant.number for plant in deck.values()], rows, "|", color=INK, label="its number")
+    overall.plot(plants["paid"], rows, "x", color=FAINT, markersize=4.5, label="price paid")
+    draw_intervals(overall, rows, *_ends(plants, "fair_price"), len(STAGES) + 2)
+    draw_intervals(gains, rows, *_ends(plants, "gain", 100), len(STAGES) + 2)
+    for series, stage in enumerate(STAGES):
+        part, heights = stages.filter(stage=stage), [row + 0.16 * (series - 1.5) for row in rows]
+        draw_intervals(staged, heights, *_ends(part, "fair_price"), series)
+        staged.plot([], [], label=stage, **series_style(series))
+    figure.legend(loc="outside lower center", ncols=6, frameon=False, fontsize=FONT_SIZE)
+    return figure
+
+
+def _ends(frame: pl.DataFrame, name: str, scale: int = 1) -> tuple[pl.Series, pl.Series, pl.Series]:
+    return scale * frame[name], scale * frame[f"{name}_low"], scale * frame[f"{name}_high"]

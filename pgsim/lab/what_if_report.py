@@ -1,0 +1,73 @@
+"""A what-if as tables, sentences and a chart."""
+
+from collections.abc import Iterator
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pgsim.analysis.metric import SHARE
+from pgsim.core.codec import VERBS
+from pgsim.core.match import Match
+from pgsim.core.view import View
+from pgsim.lab.finding import figure_of, gain, points, sign_of
+from pgsim.records.tell import describe_tokens
+from pgsim.report import panels, wording
+from pgsim.report.chart import Chart
+from pgsim.report.tables import Table
+
+AS_IT_STANDS = "as it stands"
+
+
+def describe(match: Match) -> str:
+    """Where the game is, and who must decide what."""
+    view = match.view()
+    task = " or ".join(VERBS[match.decision]).replace("trust", "place a house of the Trust")
+    lot = f" on {view.auction.card}, which stands at {view.auction.price}" if view.auction else ""
+    return f"Round {view.round}, Step {view.step}: Seat {view.seat} is to {task}{lot}."
+
+
+def position_table(view: View) -> Table:
+    """What each seat has, so that the user can tell that this is the position meant."""
+    rows = [
+        [
+            f"Seat {company.seat}",
+            *map(str, (view.order.index(company.seat) + 1, company.money, company.cities)),
+            ", ".join(str(plant.card) for plant in company.plants) or "none",
+            describe_tokens(company.stock),
+        ]
+        for company in view.companies
+    ]
+    title = f"On sale: {', '.join(str(plant.card) for plant in view.on_sale) or 'nothing'}"
+    return Table(title, ["", "Order", "Cash", "Cities", "Plants", "Fuel"], rows, range(1, 4))
+
+
+def chances_table(chances: pl.DataFrame) -> Table:
+    """Each line's chances, and under an alternative's what it gains."""
+    rows = []
+    for (name,), part in chances.group_by("alternative", maintain_order=True):
+        seats = part.to_dicts()
+        rows.append([name, *(wording.plus_minus(row, SHARE) for row in seats)])
+        if name != AS_IT_STANDS:
+            rows.append(["  gain in points", *(gain(figure_of(row, "gain")) for row in seats)])
+    headers = ["", *(f"Seat {seat}" for seat in chances["seat"].unique().sort())]
+    return Table("Chances of winning", headers, rows, range(1, len(headers)))
+
+
+def sentences(chances: pl.DataFrame, seat: int) -> Iterator[str]:
+    """What each alternative does for the seat that must decide."""
+    for row in chances.filter(seat=seat).iter_rows(named=True):
+        if gained := figure_of(row, "gain"):
+            verdict = ("is not shown to matter to", "helps", "hurts")[sign_of(gained)]
+            yield f'"{row["alternative"]}" {verdict} Seat {seat}: {points(gained)}.'
+    yield (
+        f'"{AS_IT_STANDS.capitalize()}", the strategies make every move from here. The chances are theirs, '
+        "and people may do better or worse. ± is a 95% interval; those of the gains hold together."
+    )
+
+
+def chart(chances: pl.DataFrame) -> Figure:
+    """Each seat's chances in each line."""
+    frame = panels.scaled(chances, 100).with_columns(label="alternative", series="seat")
+    seats = [f"Seat {seat}" for seat in chances["seat"].unique().sort()]
+    panel = panels.forest("Chances of winning", frame, "Win share (%)", 100 / len(seats))
+    return Chart([panel], seats, "Lines are 95% intervals. The upright line is par.").figure()
