@@ -85,4 +85,4 @@ def _games_needed(stored: Stored) -> int:
 def _retune(setup: Setup, seed: int, games: int) -> Setup:
     from pgsim.lab.tune import retune
 
-    return retune(setup, seed, games, None, None)  # on the workers that the run holds
+    return retune(setup, seed, games)  # on the workers that the run holds

@@ -19,6 +19,8 @@ COMMANDS = {
     "export": "Write a table of results as CSV or Parquet.",
     "play": "Tell one game round by round, or write game records.",
     "show": "Tell any game of a stored study.",
+    "duel": "Play one strategy against a table of another.",
+    "tune": "Search for strong parameters, and write a strategy file.",
     "replay": "Check game records against the rules.",
     "value": "Measure what a plant, a city, a place in the order or cash is worth.",
     "what-if": "Give each seat's chances in a position of a recorded game.",

@@ -18,8 +18,9 @@ from pgsim.core.match import Deal, Match
 from pgsim.core.names import FIRED, FLUX_NUMBER, PROMOS, Decision
 from pgsim.core.packing import packed
 from pgsim.core.player import Player
+from pgsim.errors import InputError
 from pgsim.model.setup import Setup, resolve_setup
-from pgsim.model.strategy import parameters
+from pgsim.model.strategy import Strategy, parameters
 
 __all__ = ["BEHAVIOUR", "FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator", "signature"]
 
@@ -78,6 +79,8 @@ class Simulator:
         self.setup = setup
         self.needs_processes = any(strategy.python for strategy in setup.strategies)
         layout, self._codec = packed(setup)
+        for strategy in set(setup.strategies):
+            _check_parameters(strategy)
         weights = [None if s.kind == "robot" else dict(s.parameters) for s in setup.strategies]
         self._seating = Seating(
             layout, weights, [s.kind == "search" for s in setup.strategies], setup.rotations
@@ -181,6 +184,15 @@ class Simulator:
     @cached_property
     def _play_command(self) -> str:
         return play_command(self.setup)
+
+
+def _check_parameters(strategy: Strategy) -> None:
+    """A stored strategy may come from a release with other parameters, which the core could overflow on."""
+    for name, each in parameters().items() if strategy.kind != "robot" else ():
+        if not each.low <= strategy.parameters.get(name, each.low - 1) <= each.high:
+            raise InputError(
+                f"{strategy.name} has no {name} from {each.low} to {each.high}, so it cannot play"
+            )
 
 
 @cache

@@ -23,7 +23,9 @@ cdef class Counsel:
             if self.stop is not None and self.stop.is_set():
                 raise KeyboardInterrupt
             if has(self.hosted, decision):
-                read_answer(self.host(position_of(self.layout, mind, self.searches), decision), choice)
+                position = position_of(self.layout, mind, self.searches)
+                read_answer(self.host(position, decision), choice)
+                mind.notes[0] = position.notes  # what super() worked out, as the compiled player would have
         except BaseException as error:
             self.error = error
             return False

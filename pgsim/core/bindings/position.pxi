@@ -177,7 +177,6 @@ cdef class Position:
         """What the seat's compiled player would do: (what, bid, tokens), or a list of cities."""
         cdef Choice choice
         cdef Decision decision = self.table.decision
-        choice.move = Move(0, 0, 0)
         if self.searches:
             search(&self.mind, decision, &choice)
         else:

@@ -100,7 +100,6 @@ cdef inline void add_starts(const Mind* mind, Candidates* candidates) noexcept n
 cdef inline void list_candidates(const Mind* mind, Decision decision, Candidates* candidates) noexcept nogil:
     cdef const Table* table = mind.table
     candidates.count = 1
-    candidates.choice[0].move = Move(0, 0, 0)
     think(mind, decision, &candidates.choice[0])
     if decision == OFFER:
         add_offers(mind, candidates)

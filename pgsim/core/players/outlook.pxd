@@ -55,7 +55,7 @@ cdef inline int affordable(const Survey* survey, int cash) noexcept nogil:
 
 cdef inline const Demand* demand_of(const Mind* mind) noexcept nogil:
     cdef Demand* demand = &mind.notes.demand
-    if demand.stamp != mind.table.round * 4 + mind.table.phase:
+    if demand.stamp != mind.table.round * 4 + <int>mind.table.phase:
         count_demand(mind.table, demand)
     return demand
 

@@ -41,6 +41,7 @@ cdef inline void houses_by(const Mind* mind, Choice* choice) noexcept nogil:
 
 cdef inline void think(const Mind* mind, Decision decision, Choice* choice) noexcept nogil:
     move = &choice.move
+    move[0] = Move(0, 0, 0)
     if decision == OFFER:
         move.what = offer_by(mind)
     elif decision == BID:

@@ -114,7 +114,7 @@ cdef inline Move robot_purchase(const Mind* mind) noexcept nogil:
     cdef const Company* company = &table.company[mind.seat]
     cdef int per_city = 30 if table.most_cities >= rules.end_cities - 4 else 3
     cdef int expected = min(company.cities + max((company.money - 10) // 20, 1), rules.houses)
-    cdef int subsets = list_subsets(table, company, load), least = rules.payment[0], side, subset, found
+    cdef int subsets = list_subsets(table, company, load), least = max(rules.payment[0], 1), side, subset, found
     for side in range(rules.sides):
         enter_shop(table, mind.seat, side, &shop)
         price_loads(&shop, company, load, subsets, cost)

@@ -1,0 +1,43 @@
+"""`pgsim duel`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli import options
+from pgsim.lab.duel import play_duel
+from pgsim.model.strategy import resolve_strategy
+from pgsim.parallel import workers
+
+
+def command(
+    a: Annotated[str, typer.Argument(metavar="A", help="The strategy that sits alone.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The strategy in all the other seats.")],
+    edition: options.Edition = None,
+    map: options.Map = None,
+    players: options.Players = None,
+    rules: options.Rules = None,
+    seed: options.Seed = 1,
+    games: options.Games = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
+) -> None:
+    """Play one A against a table of B, every deal from every seat.
+
+    Without --games it stops as soon as A is clearly stronger, weaker, or within a point of par. A
+    strategy is a preset, a TOML file or file.py:Class.
+
+    Example:
+      pgsim duel balanced robot --players 5
+    """
+    setup = options.game_setup(edition, map, players, rules)
+    one, others = (resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b))
+    with workers(jobs, scheduler):
+        duel = play_duel(setup, one, others, games, seed)
+    if json:
+        options.print_json(asdict(duel) | {"verdict": duel.verdict})
+    else:
+        print(duel)

@@ -1,0 +1,59 @@
+"""`pgsim tune`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pgsim.cli import options
+from pgsim.files import names
+from pgsim.files.values import number
+from pgsim.lab.tune import GAMES, SPREAD, tune_to_file
+from pgsim.model.strategy import parameters, resolve_strategy
+from pgsim.parallel import workers
+
+
+def command(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The strategy file to write.")],
+    against: Annotated[
+        str | None, typer.Option(metavar="STRATEGY", help="A fixed opponent.  [default: self-play]")
+    ] = None,
+    edition: options.Edition = None,
+    map: options.Map = None,
+    players: options.Players = None,
+    rules: options.Rules = None,
+    strategies: options.Strategies = None,
+    seed: options.Seed = 1,
+    games: options.Games = None,
+    hold: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PARAMETER", help="Keep a parameter as it is. May be repeated."),
+    ] = None,
+    spread: Annotated[
+        float, typer.Option(metavar="SHARE", help="The first steps' size, as a share of each range.")
+    ] = SPREAD,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
+) -> None:
+    """Search for strong parameters with CMA-ES, starting from --strategy, and write a strategy file.
+
+    It plays 15 million games unless --games says otherwise. If it is stopped, the same command carries
+    on. The result is measured on deals that the search never saw.
+
+    Example:
+      pgsim tune --map usa --against balanced --games 2e6 --out reply.toml
+    """
+    setup = options.game_setup(edition, map, players, rules, strategies)
+    opponent = None if against is None else resolve_strategy(against, setup.players, Path.cwd())
+    held = [names.match(name, parameters(), "parameter") for name in hold or ()]
+    spread = number(spread, "--spread", 0.001, 0.5)
+    with workers(jobs, scheduler):
+        tuning = tune_to_file(setup, out, opponent, games or GAMES, seed, spread, held)
+    if json:
+        before = tuning.before and asdict(tuning.before)
+        options.print_json(asdict(tuning.after) | {"before": before, "out": str(out)})
+        return
+    print("On fresh deals:", *filter(None, (tuning.before, tuning.after)), sep="\n  ")
+    print(f"Written to {out}")

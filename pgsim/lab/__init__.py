@@ -1,0 +1,1 @@
+"""Experiments that drive the core: duels, tuning, values and balancing."""

@@ -1,0 +1,114 @@
+"""One strategy against a table of another, every deal in every rotation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pgsim.analysis.by_deal import mean_by_deal
+from pgsim.analysis.sequential import running_interval
+from pgsim.core.simulator import Simulator
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
+from pgsim.parallel import map_unordered, progress, stop_event, workers
+
+Shares = NDArray[np.float64]
+
+CLOSE = 0.01  # a win share this near to par counts as even
+GROWTH = 1.5  # of the deals between two looks
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A's win share, with its 95% interval by deal. Nobody wins an unfinished game."""
+
+    a: str
+    b: str
+    win_share: float
+    low: float
+    high: float
+    par: float
+    games: int
+    unfinished: int
+
+    @property
+    def verdict(self) -> str:
+        """One of "stronger", "weaker", "even" (within a point of par) and "unclear"."""
+        if self.low > self.par:
+            return "stronger"
+        if self.high < self.par:
+            return "weaker"
+        return "even" if self.par - CLOSE <= self.low <= self.high <= self.par + CLOSE else "unclear"
+
+    def __str__(self) -> str:
+        unfinished = f", {self.unfinished:,} of them unfinished" if self.unfinished else ""
+        meaning = {"even": "even, to within a point", "unclear": "too few games to tell"}
+        return (
+            f"{self.a} wins {self.win_share:.1%} ({self.low:.1%} to {self.high:.1%}) against a table of "
+            f"{self.b}, where par is {self.par:.1%}: {meaning.get(self.verdict, self.verdict)}. "
+            f"{self.games:,} games{unfinished}."
+        )
+
+
+def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: int) -> Duel:
+    """With no number of games, it plays until the verdict is clear."""
+    table = setup.with_strategies([a] + [b] * (setup.players - 1))
+    with workers(), progress(games, f"{a.name} against {b.name}") as advance:
+        played = np.empty((0, 2))
+        for deals in _looks(table) if games is None else [-(-games // table.rotations)]:
+            parts = {}
+            for first, part in _play_deals(table, seed, range(len(played), deals)):
+                parts[first] = part
+                advance(len(part) * table.rotations)
+            played = np.concatenate([played, *(parts[first] for first in sorted(parts))])
+            duel = _judge(table, played, a.name, b.name, sequential=games is None)
+            if duel.verdict != "unclear":
+                break
+    return duel
+
+
+def _batch(table: Setup) -> int:
+    """Deals that take about a tenth of a second, or just one for search."""
+    if any(strategy.kind == "search" for strategy in table.strategies):
+        return 1
+    return 50 if any(strategy.python for strategy in table.strategies) else 1000
+
+
+def _looks(table: Setup) -> Iterator[int]:
+    deals = max(_batch(table), 16)
+    while True:
+        yield deals
+        deals = round(deals * GROWTH)
+
+
+def _play_deals(table: Setup, seed: int, deals: range) -> Iterator[tuple[int, Shares]]:
+    simulator, size = Simulator(table), _batch(table)
+    batches = (deals[start : start + size] for start in range(0, len(deals), size))
+    return map_unordered(partial(_play_batch, simulator, seed), batches, processes=simulator.needs_processes)
+
+
+def _play_batch(simulator: Simulator, seed: int, deals: range) -> tuple[int, Shares]:
+    """For each deal, A's mean win share and the unfinished games."""
+    rotations = simulator.setup.rotations
+    wins = simulator.play(seed, deals.start * rotations, len(deals) * rotations, stop=stop_event()).wins()
+    # Where A plays as B does, every rotation is the same game, and each of its seats is A's once.
+    own = wins[:, 0].reshape(-1, rotations) if rotations > 1 else wins
+    unfinished = np.isnan(wins[:, 0]).reshape(-1, rotations).sum(1)
+    return deals.start, np.column_stack([np.nan_to_num(own).mean(1), unfinished])
+
+
+def _judge(table: Setup, played: Shares, a: str, b: str, sequential: bool) -> Duel:
+    shares, unfinished = played.T
+    low: float | None
+    high: float | None
+    if sequential:
+        low, high = running_interval(shares)
+    else:
+        frame = pl.DataFrame({"deal": np.arange(len(shares)), "win": shares})
+        low, high = mean_by_deal(frame, "win", share=True).select("low", "high").row(0)
+    games, share = len(shares) * table.rotations, round(float(shares.mean()), 12)
+    low, high = min(low or 0.0, share), max(1.0 if high is None else high, share)
+    return Duel(a, b, share, low, high, 1 / table.players, games, int(unfinished.sum()))
