@@ -1,12 +1,17 @@
 """Names for settings and cells, as a study file would write them."""
 
+from itertools import groupby
+
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
 from pgsim.study.store import Stored
 
 
 def setting(key: str, value: object) -> str:
-    """A key and its value. The name of an arm stands alone."""
+    """A key and its value. The name of an arm stands alone, and so does a table of strategies."""
+    if key == "strategies" and ", " in str(value):
+        runs = [(name, len(list(seats))) for name, seats in groupby(str(value).split(", "))]
+        return " + ".join(name if seats == 1 else f"{seats} × {name}" for name, seats in runs)
     return str(value) if key == "arm" else f"{key} = {one_line(value)}"
 
 
@@ -14,6 +19,11 @@ def group_label(stored: Stored, cell: Cell) -> str:
     """What sets the cell's group apart from the others; empty if there is only one."""
     keys = [key for key in (*stored.study.across, "population") if key in cell.keys]
     return ", ".join(setting(key, cell.keys[key]) for key in keys)
+
+
+def arm_label(stored: Stored, cell: Cell) -> str:
+    """The cell's compared keys; empty if nothing is compared."""
+    return ", ".join(setting(key, cell.keys[key]) for key in stored.study.compare)
 
 
 def change_label(stored: Stored, arm: Cell) -> str:
@@ -26,7 +36,7 @@ def change_label(stored: Stored, arm: Cell) -> str:
 
 def cell_label(stored: Stored, cell: Cell) -> str:
     """The cell's group and arm."""
-    return joined(group_label(stored, cell), cell.arm)
+    return joined(group_label(stored, cell), arm_label(stored, cell))
 
 
 def joined(*labels: str) -> str:

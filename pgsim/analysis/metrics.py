@@ -132,7 +132,7 @@ def _strategy(name: str, label: str, seats: Callable[[Setup], list[int]]) -> Met
 
 def _counter(counter: str) -> Metric:
     event, rule = COUNTERS[counter]
-    return Metric(f"{FIRED}_{counter}", counter.replace("_", " ").capitalize(),
+    return Metric(f"{FIRED}_{counter}", counter.replace("_", " ").replace("p2", "p 2").capitalize(),
                   f"How often in a game {event}",
                   "times", 0.05, f"{event} {{}} [more|fewer] times a game", itemgetter(f"{FIRED}_{counter}"),
                   varies=lambda setup: bool(attrgetter(rule)(setup.rules)), family=FIRED)
@@ -162,8 +162,13 @@ def _against_par(metric: Metric) -> Metric:
 
 
 BY_ORDER = [_order(place) for place in range(1, len(ORDINALS) + 1)]
-FIRST_STRATEGY = _strategy(
-    "win_first_strategy", "the first strategy", lambda setup: _seats_of(setup.strategies[0].name, setup)
+FIRST_STRATEGY = replace(
+    _strategy(
+        "win_first_strategy", "the first strategy", lambda setup: _seats_of(setup.strategies[0].name, setup)
+    ),
+    label="First strategy wins",
+    change="the strategy listed first wins {} [more|less] often",
+    family="",
 )
 AGAINST_PAR = [_against_par(metric) for metric in (BY_ORDER[0], LAST_IN_ORDER, *AT_STEP2)]
 RULES = [_counter(counter) for counter in COUNTERS]

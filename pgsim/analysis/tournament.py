@@ -26,6 +26,11 @@ class Tournament:
     ranking: pl.DataFrame  # strategy, estimate, low, high, best_rank, worst_rank; empty unless all met all
     cycles: list[tuple[str, ...]]  # each beats the next, and the last beats the first
 
+    def ranked(self, column: str) -> list[str]:
+        """The names in the payoffs' `strategy` or `against`, from the strongest down."""
+        names = self.payoffs[column]
+        return [name for name in dict.fromkeys([*self.ranking["strategy"], *names]) if name in names]
+
 
 def tournaments(stored: Stored, summary: Summary) -> list[Tournament]:
     """A tournament for each set of rules under which at least two pairings were played."""

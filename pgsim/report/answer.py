@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, group_label, joined
+from pgsim.analysis.labels import arm_label, cell_label, group_label, joined
 from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import ORDINALS, WIN_STRATEGY
 from pgsim.analysis.seating import win_by_order
@@ -50,7 +50,7 @@ def caveats(stored: Stored, summary: Summary) -> list[str]:
 def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
     effects = scope.of_play(summary, summary.effects)
     arms = scope.arms_by_change(stored)
-    baseline = stored.groups[0][0].arm
+    baseline = arm_label(stored, stored.groups[0][0])
     if len(arms) > scope.MOST_ARMS_TOLD:
         names = {cell.index: scope.comparison_label(stored, cell) for cell in scope.arms(stored)}
         sentences = effect_sentences.about_many_arms(summary, effects, names)
@@ -103,7 +103,7 @@ def _seats(stored: Stored, summary: Summary) -> list[str]:
     share = f" in {uneven['cell'].n_unique()} of the {len(stored.cells)} cells" if several else ""
     where = f"with {cell_label(stored, stored.cells[row['cell']])}, " if several else ""
     return [
-        f"Round 1's order is not even{share}. Furthest from par: {where}the player who starts "
+        f"Round 1's order is shown to be uneven{share}. Furthest from par: {where}the player who starts "
         f"{ORDINALS[row['start_order'] - 1]} wins {_figure(row, SHARE)}, where par is {row['par']:.1%}."
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm, Normalize
 
@@ -13,10 +14,9 @@ from pgsim.report.style import DIVERGING, FAINT, FONT_SIZE, INK, SEQUENTIAL, pla
 Point = tuple[float, float]
 
 NAME_SIZE = 6.5
-DOT = 9.0  # a city's width; like the sizes below, in points
-LETTER_WIDTH, LINE_HEIGHT = 0.6 * NAME_SIZE, 1.15 * NAME_SIZE
-# Where a name may go, the best first: above, below, right, left, then the corners.
-SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+DOT = 8.0  # a city's width; like the sizes below, in points
+LETTER_WIDTH, LINE_HEIGHT, SPACE = 0.58 * NAME_SIZE, 1.2 * NAME_SIZE, 3.0
+NUDGES, STEP = 300, 0.5  # in longer steps, cities leap over their neighbours
 
 
 def draw_board(
@@ -30,59 +30,73 @@ def draw_board(
     """Draw the links, cities and names of `regions` (all by default), and say where each city is.
 
     Cities are coloured by `values`, on a scale named `label` that diverges from `centre` if that is given.
-    A city without a value is small and hollow. The dearer a link, the thinner its line.
+    A city without a value is small and hollow. The dearer a link, the thinner its line. Crowded cities
+    are moved apart, so use the places that are returned.
     """
     shown = {
         city for name, cities in board.regions.items() if not regions or name in regions for city in cities
     }
-    places = {city: place for city, place in board.positions().items() if city in shown}
+    ax.set_axis_off()
+    coloured = {city: value for city, value in (values or {}).items() if city in shown}
+    scale = _scale(ax, list(coloured.values()), label, centre) if coloured else None
+    places = _spread(ax, {city: place for city, place in board.positions().items() if city in shown})
     links = [(one, other, cost) for one, other, cost in board.links if one in shown and other in shown]
     lines = [(places[one], places[other]) for one, other, _ in links]
     widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
     ax.add_collection(LineCollection(lines, colors="#C8C8C8", linewidths=widths, zorder=1))
     x, y = np.transpose(list(places.values()))
-    ax.scatter(x, y, s=(DOT / 2 if values else DOT) ** 2, c="white", edgecolors=FAINT, linewidths=0.7)
-    ax.set_aspect("equal")
-    ax.margins(0.1, 0.05)
-    ax.set_axis_off()
-    if coloured := {city: value for city, value in (values or {}).items() if city in shown}:
-        _colour(ax, [places[city] for city in coloured], list(coloured.values()), label, centre)
-    _name(ax, places)
-    return places
-
-
-def _colour(ax: Axes, places: list[Point], values: list[float], label: str, centre: float | None) -> None:
-    norm, colours = (Normalize(), SEQUENTIAL) if centre is None else (CenteredNorm(centre), DIVERGING)
-    x, y = np.transpose(places)
-    dots = ax.scatter(x, y, s=DOT**2, c=values, cmap=colours, norm=norm, edgecolors=INK, linewidths=0.7)
-    bar = ax.figure.colorbar(dots, ax=ax, location="bottom", fraction=0.035, pad=0.02, aspect=30, shrink=0.8)
-    bar.set_label(plain(label), fontsize=FONT_SIZE, color=INK)
-    bar.ax.tick_params(labelsize=FONT_SIZE - 1)
-
-
-def _name(ax: Axes, places: Mapping[str, Point]) -> None:
-    """Put each name on the side of its city where it covers least, the crowded cities choosing first."""
-    ax.autoscale_view()
-    ax.apply_aspect()
-    centres = ax.transData.transform(list(places.values())) * 72 / ax.figure.dpi
-    boxes = np.hstack([centres, np.full_like(centres, DOT / 2)])  # x, y, half a width, half a height
-    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 4 * DOT).sum(axis=1)
-    cities = list(places)
-    for index in np.argsort(-crowding, kind="stable"):
-        half = np.array([LETTER_WIDTH * len(cities[index]), LINE_HEIGHT]) / 2
-        offsets = np.array([np.multiply(side, half + (DOT / 2 + 1) / np.hypot(*side)) for side in SIDES])
-        gaps = np.abs(centres[index] + offsets[:, None] - boxes[:, :2])
-        covered = np.maximum(half + boxes[:, 2:] - gaps, 0).prod(axis=2).sum(axis=1)
-        offset = offsets[np.argmin(covered)]
-        boxes = np.vstack([boxes, [*(centres[index] + offset), *half]])
+    ax.scatter(
+        x, y, s=(DOT / 2 if scale else DOT) ** 2, c="white", edgecolors=FAINT, linewidths=0.7, zorder=2
+    )
+    if scale:
+        x, y = np.transpose([places[city] for city in coloured])
+        colours = scale.to_rgba(np.array(list(coloured.values())))
+        ax.scatter(x, y, s=DOT**2, c=colours, edgecolors=INK, linewidths=0.7, zorder=2)
+    for city, place in places.items():
         ax.annotate(
-            plain(cities[index]),
-            places[cities[index]],
-            tuple(offset),
+            plain(city),
+            place,
+            (0, DOT / 2 + 1),
             textcoords="offset points",
             ha="center",
-            va="center",
+            va="bottom",
             fontsize=NAME_SIZE,
             color=INK,
             zorder=5,
         )
+    return places
+
+
+def _scale(ax: Axes, values: list[float], label: str, centre: float | None) -> ScalarMappable:
+    """The colours of the values, with their key under the board."""
+    norm, colours = (Normalize(), SEQUENTIAL) if centre is None else (CenteredNorm(centre), DIVERGING)
+    norm.autoscale(values)
+    scale = ScalarMappable(norm, colours)
+    bar = ax.figure.colorbar(scale, ax=ax, location="bottom", fraction=0.035, pad=0.02, aspect=30, shrink=0.8)
+    bar.set_label(plain(label), fontsize=FONT_SIZE, color=INK)
+    bar.ax.tick_params(labelsize=FONT_SIZE - 1)
+    return scale
+
+
+def _spread(ax: Axes, places: Mapping[str, Point]) -> dict[str, Point]:
+    """Fit the cities to the axes, and nudge them apart until each has room for its name above it."""
+    room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi
+    half = np.array([(LETTER_WIDTH * len(city) + SPACE, DOT + LINE_HEIGHT + SPACE) for city in places]) / 2
+    true = np.array(list(places.values()), dtype=float)
+    middle = (true.min(axis=0) + true.max(axis=0)) / 2
+    points = 0.9 * np.min(room / np.maximum(np.ptp(true, axis=0), 1e-9))  # in one of the board's units
+    at = (true - middle) * points
+    for _ in range(NUDGES):
+        gaps = at[:, None] - at
+        overlap = np.maximum(half[:, None] + half - np.abs(gaps), 0)
+        # Two names part along the axis on which they overlap least. Their order settles a tie.
+        shortest = overlap == overlap.min(axis=2, keepdims=True)
+        away = np.sign(gaps + 1e-6 * np.subtract.outer(range(len(at)), range(len(at)))[..., None])
+        push = (overlap * shortest * away).sum(axis=1)
+        at = np.clip(at + np.clip(0.3 * push, -STEP, STEP), half - room / 2, room / 2 - half)
+        if np.abs(push).max() < 0.5:
+            break
+    centre = middle + np.array([0, LINE_HEIGHT / 2]) / points
+    (left, bottom), (right, top) = centre - room / 2 / points, centre + room / 2 / points
+    ax.set(xlim=(left, right), ylim=(bottom, top))
+    return {city: (x, y) for city, (x, y) in zip(places, (middle + at / points).tolist(), strict=True)}

@@ -7,7 +7,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 
-from pgsim.analysis.labels import cell_label
+from pgsim.analysis.labels import cell_label, joined
 from pgsim.analysis.tournament import Tournament
 from pgsim.core.simulator import FLUX_NUMBER
 from pgsim.report import panels
@@ -100,8 +100,9 @@ def board(
     regions = {region for zone in setup.zones for region in zone}
     places = setup.board.positions()
     wide, high = np.ptp([places[city] for name in regions for city in setup.board.regions[name]], axis=0)
-    title = ": ".join([setup.map, cell_label(stored, cell)] if len(stored.cells) > 1 else [setup.map])
-    height = 1.1 + 3.7 * float(np.clip(high / max(wide, 1e-9), 0.4, 1.5))
+    named = "map" in cell.keys
+    title = joined("" if named else setup.map, cell_label(stored, cell) if len(stored.cells) > 1 else "")
+    height = 1.1 + 3.7 * float(np.clip(high / max(wide, 1e-9), 0.9, 1.5))
     panel = Panel(
         title, lambda ax: draw_board(ax, setup.board, values, regions, label, centre), height=height
     )
@@ -138,7 +139,7 @@ def tournament(contests: Sequence[Tournament]) -> Chart:
 
 
 def _payoffs(contest: Tournament, title: str) -> Panel:
-    lone, tables = (contest.payoffs[column].unique().sort().to_list() for column in ("strategy", "against"))
+    lone, tables = contest.ranked("strategy"), contest.ranked("against")
     shares = np.full((len(lone), len(tables)), np.nan)
     for strategy, against, share in (
         contest.payoffs.select("strategy", "against", "estimate").drop_nulls().rows()

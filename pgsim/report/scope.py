@@ -54,7 +54,7 @@ def title(stored: Stored) -> str:
     study = stored.study
     if study.title not in ("", study.name) or not study.compare or "arm" in study.compare:
         return study.title or study.name
-    return f"What {'does' if len(study.compare) == 1 else 'do'} {listed(study.compare)} change?"
+    return f"What is the effect of {listed(study.compare)}?"
 
 
 def played(stored: Stored) -> str:

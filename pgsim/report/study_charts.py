@@ -1,11 +1,11 @@
 """The charts of a study's answer: its effects, estimates, distributions and seats."""
 
 from collections.abc import Callable, Mapping, Sequence
-from operator import attrgetter
+from functools import partial
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, change_label, group_label, joined
+from pgsim.analysis.labels import arm_label, cell_label, change_label, group_label, joined
 from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import ORDINALS
 from pgsim.analysis.seating import win_by_order
@@ -70,7 +70,7 @@ def effects(stored: Stored, summary: Summary, arms: Sequence[Cell], metrics: Seq
     frame = _marked(summary.effects)
     changes = list(scope.arms_by_change(stored))
     which = changes[0] if len(changes) == 1 else "each arm"
-    note = f"The difference is {which}, less {stored.groups[0][0].arm}. {EFFECTS_NOTE}"
+    note = f"The difference is {which}, less {arm_label(stored, stored.groups[0][0])}. {EFFECTS_NOTE}"
     if len(arms) <= MOST_SERIES and metrics is None:
         legend = [scope.comparison_label(stored, cell) for cell in arms]
         return Chart(_by_unit(summary, as_series(frame, arms)), legend, note)
@@ -127,7 +127,7 @@ def estimates(
     stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str] | None
 ) -> Chart:
     """A panel for each metric, with a row for each cell."""
-    rows, legend = _as_rows(stored, summary.estimates, cells, attrgetter("arm"))
+    rows, legend = _as_rows(stored, summary.estimates, cells, partial(arm_label, stored))
     found = []
     for name, part in _by_metric(rows, metrics or scope.headline_metrics(summary)).items():
         metric = summary.metrics[name]
@@ -156,9 +156,10 @@ def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
     shares = win_by_order(stored, summary).drop_nulls("estimate")
     note = "Lines are 95% intervals that hold together within a cell. The grey line is par."
     groups = [chosen for group in stored.groups if (chosen := [cell for cell in group if cell in cells])]
-    arms = [cell.arm for cell in groups[0]]
+    arms = [arm_label(stored, cell) for cell in groups[0]]
     alike = all(
-        [cell.arm for cell in group] == arms and len({cell.setup.players for cell in group}) == 1
+        [arm_label(stored, cell) for cell in group] == arms
+        and len({cell.setup.players for cell in group}) == 1
         for group in groups
     )
     if shares.is_empty():
@@ -170,7 +171,7 @@ def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
     places = [f"{nth} in order" for nth in ORDINALS[: max(cell.setup.players for cell in cells)]]
     if len(groups) <= MOST_SERIES and len(arms) > 1:
         found = [
-            _order_as_rows(shares, group, group_label(stored, group[0]), attrgetter("arm"))
+            _order_as_rows(shares, group, group_label(stored, group[0]), partial(arm_label, stored))
             for group in groups
         ]
         return Chart(found, places, note)

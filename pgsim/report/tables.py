@@ -6,7 +6,7 @@ from itertools import groupby
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, change_label, group_label, joined, setting
+from pgsim.analysis.labels import arm_label, cell_label, change_label, group_label, joined, setting
 from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import FIRED
 from pgsim.analysis.summary import Summary
@@ -62,10 +62,8 @@ def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
         if any(name in side and side[name]["se"] != 0 for side in sides)
     }
     rows = list(_labelled(summary, figures))
-    where = group_label(stored, arm)
-    title = (
-        f"{where}{': ' if where else ''}{change_label(stored, arm)}, against {stored.cells[arm.baseline].arm}"
-    )
+    change = f"{change_label(stored, arm)}, against {arm_label(stored, stored.cells[arm.baseline])}"
+    title = ": ".join(filter(None, [group_label(stored, arm), change]))
     strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
     return Table(title, ["", "Base", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong)
 
@@ -170,23 +168,24 @@ def ranking(contest: Tournament) -> Table:
 
 
 def payoffs(contest: Tournament) -> Table:
-    """The win share of one strategy (a row) against a table of another (a column)."""
+    """The win share of one strategy (a row) against a table of another (a column, by its number)."""
     shares = {(row["strategy"], row["against"]): row for row in contest.payoffs.iter_rows(named=True)}
-    tables = contest.payoffs["against"].unique().sort().to_list()
+    tables = contest.ranked("against")
+    names = list(dict.fromkeys(contest.ranked("strategy") + tables))
+
+    def share(pairing: tuple[str, str]) -> str:
+        return wording.number(shares[pairing]["estimate"], SHARE, 1) if pairing in shares else MISSING
+
     rows = [
-        [
-            name,
-            *(
-                wording.estimate(shares[name, table], SHARE) if (name, table) in shares else MISSING
-                for table in tables
-            ),
-        ]
-        for name in contest.payoffs["strategy"].unique().sort()
+        [f"({number}) {name}", *(share((name, table)) for table in tables)]
+        for number, name in enumerate(names, 1)
     ]
     known = [row for row in shares.values() if row["low"] is not None]
     doubt = f" (all {wording.doubt(known, SHARE, 1)} pt or better)" if known else ""
-    title = f"Win share of one row against a table of the column{doubt}"
-    return Table(title, ["", *tables], rows, range(1, len(tables) + 1))
+    title = f"Win share (%) of one row against a table of the column{doubt}"
+    return Table(
+        title, ["", *(f"({names.index(table) + 1})" for table in tables)], rows, range(1, len(tables) + 1)
+    )
 
 
 def rule_differences(stored: Stored, most: int) -> Table:

@@ -1,5 +1,8 @@
 """The streamed figures, against the same figures worked out plainly from the rows."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
@@ -185,3 +188,12 @@ def test_precision_plays_until_the_intervals_are_narrow_and_not_much_longer(prec
         .item()
     )
     assert 0.8 < widest / (precision if metrics == "" else precision["rounds"]) <= 1
+
+
+def test_the_manual_gives_every_metric_with_its_unit_and_smallest_effect():
+    manual = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text(encoding="utf-8").splitlines()
+    for name, _, unit, smallest in metrics.catalogue().rows():
+        written = re.sub(r"^win_order_\d$", "win_order_1", re.sub("^fired_.*", "fired_*", name))
+        assert any(f"`{written}`" in line and line.endswith(f"| {unit} | {smallest} |") for line in manual), (
+            name
+        )

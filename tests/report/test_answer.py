@@ -73,7 +73,7 @@ def test_an_effect_that_depends_on_the_players_is_said_to(tmp_path):
         ({"games": 600, "smallest_effects": {"win_order": 0.2}}, "No place in round 1's order is far"),
         (
             {"games": 600, "game": {"strategies": "robot", "start_bonus": [0, 0, 60]}},
-            "Round 1's order is not even. Furthest from par: the player who starts 3rd",
+            "Round 1's order is shown to be uneven. Furthest from par: the player who starts 3rd",
         ),
     ],
 )

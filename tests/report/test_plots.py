@@ -2,10 +2,12 @@ import sys
 
 import numpy as np
 import pytest
+from matplotlib import colormaps
 from matplotlib.figure import Figure
 from support.findings import AWKWARD, SHAKY, STEADY, analysed, row
 
 from pgsim.errors import InputError
+from pgsim.model.maps import load_map
 from pgsim.model.setup import resolve_setup
 from pgsim.report.board import draw_board
 from pgsim.report.plots import Plots
@@ -86,5 +88,15 @@ def test_the_board_shows_the_zone_and_colours_the_cities_that_have_a_value():
     places = draw_board(ax, board, {cities[0]: 1.0, cities[1]: 3.0, elsewhere[0]: 9.0}, regions=[region])
     assert set(places) == set(cities) == {text.get_text() for text in ax.texts}
     dots = ax.collections[-1]
-    assert dots.get_array().tolist() == [1.0, 3.0]
+    assert dots.get_facecolors() == pytest.approx(colormaps["viridis"]([0.0, 1.0]))
     assert dots.get_offsets().tolist() == [list(places[city]) for city in cities[:2]]
+
+
+@pytest.mark.parametrize("name", ["usa", "italy", "europe", "north-america"])
+def test_the_names_on_a_crowded_board_do_not_cover_each_other(name):
+    figure = new_figure(4.3, 4.3)
+    ax = figure.add_subplot()
+    draw_board(ax, load_map(name, None).board)
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
