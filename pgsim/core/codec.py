@@ -105,6 +105,14 @@ class Codec:
             raise IllegalMove(f"{shown(card)} is not a plant")
         return self.plants[code]
 
+    def plants_among(self, codes: Iterable[int]) -> tuple[PowerPlant, ...]:
+        """The plants among some cards or slots."""
+        return tuple([self.plants[code] for code in codes if 0 < code < STEP3])
+
+    def cities_in(self, zone: int, bits: int) -> tuple[str, ...]:
+        """The names of a set of cities."""
+        return tuple([self.cities[zone][city] for city in members(bits)])
+
     def city(self, zone: int, name: object) -> int:
         """The core's number for a city."""
         cities = self.cities[zone]

@@ -15,6 +15,7 @@ from pgsim.errors import IllegalMove, InputError, PlayerError
 from pgsim.files.values import shown
 from pgsim.model.strategy import Strategy
 
+_NUMBERS = (int, float, np.integer, np.floating)
 _METHODS = {
     Decision.PLACE_TRUST: ("place_trust",),
     Decision.OFFER: ("offer",),
@@ -106,11 +107,7 @@ def _refuse(objection: str | None) -> None:
 
 def _limit(answer: Any) -> int:
     """A limit may be any real number, infinity too."""
-    if (
-        isinstance(answer, bool)
-        or not isinstance(answer, int | float | np.integer | np.floating)
-        or answer != answer
-    ):
+    if isinstance(answer, bool) or not isinstance(answer, _NUMBERS) or answer != answer:
         raise IllegalMove("a number is needed")
     return 0 if answer < 0 else MOST_BID if answer > MOST_BID else int(answer)
 

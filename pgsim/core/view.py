@@ -6,28 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from pgsim.core.codec import Card, Codec, PowerPlant, members
+from pgsim.core.company import Company
 from pgsim.core.engine import Position
-from pgsim.core.names import PHASES, PROMOS, STEP3, Decision
+from pgsim.core.names import PHASES, Decision
 from pgsim.errors import IllegalMove
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.rules import Rules
-
-
-@dataclass(frozen=True)
-class Company:
-    """What one seat has. All of it is public."""
-
-    seat: int
-    money: int
-    cities: int  # the theme park included
-    network: tuple[str, ...]
-    plants: tuple[PowerPlant, ...]  # ascending
-    stock: Mapping[str, int]  # fuels with no tokens are left out
-    capacity: int  # the cities that its plants could power
-    fuelled: int  # the most that its stock lets them power
-    promos: tuple[str, ...]
-    boosted: PowerPlant | None  # the plant with the transformer
 
 
 @dataclass(frozen=True)
@@ -108,7 +93,7 @@ class View:
         """The seats still in the auction, or still to buy or fire; in building, those after the builder."""
         return tuple(members(self._facts["waiting"]))
 
-    @cached_property
+    @property
     def me(self) -> Company:
         """This seat's company."""
         return self._company(self.seat)
@@ -126,12 +111,12 @@ class View:
     @property
     def market(self) -> tuple[PowerPlant, ...]:
         """The plants of the market, ascending, the future ones included."""
-        return self._plants(members(self._facts["market"]))
+        return self._codec.plants_among(members(self._facts["market"]))
 
     @property
     def on_sale(self) -> tuple[PowerPlant, ...]:
         """The plants that can be offered."""
-        return self._plants(members(self._facts["on_sale"]))
+        return self._codec.plants_among(members(self._facts["on_sale"]))
 
     @property
     def affordable(self) -> tuple[PowerPlant, ...]:
@@ -204,7 +189,7 @@ class View:
     @property
     def unseen(self) -> tuple[PowerPlant, ...]:
         """The plants that are in an unknown place of the deck, or were removed at the set-up."""
-        return self._plants(members(self._position.deck()["unseen"]))
+        return self._codec.plants_among(members(self._position.deck()["unseen"]))
 
     @property
     def spy(self) -> int | None:
@@ -224,36 +209,17 @@ class View:
     @property
     def trust_plants(self) -> tuple[PowerPlant, ...]:
         """The Trust's plants."""
-        return self._plants(self._position.trust()["plants"])
+        return self._codec.plants_among(self._position.trust()["plants"])
 
     @property
     def trust_network(self) -> tuple[str, ...]:
         """The Trust's cities."""
-        return self._cities(self._position.trust()["network"])
+        return self._codec.cities_in(self._facts["zone"], self._position.trust()["network"])
 
     @property
     def trust_sites(self) -> tuple[str, ...]:
         """Where one of the Trust's starting houses may go."""
-        return self._cities(self._position.trust_sites())
-
-    def _plants(self, codes: Iterable[int]) -> tuple[PowerPlant, ...]:
-        return tuple(self._codec.plants[code] for code in codes if 0 < code < STEP3)
-
-    def _cities(self, bits: int) -> tuple[str, ...]:
-        cities = self._codec.cities[self._facts["zone"]]
-        return tuple(cities[city] for city in members(bits))
+        return self._codec.cities_in(self._facts["zone"], self._position.trust_sites())
 
     def _company(self, seat: int) -> Company:
-        raw = self._position.company(seat)
-        return Company(
-            seat=seat,
-            money=raw["money"],
-            cities=raw["cities"],
-            network=self._cities(raw["network"]),
-            plants=self._plants(raw["slots"]),
-            stock=FrozenDict(self._codec.held(raw["stock"])),
-            capacity=raw["capacity"],
-            fuelled=raw["fuelled"],
-            promos=tuple(PROMOS[promo] for promo in members(raw["promos"])),
-            boosted=self._codec.plants.get(raw["boosted"]),
-        )
+        return Company(seat, self._position.company(seat), self._facts["zone"], self._codec)

@@ -58,9 +58,10 @@ def test_super_is_the_compiled_player_game_for_game(inherited):
 @pytest.mark.parametrize("decision", DECISIONS)
 def test_one_decision_may_be_overridden_alone(decision):
     asked = set()
-    python = simulator("trust", deferring([decision], asked)).play(1, 0, 12)
+    python = simulator("trust", deferring([decision], asked), promo_minimum=1).play(1, 0, 12)
     assert asked == {decision}
-    assert python.seats["money"].tolist() == simulator("trust").play(1, 0, 12).seats["money"].tolist()
+    compiled = simulator("trust", promo_minimum=1).play(1, 0, 12)
+    assert python.seats["money"].tolist() == compiled.seats["money"].tolist()
 
 
 def test_its_answers_become_the_moves():
@@ -114,7 +115,7 @@ def test_fuel_to_burn_is_chosen_for_a_player_who_names_none():
 
 @pytest.mark.parametrize("limit", [7, 7.9, np.float32(7.5), np.int16(7)], ids=repr)
 def test_a_limit_is_any_kind_of_number(limit):
-    record = against_robot(answering("bid_limit", limit), "original", start_money=200)
+    record = against_robot({"like": answering("bid_limit", limit), "kind": "robot"}, "original")
     assert max(bid for (bid,) in moves(record, 0, "bid")) in (6, 7)
 
 

@@ -193,7 +193,8 @@ class Clerk:
 
     def steps_came(self):
         """The rounds in which Step 2's change and Step 3's were made."""
-        steps = [entry["after"]["step"] for entry in self.record["rounds"][:-1]] + [self.end.step]
+        steps = [entry["after"]["step"] for entry in self.record["rounds"][:-1]]
+        steps.append(3 if "reshuffled" in self.record else self.end.step)
         return [next((round for round, now in enumerate(steps, 1) if now >= step), 0) for step in (2, 3)]
 
 
