@@ -16,8 +16,8 @@ DEALS, SQUARES, PRODUCTS, BY_ORDER = 0, 1, 2, 3  # the columns of the sums; thos
 def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     """Each source's share of the variance of `win`, from a cell's seats.
 
-    The deal's share is how alike one seat's results are across a deal's rotations, beyond what its place in
-    the order explains. Like players play a deal once, so for them it is null and stays in the rest.
+    The deal's share is how alike the results of one seat, and of one player, are across a deal's rotations,
+    beyond what they are in any deal. That takes three rotations; with fewer it is null and stays in the rest.
     """
     sums = sum(_sums(setup, seats) for seats in windows) + np.zeros(1)
     folds = sums[sums[:, DEALS] > 0]
@@ -30,7 +30,7 @@ def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
         variance = (len(folds) - 1) * left_out.var(axis=0)
     table = pl.DataFrame({"source": SOURCES, "estimate": estimate, "variance": variance})
     table = with_intervals(table.with_columns(grain=0.0, deals=len(folds)))
-    return table.select("source", pl.col("estimate", "low", "high").clip(0, 1))
+    return table.select("source", "estimate", "low", "high")
 
 
 def _sums(setup: Setup, seats: pl.LazyFrame) -> Floats:
@@ -39,15 +39,16 @@ def _sums(setup: Setup, seats: pl.LazyFrame) -> Floats:
     names = list(dict.fromkeys(strategy.name for strategy in setup.strategies))
     rows = (
         seats.filter(pl.col("win").count().over("deal") == players * rotations)
-        .sort("game", "start_order")
-        .select("deal", "win", pl.col("strategy").cast(pl.Enum(names)).to_physical())
+        .select("deal", "win", "start_order", pl.col("strategy").cast(pl.Enum(names)).to_physical())
         .collect()
     )
-    deal, win, player = (column.to_numpy().reshape(-1, rotations, players) for column in rows)
+    deal, win, order, player = (column.to_numpy().reshape(-1, rotations, players) for column in rows)
     luck = win - 1 / players
-    by_order = luck.mean(axis=1)
+    by_order = np.take_along_axis(luck, order.argsort(axis=2), axis=2).mean(axis=1)
+    by_person = np.mean([np.roll(luck[:, turn], -turn, axis=1) for turn in range(rotations)], axis=0)
     squares = (luck**2).mean(axis=(1, 2))
-    products = (rotations * (by_order**2).mean(axis=1) - squares) / max(rotations - 1, 1)
+    # The mean product of two results in one seat, plus that of two results of one person.
+    products = (rotations * (by_order**2 + by_person**2).mean(axis=1) - 2 * squares) / max(rotations - 1, 1)
     by_player = [
         (luck * (player == code)).sum(axis=(1, 2)) / (player == code).sum(axis=(1, 2))
         for code in range(len(names))
@@ -67,7 +68,7 @@ def _shares(setup: Setup, sums: Floats) -> Floats:
     seats = [names.count(name) for name in dict.fromkeys(names)]
     seat = np.mean(means[BY_ORDER : BY_ORDER + players] ** 2)
     player = np.average(means[BY_ORDER + players :] ** 2, weights=seats)
-    # Two rotations put different players in a seat, which takes player / (players - 1) off their likeness.
-    deal = means[PRODUCTS] - seat + player / (players - 1) if setup.rotations > 1 else np.nan
+    # Two results in one seat are of different people, and the reverse: that hides 1 / (players - 1).
+    deal = means[PRODUCTS] * (players - 1) / (players - 2) - seat - player if setup.rotations > 2 else np.nan
     shares = np.array([seat, player, deal]) / means[SQUARES]
     return np.append(shares, 1 - np.nansum(shares))

@@ -110,23 +110,29 @@ def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -
 
 
 def _change(metric: Metric, rows: Sequence[Row]) -> str:
-    """Effects of one sign, in the metric's own words."""
+    """Effects of one sign in words: one with its interval, or else the least and the greatest."""
     unit, up = metric.unit, rows[0]["estimate"] > 0
-    places = min(wording.decimals(row, unit) for row in rows)
-    sizes = sorted(abs(row["estimate"]) for row in rows)
-    size = " to ".join(dict.fromkeys(wording.number(size, unit, places) for size in (sizes[0], sizes[-1])))
+    least, greatest = (pick(rows, key=lambda row: abs(row["estimate"])) for pick in (min, max))
+    if len(rows) == 1:
+        size = _size(least, unit)
+        ends = least if up else {"low": -least["high"], "high": -least["low"]}
+        remarks = [f"95% interval {wording.interval(ends, unit)}"]
+    else:
+        sizes = (
+            f"{_size(row, unit)} ({wording.doubt([row], unit, wording.decimals(row, unit))})"
+            for row in (least, greatest)
+        )
+        size, remarks = " to ".join(dict.fromkeys(sizes)), []
     if unit in (SHARE, "par"):
         size += f" {wording.difference_unit(unit)}"
-    if len(rows) == 1:
-        (row,) = rows
-        ends = row if up else {"low": -row["high"], "high": -row["low"]}
-        doubt = f"95% interval {wording.interval(ends, unit)}"
-    else:
-        doubt = f"each {wording.doubt(rows, unit, places)} or better"
-    if sizes[-1] < rows[0]["smallest_effect"]:
-        doubt += "; perhaps too little to matter"
-    words = re.sub(r"\[(\w+)\|(\w+)]", r"\1" if up else r"\2", metric.change)
-    return f"{words.format(size, label=metric.label)} ({doubt})"
+    if abs(greatest["estimate"]) < greatest["smallest_effect"]:
+        remarks.append("perhaps too little to matter")
+    words = re.sub(r"\[(\w+)\|(\w+)]", r"\1" if up else r"\2", metric.change).format(size, label=metric.label)
+    return f"{words} ({'; '.join(remarks)})" if remarks else words
+
+
+def _size(row: Row, unit: str) -> str:
+    return wording.number(abs(row["estimate"]), unit, wording.decimals(row, unit))
 
 
 def _where(rows: Sequence[Row], settings: Mapping[int, str]) -> str:

@@ -14,7 +14,7 @@ from pgsim.report.forest import draw_intervals, label_rows
 from pgsim.report.style import BAND, COLOURS, FAINT, GRID, series_style, wrapped
 
 FIGURES = ("estimate", "low", "high")
-LABEL_LETTERS, LABEL_LINES = 27, 3
+LABEL_LETTERS, LABEL_LINES = 27, 8
 LINE_HEIGHT, SERIES_HEIGHT = 0.15, 0.075  # inches
 
 

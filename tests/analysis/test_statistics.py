@@ -85,7 +85,7 @@ def test_a_seat_given_twenty_elektro_is_found_to_be_favoured(tmp_path):
     assert favoured["start_order"].to_list() == [2]
 
 
-@pytest.mark.parametrize("decisive", variation.SOURCES)
+@pytest.mark.parametrize("decisive", [*variation.SOURCES, "deal, through a player"])
 def test_a_source_that_decides_every_game_explains_all_the_variance(decisive):
     setup = resolve_setup({"strategies": [STEADY, "robot", "robot", "robot"]})
     random = np.random.default_rng(1)
@@ -94,6 +94,7 @@ def test_a_source_that_decides_every_game_explains_all_the_variance(decisive):
         "seat": 2,
         "player": game % 4,
         "deal": random.integers(4, size=1000)[game // 4],
+        "deal, through a player": (random.integers(4, size=1000)[game // 4] + game) % 4,
         "rest": random.integers(4, size=4000)[game],
     }[decisive]
     seats = pl.LazyFrame(
@@ -107,7 +108,7 @@ def test_a_source_that_decides_every_game_explains_all_the_variance(decisive):
     )
     found = dict(variation.sources(setup, [seats]).select("source", "estimate").rows())
     assert found == pytest.approx(
-        {source: float(source == decisive) for source in variation.SOURCES}, abs=0.03
+        {source: float(decisive.startswith(source)) for source in variation.SOURCES}, abs=0.03
     )
 
 
