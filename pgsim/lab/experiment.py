@@ -19,7 +19,7 @@ from pgsim.report.wording import count
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 TASK_DEALS = 100
-SURVEY_GAMES = 2000
+SURVEY_GAMES = 1500
 
 Game = Mapping[str, object] | Setup | None  # the keys of a study's [game]
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from pgsim.core.codec import PowerPlant
 from pgsim.core.match import Match
-from pgsim.core.names import Decision
+from pgsim.core.names import FLUX_NUMBER, Decision
 from pgsim.core.simulator import Simulator
 from pgsim.model.setup import Setup
 from pgsim.parallel import stop_event
@@ -34,6 +35,11 @@ class RealGame:
 
 
 Fork = Callable[[RealGame], Iterable[Row]]
+
+
+def lot_number(plant: PowerPlant) -> int:
+    """A plant as the result tables number it."""
+    return FLUX_NUMBER if plant.card == "flux" else plant.number
 
 
 def chance(match: Match, seat: int, key: int, playouts: int) -> float:
@@ -101,7 +107,7 @@ def fork_first_plant(game: RealGame) -> Iterator[Row]:
         if plant.number <= view.me.money:
             sold = match.copy()
             sold.sell(plant, plant.number)
-            yield plant.number, chance(sold, view.seat, key, PLAYOUTS) - usual
+            yield lot_number(plant), chance(sold, view.seat, key, PLAYOUTS) - usual
 
 
 def fork_city(closely: tuple[str, ...], game: RealGame) -> Iterator[Row]:

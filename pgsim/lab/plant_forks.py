@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pgsim.core.codec import PowerPlant
 from pgsim.core.match import Match
-from pgsim.core.names import FLUX_NUMBER, Decision
+from pgsim.core.names import Decision
 from pgsim.core.player import Player
 from pgsim.core.view import View
-from pgsim.lab.forks import RealGame, Row, chance
+from pgsim.lab.forks import RealGame, Row, chance, lot_number
 
 ANY, FIRST_ROUND = "any", "round 1"
 STAGES = (FIRST_ROUND, "Step 1", "Step 2", "Step 3")
@@ -24,11 +24,6 @@ class Trial(NamedTuple):
     centre: int
     spread: int
     share: float
-
-
-def lot_number(plant: PowerPlant) -> int:
-    """A plant as the result tables number it."""
-    return FLUX_NUMBER if plant.card == "flux" else plant.number
 
 
 def _turns_to_offer(match: Match) -> Iterator[tuple[View, str]]:

@@ -12,6 +12,7 @@ from pgsim.files import names
 from pgsim.model.setup import Setup
 from pgsim.records.files import Record
 from pgsim.records.replay import follow, start
+from pgsim.report.wording import count
 
 BACKS = ("plug", "socket")
 
@@ -45,11 +46,9 @@ class Position:
         between = match.decision == Decision.ROUND_OVER
         end = (len(moves) + 1, 1) if between else (len(moves), moves[-1] + 1)
         if self.round is not None and (self.round, self.move) != end:
-            has = (
-                f"{moves[self.round - 1]} moves in that round"
-                if self.round <= len(moves)
-                else f"{len(moves)} rounds"
-            )
+            has = count(len(moves), "round")
+            if self.round <= len(moves):
+                has = f"{count(moves[self.round - 1], 'move')} in that round"
             raise InputError(f"there is no move {self.move} in round {self.round}: the record has {has}")
         if match.decision == Decision.GAME_OVER:
             raise InputError(f"the game is over where the record ends; choose a round from 1 to {len(moves)}")
@@ -120,7 +119,7 @@ def _listed(record: Record, key: str, setup: Setup) -> list[Card]:
 
 
 def _next_cards(match: Match, record: Record, setup: Setup) -> tuple[str, dict[Card, float]]:
-    """The record's list that lacks the top card, and each card's weight to be it. None if it is known."""
+    """The record's list that lacks the top card, and each card's weight to be it: none if it is known."""
     top = match.hidden_deck()[:1]
     if unlisted := _unlisted(match, record):
         return "reshuffled", dict.fromkeys(unlisted if top == unlisted[:1] else [], 1.0)

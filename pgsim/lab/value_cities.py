@@ -109,8 +109,8 @@ def _sentences(tables: dict[str, pl.DataFrame], ranked: list[str]) -> Iterator[s
             yield f"{city} came out {end}. On fresh deals, it is worth {points(confirmed[city])}."
     yield f"The players' own choice is worth {points(cities[OWN_CHOICE])}."
     yield (
-        "The 1st pick is the first to build. A city is compared with those of its own zone. "
-        "± is a 95% interval by deal; those of a kind hold together."
+        "The 1st pick is the first to build. A city counts where it is open, against the others of its "
+        "zone. ± is a 95% interval by deal; those of a kind hold together."
     )
 
 

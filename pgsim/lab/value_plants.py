@@ -14,7 +14,8 @@ from pgsim.lab import plant_report
 from pgsim.lab.experiment import SURVEY_GAMES, Experiment, Game
 from pgsim.lab.fair_price import COLUMNS, SPREAD, Search, search_prices, wave_games
 from pgsim.lab.finding import Finding
-from pgsim.lab.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, lot_number, survey
+from pgsim.lab.forks import Row, lot_number
+from pgsim.lab.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
 from pgsim.lab.plant_report import RARE, ROUGH, UNMEASURED
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
@@ -105,7 +106,7 @@ def _searches(lots: pl.DataFrame, deck: dict[int, PowerPlant], precision: float)
 
 
 def _prices(searches: dict[Lot, Search]) -> pl.DataFrame:
-    rows = []
+    rows: list[Row] = []
     for lot, search in searches.items():
         estimate, low, high = search.price()
         if estimate is None or low is None or high is None or abs(estimate - search.centre) > 2 * SPREAD:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.files.disk import write_atomically, writing
-from pgsim.files.text import parse_toml
+from pgsim.files.text import parse_toml, write_text
 from pgsim.lab.balance_spec import Goal
 from pgsim.model.export import as_toml
 from pgsim.model.rules import DEFINITIONS
@@ -18,9 +17,7 @@ HEADING = "# Written by pgsim balance"
 def write_variant(path: Path, goal: Goal, rules: Mapping[str, object], description: str) -> list[str]:
     """Write the file, and return sentences on how to use it."""
     text = _text(goal, rules, description)
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, text.encode())
+    write_text(path, text)
     told = [f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".']
     if keys := _overruled(goal, rules, text):
         told.append(f"The map overrules an edition's {', '.join(keys)}: copy that into the study's [game].")

@@ -1,5 +1,6 @@
 """Each seat's chances in a position of a recorded game, as it stands and after some alternatives."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -14,7 +15,8 @@ import polars as pl
 from pgsim.analysis.by_deal import means, moments, pooled
 from pgsim.core.names import Decision
 from pgsim.errors import IllegalMove, InputError
-from pgsim.files.values import as_list, blame, shown, whole
+from pgsim.files.text import read_text
+from pgsim.files.values import as_list, as_table, blame, shown, whole
 from pgsim.lab.alternatives import Step, in_words, read_steps, take_step
 from pgsim.lab.finding import Finding, table_of
 from pgsim.lab.positions import Position
@@ -71,15 +73,20 @@ def what_if(
     table = _chances(position, tried, seed, games, jobs, scheduler)
     if match.decision == Decision.ROUND_OVER:
         match.begin_round()
+    seats = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
     return Finding(
         describe(match),
         f"{table_of(setup)}: each line is played on {games:,} times, with seed {seed}.",
         {"chances": table},
-        list(sentences(table, match.actor)),
+        list(sentences(table, seats)),
         [position_table(match.view()), chances_table(table)],
         partial(chart, table),
         {"round": match.round, "seat": match.actor, "seed": seed, "games": games},
     )
+
+
+def _first_seat(steps: Sequence[Step], actor: int) -> int:
+    return actor if not steps or steps[0][0] is None else int(steps[0][0])
 
 
 @contextmanager
@@ -91,9 +98,23 @@ def _as_input_error() -> Iterator[None]:
 
 
 def _read(path: Path, game: int) -> Record:
-    for _, record in islice(read_records(path), whole(game, "game", 1, MAX_GAMES) - 1, None):
+    records = (
+        [_read_json(path)] if path.suffix.lower() == ".json" else (each for _, each in read_records(path))
+    )
+    for record in islice(records, whole(game, "game", 1, MAX_GAMES) - 1, None):
         return record
     raise InputError(f"{path}: there is no game {game} in this file")
+
+
+def _read_json(path: Path) -> Record:
+    """One game that a person typed, on any number of lines."""
+    text = read_text(path)
+    try:
+        record = json.loads(text)
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{path}: not one game in valid JSON ({error})") from None
+    with blame(path):
+        return as_table(record, "a game record")
 
 
 def _named(alternatives: object) -> dict[str, list[Step]]:

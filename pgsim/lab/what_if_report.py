@@ -1,6 +1,6 @@
 """A what-if as tables, sentences and a chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 from matplotlib.figure import Figure
@@ -9,7 +9,7 @@ from pgsim.analysis.metric import SHARE
 from pgsim.core.codec import VERBS
 from pgsim.core.match import Match
 from pgsim.core.view import View
-from pgsim.lab.finding import figure_of, gain, points, sign_of
+from pgsim.lab.finding import figure_of, gain, points, rows_by, sign_of
 from pgsim.records.tell import describe_tokens
 from pgsim.report import panels, wording
 from pgsim.report.chart import Chart
@@ -53,12 +53,13 @@ def chances_table(chances: pl.DataFrame) -> Table:
     return Table("Chances of winning", headers, rows, range(1, len(headers)))
 
 
-def sentences(chances: pl.DataFrame, seat: int) -> Iterator[str]:
-    """What each alternative does for the seat that must decide."""
-    for row in chances.filter(seat=seat).iter_rows(named=True):
-        if gained := figure_of(row, "gain"):
+def sentences(chances: pl.DataFrame, seats: Mapping[str, int]) -> Iterator[str]:
+    """What each alternative does for the seat that makes its first move."""
+    rows = rows_by(chances, "alternative", "seat")
+    for name, seat in seats.items():
+        if gained := figure_of(rows[name, seat], "gain"):
             verdict = ("is not shown to matter to", "helps", "hurts")[sign_of(gained)]
-            yield f'"{row["alternative"]}" {verdict} Seat {seat}: {points(gained)}.'
+            yield f'"{name}" {verdict} Seat {seat}: {points(gained)}.'
     yield (
         f'"{AS_IT_STANDS.capitalize()}", the strategies make every move from here. The chances are theirs, '
         "and people may do better or worse. ± is a 95% interval; those of the gains hold together."

@@ -8,6 +8,8 @@ from pgsim.core.match import Match
 from pgsim.core.view import View
 
 STEP2 = "the market changes for Step 2"
+FLUX_DRAWN = "the flux generator is drawn"
+UNSOLD = "unsold under the discount token"
 EVENTS = {
     "taxes": "The taxes card is drawn: everybody pays a fifth of their cash before the next firing.",
     "shortage": "The shortage card is drawn: some of the cheapest fuel leaves the market.",
@@ -93,7 +95,7 @@ class MarketWatcher:
         each_round = before.view.step == 3 or rules.smallest_leaves_each_round
         due = {
             "no plant was sold": unsold,
-            "the flux generator is drawn": "flux" in before.deck and "flux" not in after.deck,
+            FLUX_DRAWN: "flux" in before.deck and "flux" not in after.deck,
             STEP2: step2_now,
             "the market shrinks for Step 3": step3_now,
             "the smallest plant goes each round": round_over and each_round,
@@ -109,12 +111,12 @@ class MarketWatcher:
             number = card if isinstance(card, int) else FLUX.number + 1 / 3
             if after.rules.culling and number <= most_cities:
                 reason = f"culled, as a player has {most_cities} cities"
-            elif token and card == token.card:
-                reason = "unsold under the discount token"
+            elif token and card == token.card and after.phase != "auction":
+                reason = f"{FLUX_DRAWN}, or it is {UNSOLD}" if FLUX_DRAWN in causes else UNSOLD
             elif token and card not in self._before.market and number < token.number:
                 reason = "drawn below the discounted plant, it takes the token along"
             else:
-                reason = "; ".join(causes)
+                reason = ", and ".join(causes)
             by_reason.setdefault(reason, []).append(card)
         for reason, gone in by_reason.items():
             yield f"{_do(gone, 'leave')} the game: {reason}."

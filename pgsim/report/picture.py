@@ -71,7 +71,8 @@ def _draw_networks(ax: Axes, story: Story, board: Board) -> None:
     if end.trust_network:
         networks[TRUST], labels[TRUST] = end.trust_network, "The Trust"
     for owner, network in networks.items():
-        style = series_style(owner) | {"markersize": 6, "markeredgecolor": "white", "markeredgewidth": 0.5}
+        style = series_style(owner)
+        style.update(markersize=6, markeredgecolor="white", markeredgewidth=0.5)
         ax.plot([], [], linestyle="", label=plain(labels[owner]), **style)
         for city in network:
             owners = [other for other in networks if city in networks[other]]
