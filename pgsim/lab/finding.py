@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any
 
 import polars as pl
-from jinja2 import Environment, PackageLoader
+from jinja2 import Template
 from matplotlib.figure import Figure
 
 from pgsim.analysis.metric import SHARE
@@ -15,11 +15,13 @@ from pgsim.report import wording
 from pgsim.report.tables import Table
 from pgsim.report.terminal import new_console, print_table
 
-HTML = """{% import "parts.html.jinja" as parts %}
+HTML = """\
 <div class="tex2jax_ignore mathjax_ignore"><h3>{{ finding.title }}</h3><p>{{ finding.played }}</p>
 <ul>{% for sentence in finding.sentences %}<li>{{ sentence }}</li>{% endfor %}</ul>
-{% for table in tables %}<p><strong>{{ table.title }}</strong></p>{{ parts.table(table) }}{% endfor %}
-</div>"""
+{% for table in tables %}<p><strong>{{ table.title }}</strong></p><table>
+<thead><tr>{% for header in table.headers %}<th>{{ header }}</th>{% endfor %}</tr></thead>
+{% for row in table.rows %}<tr>{% for text in row %}<td>{{ text }}</td>{% endfor %}</tr>{% endfor %}
+</table>{% endfor %}</div>"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,8 +68,8 @@ class Finding:
         return f"<Finding: {self.title} Tables: {', '.join(self.tables)}>"
 
     def _repr_html_(self) -> str:
-        environment = Environment(loader=PackageLoader("pgsim.report"), autoescape=True, trim_blocks=True)
-        return environment.from_string(HTML).render(finding=self, tables=self._shown)
+        page: str = Template(HTML, autoescape=True).render(finding=self, tables=self._shown)
+        return page
 
 
 def table_of(setup: Setup) -> str:
