@@ -11,14 +11,16 @@ import polars as pl
 from pgsim.analysis.intervals import critical_value
 from pgsim.lab.experiment import Experiment
 from pgsim.lab.plant_forks import Lot, Trial, fork_plants
+from pgsim.report.wording import count
 
 COLUMNS = {"plant": int, "stage": str, "cheap": float, "dear": float, "at_number": float, "short": bool}
 
-WAVES = 13  # the survey included
+WAVES = 16  # of full size, that `games` allow
 ROUGH_WAVES = ((24, 60), (14, 100), (9, 150))  # the spread, and the forks of each lot
 SPREAD = 5
 FIRST_FORKS = 300
-EFFORT = 4  # a lot gets at most this many forks for each of `games`, over the square of its precision
+AT_NUMBER = 0.4  # of the forks that measure a price
+EFFORT = 10  # a lot gets at most this many forks for each of `games`, over the square of its precision
 LOWEST, HIGHEST = -100, 400
 FEWEST_DEALS = 30
 
@@ -40,6 +42,7 @@ class Search:
     comparisons: int
     centre: int
     spread: int = SPREAD
+    fewest: int = FIRST_FORKS
     rows: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema={"deal": int, **COLUMNS}))
 
     def _by_deal(self) -> tuple[np.ndarray, np.ndarray]:
@@ -77,11 +80,15 @@ class Search:
         self.centre = int(np.clip(round(self.centre + self.step()), LOWEST, HIGHEST))
         self.rows = self.rows.clear()
 
+    def trial(self, share: float) -> Trial:
+        """The next wave's trial, at this share of the lot's turns."""
+        return Trial(self.centre, self.spread, share, min(share, 1) * AT_NUMBER * (self.spread == SPREAD))
+
     def forks_wanted(self, most: int) -> float:
         """How many more forks the precision needs, as far as can be told."""
         estimate, low, high = self.price()
         if estimate is None or low is None or high is None:
-            wanted: float = max(FIRST_FORKS, 3 * self.rows.height)
+            wanted: float = max(self.fewest, 3 * self.rows.height)
         elif (doubt := max(high - estimate, estimate - low)) > self.precision:
             # Not the square: a wide interval of Fieller's narrows faster than others do.
             wanted = self.rows.height * min(max((doubt / self.precision) ** 1.6, 1.25), 4)
@@ -104,13 +111,16 @@ def search_prices(experiment: Experiment, searches: dict[Lot, Search]) -> None:
         for search in searches.values():
             search.move()
             search.spread = SPREAD
-    for left in reversed(range(WAVES - len(ROUGH_WAVES) - 1)):
+    while (left := experiment.games - experiment.forked) > 0:
         wanted = {lot: search.forks_wanted(EFFORT * experiment.games) for lot, search in searches.items()}
-        wanted = {lot: forks for lot, forks in wanted.items() if forks}
-        _wave(experiment, searches, wanted, f"Measuring {len(wanted)} prices")
-        for lot in wanted:
-            if left > 2 and abs(searches[lot].step()) > SPREAD:  # the line is trusted only near its prices
-                searches[lot].move()
+        if not (wanted := {lot: forks for lot, forks in wanted.items() if forks >= 1}):
+            return
+        _wave(experiment, searches, wanted, f"Measuring {count(len(wanted), 'price')}")
+        for search in (searches[lot] for lot in wanted):
+            # The line is trusted only near its prices; but a new start needs games.
+            if abs(search.step()) > SPREAD and left > 4 * wave_games(experiment):
+                search.fewest = max(search.fewest, 2 * search.rows.height)
+                search.move()
 
 
 def _wave(experiment: Experiment, searches: dict[Lot, Search], wanted: dict[Lot, float], label: str) -> None:
@@ -118,7 +128,7 @@ def _wave(experiment: Experiment, searches: dict[Lot, Search], wanted: dict[Lot,
         return
     needs = {lot: forks / searches[lot].turns for lot, forks in wanted.items()}  # in games
     games = min(ceil(max(needs.values())), wave_games(experiment))
-    trials = {lot: Trial(searches[lot].centre, searches[lot].spread, needs[lot] / games) for lot in wanted}
+    trials = {lot: searches[lot].trial(needs[lot] / games) for lot in wanted}
     rows = experiment.rows(partial(fork_plants, trials), COLUMNS, games, label)
     for (plant, stage), part in rows.group_by("plant", "stage"):
         search = searches[plant, stage]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from textwrap import fill
+from textwrap import TextWrapper, fill
 from typing import Any
 
 import polars as pl
@@ -61,8 +61,9 @@ class Finding:
         for table in self._shown:
             print_table(console, table)
         console.print()
+        bullet = TextWrapper(console.width, "- ", "  ", break_long_words=False, break_on_hyphens=False)
         for sentence in map(wording.printable, self.sentences):
-            console.print(fill(sentence, console.width, initial_indent="- ", subsequent_indent="  "))
+            console.print(bullet.fill(sentence), soft_wrap=True)
 
     def __repr__(self) -> str:
         return f"<Finding: {self.title} Tables: {', '.join(self.tables)}>"

@@ -24,6 +24,7 @@ class Trial(NamedTuple):
     centre: int
     spread: int
     share: float
+    at_number: float  # the share of its turns at which it is tried at its number too
 
 
 def _turns_to_offer(match: Match) -> Iterator[tuple[View, str]]:
@@ -53,24 +54,45 @@ def fork_plants(trials: Mapping[Lot, Trial], game: RealGame) -> Iterator[Row]:
     """
     chooser, players = Random(game.key(game.rotation)), _players(game)
     for turn, (view, stage) in enumerate(_turns_to_offer(game.match), 1):
+        draw, fork = chooser.random(), None  # one draw for all, so that plants share the work of a turn
         for plant in view.on_sale:
-            for lot in (lot_number(plant), ANY), (lot_number(plant), stage):
+            number = lot_number(plant)
+            for lot in (number, ANY), (number, stage):
                 trial = trials.get(lot)
-                if trial and chooser.random() < trial.share and _can_buy(view, plant):
-                    declined = game.match.copy()
-                    go_without(declined, plant, players)
-                    key, at = game.key(turn), trial.centre
-                    without = chance(declined, view.seat, key, PLAYOUTS)
-                    prices = at - trial.spread, at + trial.spread, plant.number
-                    gains = [_buying(game.match, view, plant, price, key) - without for price in prices]
-                    yield *lot, *gains, view.me.money < at
+                if trial and draw < trial.share and _can_buy(view, plant):
+                    fork = fork or _Fork(game.match, view, game.key(turn), players)
+                    cheap, dear = (fork.gain(plant, trial.centre + sign * trial.spread) for sign in (-1, 1))
+                    at_number = fork.gain(plant, plant.number) if draw < trial.at_number else None
+                    yield *lot, cheap, dear, at_number, view.me.money < trial.centre
 
 
-def _buying(match: Match, view: View, plant: PowerPlant, price: int, key: int) -> float:
-    bought = match.copy()
-    bought.give_cash(view.seat, max(-price, 0))
-    bought.sell(plant, min(max(price, 0), view.me.money))
-    return chance(bought, view.seat, key, PLAYOUTS)
+class _Fork:
+    """One turn to offer."""
+
+    def __init__(self, match: Match, view: View, key: int, players: list[Player]) -> None:
+        self._match, self._seat, self._money = match, view.seat, view.me.money
+        self._key, self._players = key, players
+        self._usual = match.copy()
+        self._usual.play_until(Decision.BUY)
+        self._usual_rack = self._usual.view(self._seat).me.plants
+        self._without: dict[PowerPlant | None, float] = {}
+
+    def gain(self, plant: PowerPlant, price: int) -> float:
+        bought = self._match.copy()
+        if price < 0:
+            bought.give_cash(self._seat, -price)
+        bought.sell(plant, min(max(price, 0), self._money))
+        return chance(bought, self._seat, self._key, PLAYOUTS) - self._going_without(plant)
+
+    def _going_without(self, plant: PowerPlant) -> float:
+        """The auction as it would have gone, unless the seat would have got this plant."""
+        barred = plant if plant in self._usual_rack else None
+        if barred not in self._without:
+            declined = self._usual
+            if barred:
+                go_without(declined := self._match.copy(), barred, self._players)
+            self._without[barred] = chance(declined, self._seat, self._key, PLAYOUTS)
+        return self._without[barred]
 
 
 def _players(game: RealGame) -> list[Player]:

@@ -21,6 +21,7 @@ Deck = Mapping[int, PowerPlant]
 RARE = "too rarely on sale"
 ROUGH = "less precise than asked"
 UNMEASURED = "price not found"
+BLACK = 6  # a series whose colour no stage has
 
 
 def _price(row: Row) -> str:
@@ -104,15 +105,19 @@ def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
     for ax in (overall, staged, gains):
         label_rows(ax, labels, 0)
         ax.grid(True, axis="y")
+        ax.tick_params(labeltop=False)  # the title stands there
     overall.plot([plant.number for plant in deck.values()], rows, "|", color=INK, label="its number")
-    overall.plot(plants["paid"], rows, "x", color=FAINT, markersize=4.5, label="price paid")
-    draw_intervals(overall, rows, *_ends(plants, "fair_price"), len(STAGES) + 2)
-    draw_intervals(gains, rows, *_ends(plants, "gain", 100), len(STAGES) + 2)
+    overall.plot(
+        plants["paid"], rows, "o", color=FAINT, markerfacecolor="none", markersize=4.5, label="price paid"
+    )
+    draw_intervals(overall, rows, *_ends(plants, "fair_price"), BLACK)
+    draw_intervals(gains, rows, *_ends(plants, "gain", 100), BLACK)
+    overall.plot([], [], label="fair price", **series_style(BLACK))
     for series, stage in enumerate(STAGES):
         part, heights = stages.filter(stage=stage), [row + 0.16 * (series - 1.5) for row in rows]
         draw_intervals(staged, heights, *_ends(part, "fair_price"), series)
         staged.plot([], [], label=stage, **series_style(series))
-    figure.legend(loc="outside lower center", ncols=6, frameon=False, fontsize=FONT_SIZE)
+    figure.legend(loc="outside lower center", ncols=7, frameon=False, fontsize=FONT_SIZE)
     return figure
 
 

@@ -20,7 +20,7 @@ from pgsim.lab.plant_report import RARE, ROUGH, UNMEASURED
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 
-GAMES = 60_000
+GAMES = 80_000
 PRECISION = 3
 COMMON = 0.17  # of games: a fifth, less what the survey may be out by
 TOO_RARE = 0.05
@@ -41,8 +41,8 @@ def value_plants(
     """Each plant's fair price, and the win share gained by buying it at its number.
 
     At a turn to offer, the seat gets the plant at a price, or goes without it; the fair price makes the two
-    equal. It is sought to ±`precision` Elektro, and to twice that by stage and for rare plants, in at most
-    `games` games. `game` has the keys of a study's [game]. Tables: `plants` and `stages`.
+    equal. It is sought to ±`precision` Elektro, and to twice that by stage and for rare plants, in about
+    `games` games at most. `game` has the keys of a study's [game]. Tables: `plants` and `stages`.
     """
     experiment, precision = Experiment(game, games, seed), number(precision, "precision", 0.1, 100)
     deck = _deck(experiment.setup, plants)
