@@ -10,24 +10,36 @@ from libc.stdint cimport int16_t
 cdef enum:
     LANES = 64
     CITY_BITS = 6
-    CLOSED = -1
-    NO_CITY = 0x7FFF  # the key when every lane is closed
+    CLOSED = -32768  # so low that adding a fee leaves it negative
 
 cdef extern from *:
     """
+    #include <stdint.h>
     #define PG_EACH_LANE(wide, step) { int c; \\
         for (c = 0; c < 32; c++) { step; } \\
         if (wide) for (c = 32; c < 64; c++) { step; } }
     #define PG_MIN(a, b) ((a) < (b) ? (a) : (b))
     #define PG_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-    static CYTHON_INLINE int pg_cheapest(const int16_t* reach, const int16_t* fee, int wide) {
-        int16_t best = 0x7FFF;
+    /* With its top bit flipped, a closed lane is the greatest: SSE2 has no unsigned minimum. */
+    #define PG_KEEP_LEAST(best, key) { int16_t flipped = (key) ^ INT16_MIN; best = PG_MIN(best, flipped); }
+
+    static CYTHON_INLINE int pg_price_cities(int16_t* __restrict price, const int16_t* __restrict reach,
+                                             const int16_t* __restrict fee, int wide) {
+        int16_t best = INT16_MAX;
         PG_EACH_LANE(wide,
-            int16_t closed = (int16_t)(reach[c] | fee[c]) >> 15;
-            int16_t key = (int16_t)((reach[c] + fee[c]) | closed) & 0x7FFF;
-            best = PG_MIN(best, key))
-        return best;
+            price[c] = (int16_t)(reach[c] + fee[c]) | ((reach[c] | fee[c]) & INT16_MIN);
+            PG_KEEP_LEAST(best, price[c]))
+        return (int16_t)(best ^ INT16_MIN);
+    }
+    static CYTHON_INLINE int pg_reprice_cities(int16_t* __restrict price, const int16_t* __restrict route,
+                                               const int16_t* __restrict fee, int wide) {
+        int16_t best = INT16_MAX;
+        PG_EACH_LANE(wide,
+            int16_t through = route[c] + fee[c];
+            price[c] = PG_MIN(price[c], through);
+            PG_KEEP_LEAST(best, price[c]))
+        return (int16_t)(best ^ INT16_MIN);
     }
     static CYTHON_INLINE void pg_lower(int16_t* __restrict row, const int16_t* __restrict other, int wide) {
         PG_EACH_LANE(wide, row[c] = PG_MIN(row[c], other[c]))
@@ -46,8 +58,14 @@ cdef extern from *:
             out[c] = fee[c] - (int16_t)(PG_MIN(off, most) << 6))
     }
     """
-    # The least of reach + fee over the lanes that are open in both.
-    int cheapest "pg_cheapest"(const int16_t* reach, const int16_t* fee, bint wide) noexcept nogil
+    # price = reach + fee, closed where either is. Returns the least open key; negative if there is none.
+    int price_cities "pg_price_cities"(
+        int16_t* price, const int16_t* reach, const int16_t* fee, bint wide
+    ) noexcept nogil
+    # The same after one more house, whose routes these are.
+    int reprice_cities "pg_reprice_cities"(
+        int16_t* price, const int16_t* route, const int16_t* fee, bint wide
+    ) noexcept nogil
     # row = min(row, other)
     void lower "pg_lower"(int16_t* row, const int16_t* other, bint wide) noexcept nogil
     # score += how far each route's cost stays under the radius; nothing for a closed lane

@@ -17,6 +17,7 @@ from pgsim.model.setup import Setup
 
 _LANES = 64
 _CITY_BITS = 6
+_CLOSED = -32768
 _MAX_SEATS = 6
 _MAX_STACKED = 8
 _MAX_NUMBER = 300
@@ -150,6 +151,10 @@ def _fuel(codec: Codec) -> dict[str, Any]:
     north = rules.north or FuelMarket(prices={}, start_fuel={}, refill={})
     return {
         "market": [_market(codec, south), _market(codec, north)],
+        "plain_fuel": not rules.north
+        and "flux" not in rules.promos
+        and (np.diff([*rules.payment, rules.payment[-1]], 2) <= 0).all()
+        and not (rules.coal_storage and rules.coal_storage_price < max(rules.prices["coal"])),
         "sides": 2 if rules.north else 1,
         "tokens": codec.pack([rules.tokens[fuel] for fuel in fuels]),
         "fuel_order": [fuels.index(fuel) for fuel in rules.fuels],
@@ -187,9 +192,9 @@ def _market(codec: Codec, market: FuelMarket) -> dict[str, Any]:
 def _zone(codec: Codec, zone: int) -> dict[str, Any]:
     board, rules, cities = codec.setup.board, codec.setup.rules, codec.cities[zone]
     number = {city: index for index, city in enumerate(cities)}
-    route = np.full((_LANES, _LANES), -1)
+    route = np.full((_LANES, _LANES), _CLOSED)
     route[: len(cities), : len(cities)] = routes(board, codec.setup.zones[zone]) << _CITY_BITS
-    np.fill_diagonal(route, -1)
+    np.fill_diagonal(route, _CLOSED)
     links = [0] * _LANES
     for a, b, _ in board.links:
         if a in number and b in number:

@@ -95,6 +95,7 @@ cdef struct Rules:
     # Fuel
     FuelMarket market[2]
     int sides
+    bint plain_fuel             # one market, no flux generator, and each city pays no more than the last
     Tokens tokens
     int fuel_order[FUELS]       # the order that settles ties
     int uranium

@@ -36,6 +36,16 @@ cdef inline int surplus_if_affordable(const Mind* mind, Appraisal* appraisal, in
     return max(surplus_on(mind, appraisal, card), 0)
 
 
+cdef inline int mean_surplus(const Mind* mind, Appraisal* appraisal, uint64_t plants) noexcept nogil:
+    cdef int total = 0, count = max(count_of(plants), 1)
+    plants &= appraisal.upgrades & allowed_plants(mind.table, mind.seat)
+    appraise_plants(mind, appraisal, plants)
+    while plants:
+        total += max(appraisal.surplus[lowest(plants)], 0)
+        plants = without_lowest(plants)
+    return total // count
+
+
 cdef inline int chance_of_higher(const Table* table, int card) noexcept nogil:
     """In percent, that the next plant drawn is higher than this one, by the back of the top card."""
     cdef uint64_t plants = table.deck.unseen
@@ -56,6 +66,8 @@ cdef inline int future_surplus(const Mind* mind, Appraisal* appraisal) noexcept 
     if table.step == 3:
         if NO_CARD < top < STEP3:
             return surplus_if_affordable(mind, appraisal, top)
+        if appraisal.last_round:
+            return percent(mean_surplus(mind, appraisal, table.deck.unseen) * mind.weights.last_draw_weight)
         return CENTS * mind.weights.draw_hope if cards_left(table) else 0
     cdef uint64_t future = market_plants(table) & ~on_sale(table)
     if not future:

@@ -4,10 +4,11 @@ from libc.stdint cimport int16_t, uint64_t
 
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
-from pgsim.core.players.endgame cimport CITY_IN_SCORE, best_rival_finish
+from pgsim.core.players.endgame cimport CITY_IN_SCORE, rival_finishes, score_of
 from pgsim.core.players.errands cimport plan_route
-from pgsim.core.players.mind cimport CENTS, SURVEYED, Choice, Mind, Route, blend, error, lateness
+from pgsim.core.players.mind cimport CENTS, HALFWAY, SURVEYED, Choice, Mind, Route, blend, error, lateness
 from pgsim.core.players.outlook cimport affordable, survey_of
+from pgsim.core.players.scarcity cimport exposure
 from pgsim.core.players.siting cimport choose_first_city, rate_spaces
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport MAX_SEATS
@@ -18,6 +19,9 @@ from pgsim.core.rules.market cimport market_plants
 from pgsim.core.rules.order cimport standing
 from pgsim.core.rules.rack cimport fuelled_capacity
 from pgsim.core.state cimport BUILD, Company, Table, capacity_of
+
+cdef enum:
+    BLOCKING_HOUSES = 2  # the most that are built only to take spaces from rivals
 
 # What the rivals are expected to have built by the end of the phase.
 cdef struct Field:
@@ -89,6 +93,11 @@ cdef inline int houses_for_growth(const Mind* mind, const Route* route, int most
     cdef int late = lateness(table), per_city = city_worth(mind, late), capacity = capacity_of(company)
     cdef int ahead_charge = blend(CENTS * weights.ahead_early, CENTS * weights.ahead_late, late)
     cdef int place_worth = blend(10 * weights.place_early, 10 * weights.place_late, late)
+    cdef int threat = 0
+    if field.may_end:
+        threat = rival_finishes(mind, route, clamp(fuelled - company.cities, 0, most)).by_ending
+    if late >= HALFWAY:
+        place_worth += 10 * weights.place_for_fuel * exposure(mind) * late >> 8
     cdef int auction_cash = blend(weights.auction_cash_early, weights.auction_cash_late, late)
     cdef int per_elektro = CENTS - weights.tax_spending * table.taxes_due
     cdef int best = -(1 << 30), chosen = 0, houses, worth
@@ -99,6 +108,8 @@ cdef inline int houses_for_growth(const Mind* mind, const Route* route, int most
         income = table.rules.payment[powered]
         worth = CENTS * income + per_city * houses - per_elektro * route.cost[houses]
         worth += CENTS * weights.end_insurance * powered * field.may_end
+        if threat and score_of(company, fuelled, houses, company.money - route.cost[houses]) > threat:
+            worth += CENTS * weights.end_deterrence
         worth -= ahead * (ahead_charge + 5 * weights.ahead_growth * (ahead - 1))
         if capacity < min(cities + 2, table.rules.end_cities):
             worth -= weights.auction_cash_weight * max(auction_cash - (company.money - route.cost[houses] + income), 0)
@@ -113,30 +124,44 @@ cdef inline int houses_to_end(const Table* table, int seat) noexcept nogil:
     return min(houses, count_of(empty_cities(table))) if table.rules.beginner else houses
 
 
+cdef inline int houses_to_win(const Mind* mind, const Route* route, int fuelled, int fewest) noexcept nogil:
+    """The fewest houses with which the seat is ahead of every rival's finish, by shutting them out if need be.
+
+    Returns -1 if there is no such number.
+    """
+    cdef const Company* company = &mind.table.company[mind.seat]
+    cdef int doubt = error(mind, BUILD, LANES + 1) * (CITY_IN_SCORE // 1024), houses
+    for houses in range(fewest, min(route.count, fewest + BLOCKING_HOUSES) + 1):
+        score = score_of(company, fuelled, houses, company.money - route.cost[houses])
+        best = rival_finishes(mind, route, houses).best
+        if score + doubt >= best:
+            return houses
+        if not mind.table.waiting or best - score > 2 * CITY_IN_SCORE:
+            break
+    return -1
+
+
 cdef inline int count_houses(const Mind* mind, const Route* route) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
     cdef int fuelled = fuelled_capacity(table, company), to_end = houses_to_end(table, mind.seat)
     cdef int useful = clamp(fuelled - company.cities, 0, route.count), houses = max(useful, to_end)
     if ends_the_game(table):
-        return useful
+        return max(houses_to_win(mind, route, fuelled, useful), useful) if table.waiting else useful
     if company.money >= mind.weights.patience or 2 * table.round > table.rules.round_limit:
         return min(houses, route.count)
-    if to_end <= route.count:
-        score = min(fuelled, company.cities + houses) * CITY_IN_SCORE + company.money - route.cost[houses]
-        if score + error(mind, BUILD, LANES + 1) * (CITY_IN_SCORE // 1024) >= best_rival_finish(mind):
-            return houses
-    return houses_for_growth(mind, route, min(route.count, to_end - 1), fuelled)
+    winning = houses_to_win(mind, route, fuelled, houses)
+    return winning if winning >= 0 else houses_for_growth(mind, route, min(route.count, to_end - 1), fuelled)
 
 
 cdef inline void plan_houses(const Mind* mind, int first, Route* route) noexcept nogil:
     cdef int16_t appeal[LANES]
     cdef const Table* table = mind.table
     if table.most_cities + SURVEYED // 2 >= table.rules.end_cities or not mind.weights.contest_weight:
-        plan_route(table, mind.seat, table.fee, first, LANES, route)  # near the end, only the price counts
+        plan_route(table, mind.seat, table.fee, table.fee, first, LANES, route)  # only the price counts now
     else:
         rate_spaces(mind, appeal)
-        plan_route(table, mind.seat, appeal, first, LANES, route)
+        plan_route(table, mind.seat, table.fee, appeal, first, LANES, route)
 
 
 cdef inline void build_from(const Mind* mind, int first, Choice* choice) noexcept nogil:

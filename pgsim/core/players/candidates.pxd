@@ -15,7 +15,7 @@ from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.rack cimport least_to_give_up
-from pgsim.core.rules.shop cimport Shop, bill, enter_shop
+from pgsim.core.rules.shop cimport Shop, bill
 from pgsim.core.state cimport BID, BUILD, BUY, OFFER, SCRAP, Decision, Table
 from pgsim.core.tokens cimport FUELS
 
@@ -61,10 +61,9 @@ cdef inline void add_limits(const Mind* mind, Candidates* candidates) noexcept n
 cdef inline void add_purchases(const Mind* mind, Candidates* candidates) noexcept nogil:
     """Just this round's fuel, fuel as if the game were ending, and a full store of each fuel."""
     cdef Shop shop
-    cdef Purchase plain = fuel_for_now(mind, False), last = fuel_for_now(mind, True), full
+    cdef Purchase last = fuel_for_now(mind, True, &shop), plain = fuel_for_now(mind, False, &shop), full
     add_move(candidates, Move(plain.side, 0, plain.basket))
     add_move(candidates, Move(last.side, 0, last.basket))
-    enter_shop(mind.table, mind.seat, plain.side, &shop)
     for fuel in range(FUELS):
         full = plain
         full.spare = mind.table.company[mind.seat].money - bill(&shop, plain.basket)

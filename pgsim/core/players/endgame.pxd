@@ -1,25 +1,52 @@
 """The last round, where only the cities powered and then the cash count."""
 
-from pgsim.core.bits cimport has
-from pgsim.core.players.errands cimport basket_cost, shopping_list
-from pgsim.core.players.mind cimport CENTS, Appraisal, Mind, Survey, error
-from pgsim.core.players.outlook cimport affordable, survey_of
+from libc.stdint cimport int16_t
+from libc.string cimport memcpy
+
+from pgsim.core.bits cimport clamp, has
+from pgsim.core.lanes cimport LANES
+from pgsim.core.players.errands cimport basket_cost, plan_route, shopping_list
+from pgsim.core.players.mind cimport CENTS, Appraisal, Demand, Mind, Route, Survey, error, percent
+from pgsim.core.players.outlook cimport affordable, demand_of, survey_of
 from pgsim.core.rulebook cimport SOLD_OUT
+from pgsim.core.rules.board cimport fee_with
+from pgsim.core.rules.order cimport place_of
 from pgsim.core.rules.rack cimport fuelled_capacity
-from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.shop cimport enter_shop
 from pgsim.core.state cimport OFFER, Company, Table
-from pgsim.core.tokens cimport POWER, Tokens, amount
+from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount, shortfall, tokens_of
 
 cdef enum:
     CITY_IN_SCORE = 1 << 20  # more than any cash
 
+cdef struct Finishes:
+    int best       # the highest score of any rival
+    int by_ending  # the highest with which one could end the game; 0 if none can
 
-cdef inline int fuel_bill(const Mind* mind, Tokens rack) noexcept nogil:
-    cdef Shop shop
+
+cdef inline void foresee_shops(const Mind* mind, Appraisal* appraisal) noexcept nogil:
+    """The fuel markets as the seat expects to find them, after the rivals behind it in the order."""
+    cdef const Table* table = mind.table
+    cdef const Demand* demand = demand_of(mind)
+    cdef Tokens wanted = 0
+    cdef int fuel, gone
+    for place in range(place_of(table, mind.seat) + 1, table.rules.players):
+        wanted += shortfall(table.company[table.order[place]].stock, demand.burned[table.order[place]])
+    for side in range(table.rules.sides):
+        shop = &appraisal.shop[side]
+        enter_shop(table, mind.seat, side, shop)
+        for fuel in range(FUELS):
+            gone = percent(amount(wanted, fuel) * mind.weights.last_rivals_buy) // table.rules.sides
+            gone = min(gone, amount(table.fuel[side], fuel))
+            shop.total[fuel] += gone
+            shop.available -= tokens_of(fuel, gone)
+
+
+cdef inline int fuel_bill(const Mind* mind, const Appraisal* appraisal, Tokens rack) noexcept nogil:
     cdef int least = SOLD_OUT
     for side in range(mind.table.rules.sides):
-        enter_shop(mind.table, mind.seat, side, &shop)
-        least = min(least, basket_cost(&shop, shopping_list(&shop, mind.table.company[mind.seat].stock, rack)))
+        basket = shopping_list(&appraisal.shop[side], mind.table.company[mind.seat].stock, rack)
+        least = min(least, basket_cost(&appraisal.shop[side], basket))
     return least + mind.weights.last_fuel_margin * (least > 0)
 
 
@@ -33,12 +60,12 @@ cdef inline int finish_worth(const Mind* mind, int capacity, int cash) noexcept 
     return CENTS * (mind.weights.last_city_worth * powered + mind.weights.last_capacity * max(unused, 0) + cash)
 
 
-cdef inline int finish_with(const Mind* mind, Tokens rack, int price) noexcept nogil:
+cdef inline int finish_with(const Mind* mind, const Appraisal* appraisal, Tokens rack, int price) noexcept nogil:
     """The worth of the finish with this rack, after paying this price."""
     cdef const Company* company = &mind.table.company[mind.seat]
-    cdef int cash = company.money - price, fuel = fuel_bill(mind, rack)
+    cdef int cash = company.money - price, fuel = fuel_bill(mind, appraisal, rack)
     if fuel > cash:  # some plant stays cold: take it to be one of average size
-        return finish_worth(mind, amount(rack, POWER) * 2 // 3, cash // 2)
+        return finish_worth(mind, amount(rack, POWER) * 2 // 3, cash * 4 // 5)
     return finish_worth(mind, amount(rack, POWER), cash - fuel)
 
 
@@ -48,7 +75,7 @@ cdef inline Tokens rack_with(const Mind* mind, const Appraisal* appraisal, int c
 
 
 cdef inline int last_surplus(const Mind* mind, const Appraisal* appraisal, int card, int price) noexcept nogil:
-    return finish_with(mind, rack_with(mind, appraisal, card), price) - appraisal.without + error(mind, OFFER, card)
+    return finish_with(mind, appraisal, rack_with(mind, appraisal, card), price) - appraisal.without + error(mind, OFFER, card)
 
 
 cdef inline int last_limit(const Mind* mind, const Appraisal* appraisal, int card, int fallback) noexcept nogil:
@@ -56,29 +83,40 @@ cdef inline int last_limit(const Mind* mind, const Appraisal* appraisal, int car
     cdef const Company* company = &mind.table.company[mind.seat]
     cdef const Survey* survey = survey_of(mind, mind.seat)
     rack = rack_with(mind, appraisal, card)
-    cdef int cash = company.money - fuel_bill(mind, rack), limit = 0
+    cdef int cash = company.money - fuel_bill(mind, appraisal, rack), limit = 0
     for houses in range(affordable(survey, cash) + 1):
         gain = finish_worth(mind, amount(rack, POWER), survey.cost[houses]) - appraisal.without - fallback
         limit = max(limit, cash - survey.cost[houses] + min(gain // CENTS, 0))
     return limit
 
 
-cdef inline int best_rival_finish(const Mind* mind) noexcept nogil:
-    """The highest score that a rival has, or could still build to in this phase."""
-    cdef const Survey* survey
+cdef inline Finishes rival_finishes(const Mind* mind, const Route* own, int houses) noexcept nogil:
+    """What the rivals have, or could still build to, once the seat has built this much of its route."""
     cdef const Company* company
     cdef const Table* table = mind.table
-    cdef int best = 0, cash, houses
+    cdef int16_t fee[LANES]
+    cdef Route route
+    cdef Finishes finishes = Finishes(0, 0)
+    cdef int cash, built, to_end
+    memcpy(fee, table.fee, sizeof(fee))
+    for house in range(houses):
+        fee[own.cities[house]] = fee_with(table, own.cities[house], table.houses[own.cities[house]] + 1)
     for seat in range(table.rules.players):
         if seat == mind.seat:
             continue
         company = &table.company[seat]
-        capacity = fuelled_capacity(table, company)
-        cash, houses = company.money, 0
-        if has(table.waiting, seat) and capacity > company.cities:
-            survey = survey_of(mind, seat)
-            cash += mind.weights.end_margin
-            houses = min(affordable(survey, cash), capacity - company.cities)
-            cash -= survey.cost[houses]
-        best = max(best, min(capacity, company.cities + houses) * CITY_IN_SCORE + cash)
-    return best
+        capacity, to_end = fuelled_capacity(table, company), table.rules.end_cities - company.cities
+        cash, built = company.money, 0
+        if has(table.waiting, seat):
+            plan_route(table, seat, fee, fee, -1, max(capacity - company.cities, to_end), &route)
+            built = clamp(capacity - company.cities, 0, route.count)
+            cash += mind.weights.end_margin - route.cost[built]
+            if 0 < to_end <= route.count:
+                ending = score_of(company, capacity, max(built, to_end), company.money - route.cost[max(built, to_end)])
+                finishes.by_ending = max(finishes.by_ending, ending)
+        finishes.best = max(finishes.best, score_of(company, capacity, built, cash))
+    return finishes
+
+
+cdef inline int score_of(const Company* company, int fuelled, int houses, int cash) noexcept nogil:
+    return min(fuelled, company.cities + houses) * CITY_IN_SCORE + cash

@@ -1,16 +1,16 @@
 """Sums that every player needs: what fuel to buy or burn for a load, and what the next houses cost."""
 
 from libc.stdint cimport int16_t
-from libc.string cimport memcpy
 
-from pgsim.core.lanes cimport LANES, NO_CITY, cheapest, city_in, cost_in, lower
-from pgsim.core.players.mind cimport Route
-from pgsim.core.rulebook cimport SOLD_OUT
+from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
+from pgsim.core.players.mind cimport CENTS, Route
+from pgsim.core.rulebook cimport SOLD_OUT, Rules, Zone
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.shop cimport Shop, bill, in_stock
-from pgsim.core.state cimport Company, Table
+from pgsim.core.state cimport Company, Table, capacity_of
 from pgsim.core.tokens cimport (
-    ANY_FUEL, FUELS, HYBRID, Tokens, amount, burned_by, shortfall, tokens_of, totalled,
+    ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, shortfall, tokens_of,
+    totalled,
 )
 
 
@@ -70,6 +70,36 @@ cdef inline int basket_cost(const Shop* shop, Tokens basket) noexcept nogil:
     return min(bill(shop, basket), <int>SOLD_OUT) if in_stock(shop, basket) else <int>SOLD_OUT
 
 
+cdef inline bint every_plant_pays(
+    const Table* table, const Company* company, const Shop* shop, Tokens basket, int cities, int per_city
+) noexcept nogil:
+    """Whether each plant earns more, at `per_city` cents beyond its pay, than the basket's dearest tokens for it.
+
+    Pay falls and prices rise, so no smaller set of plants is then better, and none need be priced.
+    """
+    cdef const Rules* rules = table.rules
+    cdef int dearest[PLANT_KINDS]
+    cdef int capacity = capacity_of(company), powered = min(capacity, cities), fuel, least = 1
+    for fuel in range(FUELS):
+        count = amount(basket, fuel)
+        dearest[fuel] = shop.total[fuel][count] - shop.total[fuel][count - (count > 0)]
+    dearest[<int>HYBRID] = dearest[0] = dearest[1] = max(dearest[0], dearest[1])
+    dearest[<int>NO_FUEL] = 0
+    for slot in range(rules.plant_limit):
+        card = company.plant[slot]
+        without = min(capacity - amount(company.load[slot], POWER), cities)
+        earns = CENTS * (rules.payment[powered] - rules.payment[without]) + per_city * (powered - without)
+        least = min(least, earns - CENTS * rules.plant[card].burns * dearest[rules.plant[card].kind] + (not card))
+    return least > 0
+
+
+cdef inline bint may_skip_subsets(const Table* table, const Company* company, int cities) noexcept nogil:
+    """False where every_plant_pays does not apply, or plainly fails."""
+    if not table.rules.plain_fuel:
+        return False
+    return capacity_of(company) - max(amount(company.load[0], POWER), 1) < cities
+
+
 cdef inline Tokens fuel_to_burn(Tokens stock, Tokens load, int first) noexcept nogil:
     """For a load that the stock covers. Hybrids take fuel `first` while there is any."""
     cdef Tokens burned = totalled(load)
@@ -89,34 +119,33 @@ cdef inline Move fire_everything(const Table* table, const Company* company, int
 
 
 cdef inline void plan_route(
-    const Table* table, int seat, const int16_t* appeal, int first, int most, Route* route
+    const Table* table, int seat, const int16_t* fee, const int16_t* appeal, int first, int most, Route* route
 ) noexcept nogil:
-    """Up to `most` houses within the seat's cash, each the cheapest by `appeal`, a row like the fees.
+    """Up to `most` houses within the seat's cash, each the cheapest by `appeal`, at the cost of `fee`.
 
     `first` is the city to start a new network in, or -1 if there is none.
     """
-    cdef int16_t reach[LANES]
+    cdef int16_t price[LANES]
+    cdef const Zone* zone = table.zone
     cdef const Company* company = &table.company[seat]
-    cdef int count = 0, spent = 0, city
+    cdef int count = 0, spent = 0, key, city
     most = min(most, table.rules.houses - company.cities)
-    route.cost[0] = 0
-    if company.network:
-        memcpy(reach, company.reach, sizeof(reach))
-    elif first >= 0 and most > 0 and cost_in(table.fee[first]) <= company.money:
-        memcpy(reach, table.zone.route[first], sizeof(reach))
-        route.cities[0] = first
-        route.cost[1] = spent = cost_in(table.fee[first])
-        count = 1
-    else:
-        most = 0
-    while count < most:
-        key = cheapest(reach, appeal, table.zone.wide)
+    route.count = route.cost[0] = 0
+    if most <= 0 or (first < 0 and not company.network):
+        return
+    key = price_cities(price, company.reach, appeal, zone.wide) if company.network else appeal[first]
+    while key >= 0:
         city = city_in(key)
-        spent += cost_in(reach[city] + table.fee[city])
-        if key == NO_CITY or spent > company.money:
+        spent += cost_in(key + fee[city] - appeal[city])
+        if spent > company.money:
             break
         route.cities[count] = city
         count += 1
         route.cost[count] = spent
-        lower(reach, table.zone.route[city], table.zone.wide)
+        if count == most:
+            break
+        if count == 1 and not company.network:
+            key = price_cities(price, zone.route[city], appeal, zone.wide)
+        else:
+            key = reprice_cities(price, zone.route[city], appeal, zone.wide)
     route.count = count

@@ -7,11 +7,13 @@ from pgsim.core.players.weights cimport Weights
 from pgsim.core.rng cimport below, keyed
 from pgsim.core.rulebook cimport MAX_SEATS, STEP3
 from pgsim.core.rules.flow cimport Move
+from pgsim.core.rules.shop cimport Shop
 from pgsim.core.state cimport Decision, Table
 from pgsim.core.tokens cimport FUELS, PLANT_KINDS, Tokens
 
 cdef enum:
     SURVEYED = 8   # houses that a survey looks ahead
+    HALFWAY = 128  # of lateness: before it, fuel is taken not to run out
     NO_SURPLUS = -(1 << 23)
     CENTS = 100    # judgements are in hundredths of an Elektro
 
@@ -40,6 +42,7 @@ cdef struct Appraisal:
     int spare[PLANT_KINDS]        # tokens expected to be on sale
     int bonus[PLANT_KINDS]        # in cents, for a plant of that kind, less the worth of the rack as it is
     uint64_t upgrades             # the plants that are worth a thought
+    int shortage_fear             # in cents a token
     int slot                      # the one that a new plant would take
     int other_capacity            # that of the other slots
     int cities[4]                 # expected now, next round, later and at the end
@@ -53,9 +56,20 @@ cdef struct Appraisal:
     int free_cash
     int waiting                   # the surplus that passing is worth
     bint last_round
+    Shop shop[2]                  # in the last round: the markets after those who buy first
     uint64_t appraised            # the plants that have a surplus below
     int discounted                # as it was for those
     int surplus[<int>STEP3]       # at the minimum bid, in cents
+
+# The robot's counterpart.
+cdef struct Needs:
+    int stamp
+    int lowest  # the cities that its lowest plant powers
+    int soon    # capacity that it lacks for the next cities
+    int ever    # and for the end
+    int per_city
+    int fuel_saved
+    int cash
 
 # The table's hunger for each fuel, as it stood when somebody first asked in this phase.
 cdef struct Demand:
@@ -68,6 +82,7 @@ cdef struct Demand:
 cdef struct Notes:
     Survey survey[MAX_SEATS]
     Appraisal appraisal[MAX_SEATS]
+    Needs needs[MAX_SEATS]
     Demand demand
     int robot_stamp
     const int* robot_prices[PLANT_KINDS]
@@ -94,7 +109,7 @@ cdef inline int stamp_of(const Table* table) noexcept nogil:
 cdef inline void forget(Notes* notes) noexcept nogil:
     notes.robot_stamp = notes.demand.stamp = 0
     for seat in range(MAX_SEATS):
-        notes.survey[seat].stamp = notes.appraisal[seat].stamp = 0
+        notes.survey[seat].stamp = notes.appraisal[seat].stamp = notes.needs[seat].stamp = 0
 
 
 cdef inline int percent(int64_t hundredths) noexcept nogil:

@@ -37,7 +37,7 @@ cdef inline void make_survey(const Table* table, int seat, Survey* survey) noexc
         return
     for houses in range(1, SURVEYED + 1):
         survey.cost[houses] = OUT_OF_REACH
-    plan_route(table, seat, table.fee, -1, SURVEYED, &route)
+    plan_route(table, seat, table.fee, table.fee, -1, SURVEYED, &route)
     for houses in range(1, route.count + 1):
         survey.cost[houses] = route.cost[houses]
 

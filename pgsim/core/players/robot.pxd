@@ -5,9 +5,12 @@ from libc.string cimport memset
 
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.lanes cimport LANES, add_nearness
-from pgsim.core.players.errands cimport fire_everything, fuel_to_burn, plan_route, price_loads, shopping_list
-from pgsim.core.players.mind cimport Choice, Mind
-from pgsim.core.rulebook cimport NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
+from pgsim.core.players.errands cimport (
+    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, plan_route, price_loads,
+    shopping_list,
+)
+from pgsim.core.players.mind cimport CENTS, Choice, Mind, Needs
+from pgsim.core.rulebook cimport MAX_POWER, NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport PASS, Move
@@ -25,14 +28,6 @@ cdef enum:
     CROWDING = 5
     COMFORTABLE = 90      # cash at which it builds one ahead of its plants
     RICH = 250            # cash at which it builds for the end regardless
-
-cdef struct Needs:
-    int lowest      # the cities that its lowest plant powers
-    int soon        # capacity that it lacks for the next cities
-    int ever        # and for the end
-    int per_city
-    int fuel_saved
-    int cash
 
 
 cdef inline const int* cheaper_run(const int* one, const int* other) noexcept nogil:
@@ -56,8 +51,14 @@ cdef inline int cost_of_a_run(const Mind* mind, const Plant* plant) noexcept nog
     return min(total[plant.burns] - total[0], <int>DEAREST_RUN)
 
 
-cdef inline Needs needs_of(const Mind* mind) noexcept nogil:
-    cdef Needs needs
+cdef inline const Needs* needs_of(const Mind* mind) noexcept nogil:
+    cdef Needs* needs = &mind.notes.needs[mind.seat]
+    if needs.stamp != mind.table.round:
+        work_out_needs(mind, needs)
+    return needs
+
+
+cdef inline void work_out_needs(const Mind* mind, Needs* needs) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
     if mind.notes.robot_stamp != table.round:
@@ -69,7 +70,7 @@ cdef inline Needs needs_of(const Mind* mind) noexcept nogil:
     needs.per_city = 2 + 2 * (capacity < soon)
     needs.fuel_saved = cost_of_a_run(mind, &table.rules.plant[company.plant[0]])
     needs.cash = company.money - CASH_KEPT
-    return needs
+    needs.stamp = table.round
 
 
 cdef inline int worth_to_robot(const Mind* mind, const Needs* needs, int card) noexcept nogil:
@@ -82,19 +83,20 @@ cdef inline int worth_to_robot(const Mind* mind, const Needs* needs, int card) n
 
 cdef inline int robot_limit(const Mind* mind, int card) noexcept nogil:
     """Nothing for a promo card, which powers no city."""
-    needs = needs_of(mind)
-    return worth_to_robot(mind, &needs, card)
+    return worth_to_robot(mind, needs_of(mind), card)
 
 
 cdef inline int robot_offer(const Mind* mind) noexcept nogil:
     """The best bargain, the lower plant on a tie; none at a loss after round 1."""
     cdef const Table* table = mind.table
     cdef uint64_t plants = within_means(table, mind.seat)
-    needs = needs_of(mind)
+    cdef const Needs* needs = needs_of(mind)
+    if table.round > 1:
+        plants &= table.rules.powering[min(needs.lowest + 1, <int>MAX_POWER)]
     cdef int nothing = -(1 << 24) if table.round == 1 else 0, best = nothing
     while plants:
         card = lowest(plants)
-        best = max(best, (worth_to_robot(mind, &needs, card) - minimum_bid(table, card)) * 64 + 63 - card)
+        best = max(best, (worth_to_robot(mind, needs, card) - minimum_bid(table, card)) * 64 + 63 - card)
         plants = without_lowest(plants)
     return <int>PASS if best == nothing else 63 - (best & 63)
 
@@ -114,7 +116,14 @@ cdef inline Move robot_purchase(const Mind* mind) noexcept nogil:
     cdef const Company* company = &table.company[mind.seat]
     cdef int per_city = 30 if table.most_cities >= rules.end_cities - 4 else 3
     cdef int expected = min(company.cities + max((company.money - 10) // 20, 1), rules.houses)
-    cdef int subsets = list_subsets(table, company, load), least = max(rules.payment[0], 1), side, subset, found
+    cdef int least = max(rules.payment[0], 1), side, subset, found
+    if may_skip_subsets(table, company, expected):
+        enter_shop(table, mind.seat, SOUTH, &shop)
+        basket = shopping_list(&shop, company.stock, company.rack)
+        if basket_cost(&shop, basket) <= company.money:
+            if every_plant_pays(table, company, &shop, basket, expected, CENTS * per_city):
+                return Move(SOUTH, 0, basket)
+    cdef int subsets = list_subsets(table, company, load)
     for side in range(rules.sides):
         enter_shop(table, mind.seat, side, &shop)
         price_loads(&shop, company, load, subsets, cost)
@@ -182,5 +191,5 @@ cdef inline void robot_houses(const Mind* mind, Choice* choice) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
     first = -1 if company.network else most_central(table, empty_cities(table), 1)
-    plan_route(table, mind.seat, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &choice.route)
+    plan_route(table, mind.seat, table.fee, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &choice.route)
     choice.houses = choice.route.count

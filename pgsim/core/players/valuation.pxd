@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, clamp, has, lowest, without_lowest
-from pgsim.core.players.endgame cimport finish_with, last_surplus
+from pgsim.core.players.endgame cimport finish_with, foresee_shops, last_surplus
 from pgsim.core.players.mind cimport (
     CENTS, NO_SURPLUS, Appraisal, Mind, Survey, blend, error, lateness, percent, stamp_of,
 )
@@ -35,12 +35,14 @@ cdef inline void appraise(const Mind* mind, Appraisal* appraisal) noexcept nogil
     appraisal.late = lateness(table)
     appraisal.horizon = clamp(100 * (table.rules.end_cities - table.most_cities) // weights.pace, 10, weights.horizon)
     appraisal.last_round = end_in_sight(mind, weights.last_auction_reserve, all_seats(table), weights.last_auction_slack)
+    appraisal.shortage_fear = 10 * weights.shortage_fear + (10 * weights.shortage_fear_late * appraisal.late >> 8)
     forecast_fuel(mind, appraisal)
     appraisal.slot = weakest_slot(mind, appraisal)
     appraisal.other_capacity = capacity_of(company) - amount(company.load[appraisal.slot], POWER)
     appraisal.upgrades = table.rules.powering[min(amount(company.load[appraisal.slot], POWER), <int>MAX_POWER)]
     if appraisal.last_round:
-        appraisal.without = finish_with(mind, company.rack, 0)
+        foresee_shops(mind, appraisal)
+        appraisal.without = finish_with(mind, appraisal, company.rack, 0)
         appraisal.waiting = 0
     else:
         plan_cash(mind, appraisal)
@@ -51,7 +53,7 @@ cdef inline int running_cost(const Mind* mind, const Appraisal* appraisal, const
     """In cents a round."""
     cdef int price = appraisal.price[plant.kind] + mind.weights.own_demand * plant.burns
     cdef int lacking = max(2 * plant.burns - appraisal.spare[plant.kind], 0)
-    return plant.burns * price + 10 * mind.weights.shortage_fear * lacking
+    return plant.burns * price + appraisal.shortage_fear * lacking
 
 
 cdef inline int weakest_slot(const Mind* mind, const Appraisal* appraisal) noexcept nogil:

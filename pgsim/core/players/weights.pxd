@@ -6,6 +6,8 @@ cdef struct Weights:
     int price_drift
     int shortage_premium
     int shortage_fear
+    int shortage_fear_late
+    int rivals_hoard
     int own_demand
     # Plant value
     int pace
@@ -53,9 +55,13 @@ cdef struct Weights:
     int stock_rounds
     int stock_trigger
     int stock_insurance
+    int insurance_price
+    int stock_spite
     int stock_reserve
     int stock_first
     int denial
+    int denial_early
+    int denial_of_weaker
     int burn_thrift
     # First city
     int cluster_radius
@@ -84,6 +90,7 @@ cdef struct Weights:
     # Tempo
     int place_early
     int place_late
+    int place_for_fuel
     int first_place_charge
     int stall
     int stall_lead
@@ -93,9 +100,12 @@ cdef struct Weights:
     int last_fuel_reserve
     int last_city_worth
     int last_fuel_margin
+    int last_rivals_buy
+    int last_draw_weight
     int last_capacity
     int end_margin
     int end_insurance
+    int end_deterrence
     int patience
     # Promos and the Trust
     int transformer_worth

@@ -8,15 +8,14 @@ from pgsim.core.lanes cimport CITY_BITS, CLOSED, LANES, cost_in, lower
 from pgsim.core.state cimport Company, Table
 
 
-cdef inline int fee_for(const Table* table, int city) noexcept nogil:
-    cdef int taken = table.houses[city]
-    cdef int key = table.rules.house_costs[min(taken, 2)] << CITY_BITS | city
-    return key | -(taken >= table.step)
+cdef inline int fee_with(const Table* table, int city, int houses) noexcept nogil:
+    cdef int key = table.rules.house_costs[min(houses, 2)] << CITY_BITS | city
+    return key | -(houses >= table.step)
 
 
 cdef inline void open_spaces(Table* table) noexcept nogil:
     for city in range(table.zone.cities):
-        table.fee[city] = fee_for(table, city)
+        table.fee[city] = fee_with(table, city, table.houses[city])
     for city in range(table.zone.cities, LANES):
         table.fee[city] = CLOSED
 
@@ -29,7 +28,7 @@ cdef inline void begin_step(Table* table, int step) noexcept nogil:
 
 cdef inline void take_space(Table* table, int city) noexcept nogil:
     table.houses[city] += 1
-    table.fee[city] = fee_for(table, city)
+    table.fee[city] = fee_with(table, city, table.houses[city])
 
 
 cdef inline uint64_t empty_cities(const Table* table) noexcept nogil:

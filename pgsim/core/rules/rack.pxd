@@ -46,6 +46,8 @@ cdef inline bint could_hold(int kind, int fuel) noexcept nogil:
 
 cdef inline Tokens least_to_give_up(const Table* table, const Company* company, int slot) noexcept nogil:
     """One legal choice of the fuel to lose with this slot's plant: the last-named fuels go first."""
+    if not company.stock:
+        return 0
     cdef Tokens room = room_after_swap(table, company, slot), stock = company.stock
     cdef int kind = table.rules.plant[company.plant[slot]].kind, over = misfits(stock, room)
     cdef int fuel = FUELS - 1
