@@ -13,7 +13,7 @@ from pgsim.report.board import Point, draw_board
 from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, plain, series_style, style_axes
 
 PANELS = {"cities": ("Cities", "cities"), "capacity": ("Capacity", "cities"), "money": ("Cash", "Elektro")}
-TRUST = 7  # the grey series
+TRUST = 6  # the black series, which no seat has
 HOUSE_SPREAD = 3.6  # points from a city's centre, where it has several houses
 
 
