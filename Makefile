@@ -8,7 +8,7 @@ CORE := setup.py $(shell find pgsim/core -name '*.pyx' -o -name '*.pxd' -o -name
 .PHONY: core study test lint lab findings sanitize clean
 
 study: .venv/has-base core
-	$(BIN)/pgsim run studies/discount-token.toml
+	$(BIN)/pgsim run studies/discount-token.toml --overwrite
 
 test: .venv/has-dev core
 	$(BIN)/pytest -n auto
@@ -16,18 +16,22 @@ test: .venv/has-dev core
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out setup.py,$(CORE))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out setup.py,$(CORE))
 	$(BIN)/mypy
 
 lab: .venv/has-lab core
 	$(BIN)/jupyter lab notebooks
 
 # The property tests, on a copy of the package that is built with address and bounds sanitizers.
-sanitize: .venv/has-dev
+# That copy is hardly optimised, so it must also play the very games that the real build plays.
+SANITIZED = PYTHONPATH=$(CURDIR)/build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)"
+SIGNATURE = $(BIN)/pgsim bench --games 2000 | tail -1; $(BIN)/pgsim bench --games 2000 --strategy robot | tail -1
+
+sanitize: .venv/has-dev core
 	PGSIM_SANITIZE=1 $(BIN)/python setup.py -q build --force --build-lib build/sanitize --build-temp build/sanitize-objects
-	PYTHONPATH=$(CURDIR)/build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-	$(BIN)/pytest -m property -s
+	test "$$($(SIGNATURE))" = "$$(export $(SANITIZED); $(SIGNATURE))"
+	$(SANITIZED) $(BIN)/pytest -m property -s
 
 clean:
 	rm -rf .venv build pgsim.egg-info pgsim/core/*.so

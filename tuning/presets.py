@@ -46,7 +46,7 @@ STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
     "tycoon": (
         "Waits for big plants, and pays for them",
         "number of the plants bought",
-        {"stopgap_charge": 30, "slot_charge": 25, "keeper_early": 180, "low_plant": -60, "wait_early": 15},
+        {"stopgap_charge": 30, "slot_charge": 12, "keeper_early": 200, "low_plant": -80, "low_first_plant": 40},
     ),
     "bargainer": (
         "Seldom raises, and goes for the discounted plant",
@@ -69,6 +69,7 @@ def _arenas(players: int) -> list[Arena]:
         _arena(4, players=players),
         _arena(1, players=players, discount_token=False, map="usa"),
         _arena(1, players=players, edition="megawatts"),
+        _arena(1, players=players, edition="original"),
     ]
 
 

@@ -104,7 +104,7 @@ cdef class Playthrough:
         table = &self.sitting.game.table
         cdef bint going = True
         with nogil:
-            while going and not (table.round >= round and <int>table.decision == decision and seat in (NOBODY, table.actor)):
+            while going and not waits_for(table, round, decision, seat):
                 going = take_turn(&self.sitting)
         raise_errors(self.counsels)
         return going
@@ -189,6 +189,10 @@ cdef class Playthrough:
         game.table.decision = NOTHING
         award_if_sold(game)
         do_chores(game)
+
+
+cdef bint waits_for(const Table* table, int round, int decision, int seat) noexcept nogil:
+    return table.round >= round and <int>table.decision == decision and seat in (NOBODY, table.actor)
 
 
 cdef void redeal_for_all(Sitting* sitting, uint64_t key) noexcept nogil:

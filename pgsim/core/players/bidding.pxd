@@ -80,8 +80,6 @@ cdef inline int future_surplus(const Mind* mind, Appraisal* appraisal) noexcept 
 
 
 cdef inline int worth_of_waiting(const Mind* mind, const Appraisal* appraisal, int future) noexcept nogil:
-    if mind.table.round == 1:
-        return NO_SURPLUS
     return 0 if appraisal.last_round else appraisal.waiting + percent(future) * mind.weights.wait_for_future
 
 
@@ -101,6 +99,20 @@ cdef inline int choose_offer(const Mind* mind) noexcept nogil:
     if best >> 6 < worth_of_waiting(mind, appraisal, future) + fear * (not appraisal.last_round):
         return PASS
     return best & 63
+
+
+cdef inline int first_fallback(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
+    """In round 1 everybody must buy, so the more rivals remain, the worse the plant that is left."""
+    cdef const Table* table = mind.table
+    cdef uint64_t plants = within_means(table, mind.seat) & ~bit(card)
+    cdef uint64_t future = market_plants(table) & ~on_sale(table) & allowed_plants(table, mind.seat)
+    cdef int best = best_surplus(mind, appraisal, plants) >> 6, worst = best
+    while plants:
+        worst = min(worst, appraisal.surplus[lowest(plants)])
+        plants = without_lowest(plants)
+    if future and chance_of_higher(table, lowest(future)) > 50:
+        best = max(best, surplus_on(mind, appraisal, lowest(future)) - CENTS * mind.weights.first_future)
+    return best - percent(best - worst) * min(mind.weights.first_crowding * (count_of(table.waiting) - 2), 100)
 
 
 cdef inline int fallback_for(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
@@ -136,11 +148,12 @@ cdef inline int choose_limit(const Mind* mind, int card) noexcept nogil:
     cdef int surplus = surplus_on(mind, appraisal, card), minimum = minimum_bid(table, card)
     if table.round > 1 and surplus <= appraisal.waiting:
         return 0
-    fallback = fallback_for(mind, appraisal, card)
+    fallback = first_fallback(mind, appraisal, card) if table.round == 1 else fallback_for(mind, appraisal, card)
     if appraisal.last_round:
         return last_limit(mind, appraisal, card, fallback)
     cdef int shading = weights.bid_shading_first if table.round == 1 else weights.bid_shading
-    cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + percent(surplus - fallback) * shading)
+    cdef int bid_away = percent(surplus - fallback) * shading
+    cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + bid_away)
     cdef int driven = minimum + weights.price_driving * table.rules.plant[card].powers // 10
     return driven if driven > max(limit, minimum) and has_richer_rival(mind) else limit
 

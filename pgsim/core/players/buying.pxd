@@ -54,7 +54,9 @@ cdef inline bint fuel_whole_rack(const Mind* mind, const Shop* shop, const Aim* 
     return True
 
 
-cdef inline void weigh_baskets(const Mind* mind, const Shop* shop, int side, const Aim* aim, Purchase* best) noexcept nogil:
+cdef inline void weigh_baskets(
+    const Mind* mind, const Shop* shop, int side, const Aim* aim, Purchase* best
+) noexcept nogil:
     """Tries each set of plants in one market."""
     cdef Tokens load[MAX_SUBSETS]
     cdef int cost[MAX_SUBSETS]
@@ -77,7 +79,9 @@ cdef inline void weigh_baskets(const Mind* mind, const Shop* shop, int side, con
         best[0] = Purchase(shopping_list(shop, company.stock, load[subset]), load[subset], side, spare, found >> 6)
 
 
-cdef inline bint add_token(const Mind* mind, const Shop* shop, Purchase* purchase, int fuel, int dearest) noexcept nogil:
+cdef inline bint add_token(
+    const Mind* mind, const Shop* shop, Purchase* purchase, int fuel, int dearest
+) noexcept nogil:
     """Adds one token, if it costs at most `dearest` cents and there are room and spare cash for it."""
     cdef const Company* company = &mind.table.company[mind.seat]
     cdef int price = next_price(shop, purchase.basket, fuel)
@@ -148,11 +152,6 @@ cdef inline void deny_fuel(const Mind* mind, const Shop* shop, Purchase* purchas
     purchase[0] = best
 
 
-cdef inline bint is_last_purchase(const Mind* mind) noexcept nogil:
-    cdef const Weights* weights = mind.weights
-    return end_in_sight(mind, weights.last_fuel_reserve, mind.table.waiting, weights.last_auction_slack)
-
-
 cdef inline Purchase fuel_for_now(const Mind* mind, bint last_round, Shop* shop) noexcept nogil:
     """Leaves `shop` as the market that it chose."""
     cdef const Weights* weights = mind.weights
@@ -176,7 +175,7 @@ cdef inline Move choose_purchase(const Mind* mind) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Weights* weights = mind.weights
     cdef int late = lateness(table), denial = CENTS * weights.denial
-    last_round = is_last_purchase(mind)
+    last_round = end_in_sight(mind, weights.last_fuel_reserve, table.waiting)
     purchase = fuel_for_now(mind, last_round, &shop)
     if not last_round:
         for_cities = table.company[mind.seat].money - bill(&shop, purchase.basket) - purchase.spare

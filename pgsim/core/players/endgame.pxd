@@ -75,7 +75,8 @@ cdef inline Tokens rack_with(const Mind* mind, const Appraisal* appraisal, int c
 
 
 cdef inline int last_surplus(const Mind* mind, const Appraisal* appraisal, int card, int price) noexcept nogil:
-    return finish_with(mind, appraisal, rack_with(mind, appraisal, card), price) - appraisal.without + error(mind, OFFER, card)
+    finish = finish_with(mind, appraisal, rack_with(mind, appraisal, card), price)
+    return finish - appraisal.without + error(mind, OFFER, card)
 
 
 cdef inline int last_limit(const Mind* mind, const Appraisal* appraisal, int card, int fallback) noexcept nogil:

@@ -117,11 +117,11 @@ cdef inline void forecast_fuel(const Mind* mind, Appraisal* appraisal) noexcept 
     price[<int>NO_FUEL] = spare[<int>NO_FUEL] = 0
 
 
-cdef inline bint end_in_sight(const Mind* mind, int reserve, int spenders, int slack) noexcept nogil:
+cdef inline bint end_in_sight(const Mind* mind, int reserve, int spenders) noexcept nogil:
     """Whether somebody near the best capacity can pay for the end, if `spenders` first spend the reserve."""
     cdef const Company* company
     cdef const Table* table = mind.table
-    cdef int strongest = 0
+    cdef int strongest = 0, slack = mind.weights.last_auction_slack
     if table.most_cities + SURVEYED < table.rules.end_cities:
         return False
     for seat in range(table.rules.players):

@@ -191,5 +191,6 @@ cdef inline void robot_houses(const Mind* mind, Choice* choice) noexcept nogil:
     cdef const Table* table = mind.table
     cdef const Company* company = &table.company[mind.seat]
     first = -1 if company.network else most_central(table, empty_cities(table), 1)
-    plan_route(table, mind.seat, table.fee, table.fee, first, cities_wanted(table, mind.seat) - company.cities, &choice.route)
+    houses = cities_wanted(table, mind.seat) - company.cities
+    plan_route(table, mind.seat, table.fee, table.fee, first, houses, &choice.route)
     choice.houses = choice.route.count

@@ -34,7 +34,7 @@ cdef inline void appraise(const Mind* mind, Appraisal* appraisal) noexcept nogil
     appraisal.discounted = table.discounted
     appraisal.late = lateness(table)
     appraisal.horizon = clamp(100 * (table.rules.end_cities - table.most_cities) // weights.pace, 10, weights.horizon)
-    appraisal.last_round = end_in_sight(mind, weights.last_auction_reserve, all_seats(table), weights.last_auction_slack)
+    appraisal.last_round = end_in_sight(mind, weights.last_auction_reserve, all_seats(table))
     appraisal.shortage_fear = 10 * weights.shortage_fear + (10 * weights.shortage_fear_late * appraisal.late >> 8)
     forecast_fuel(mind, appraisal)
     appraisal.slot = weakest_slot(mind, appraisal)
@@ -101,7 +101,11 @@ cdef inline void weigh_rack(const Mind* mind, Appraisal* appraisal) noexcept nog
     appraisal.keeper_premium = blend(weights.keeper_early, weights.keeper_late, late)
     appraisal.running_weight = weights.running_cost * horizon * 128 // 1000
     appraisal.stopgap_charge = CENTS * weights.stopgap_charge * (company.plant[0] != NO_CARD)
-    appraisal.number_charge = weights.low_first_plant if mind.table.round == 1 else weights.low_plant
+    appraisal.number_charge = weights.low_plant
+    if mind.table.round == 1:
+        appraisal.number_charge = weights.low_first_plant
+        appraisal.weight[3] += 10 * weights.first_plant_power
+        appraisal.running_weight = percent(appraisal.running_weight * weights.first_plant_fuel)
     set_bonuses(mind, appraisal, rack_worth(mind, appraisal))
     appraisal.waiting = blend(CENTS * weights.wait_early, CENTS * weights.wait_late, late)
     if rules.culling or rules.discount_token:

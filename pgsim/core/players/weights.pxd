@@ -30,6 +30,8 @@ cdef struct Weights:
     int uranium_bonus
     int phase_out_charge
     int low_first_plant
+    int first_plant_power
+    int first_plant_fuel
     int low_plant
     int scrap_by_power
     # Auction
@@ -41,6 +43,8 @@ cdef struct Weights:
     int discount_appetite
     int bid_shading
     int bid_shading_first
+    int first_crowding
+    int first_future
     int fallback_alone
     int fallback_crowded
     int future_weight
