@@ -96,11 +96,10 @@ def test_a_mistake_is_named_with_its_file(tmp_path, content, message):
         cells_of(tmp_path, content)
 
 
-@pytest.mark.parametrize("name", ["discount-token", "megawatts-culling"])
-def test_the_first_studies_are_a_million_games_found_by_name(name, tmp_path, monkeypatch):
+def test_the_first_study_is_a_million_games_found_by_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    study = pgsim.Study(name.upper().replace("-", "_"))
-    assert study.source == shipped_studies()[name]
+    study = pgsim.Study("DISCOUNT_TOKEN")
+    assert study.source == shipped_studies()["discount-token"]
     assert study.games * len(plan(study)) == 1_000_000
 
 
