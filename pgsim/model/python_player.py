@@ -2,17 +2,17 @@
 
 import ast
 import hashlib
-import inspect
 import sys
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.text import read_text
 from pgsim.files.values import blame
+from pgsim.model.fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PythonPlayer:
     def from_class(cls, given: type) -> "PythonPlayer":
         """A class that is already loaded."""
         ancestry = [base for base in given.__mro__[:-1] if not base.__module__.startswith("pgsim.")]
-        return cls(given.__name__, _digest(b"".join(map(_fingerprint, ancestry))), given=given)
+        return cls(given.__name__, _digest(b"".join(map(fingerprint, ancestry))), given=given)
 
     def load(self) -> type:
         """The class. For a file, this runs it, once in each process."""
@@ -56,41 +56,6 @@ class PythonPlayer:
 
 def _digest(code: bytes) -> str:
     return hashlib.sha256(code).hexdigest()[:16]
-
-
-def _fingerprint(player: type) -> bytes:
-    """A class's settings and code. A class typed in a notebook has no source file, so this reads bytecode."""
-    parts = []
-    for name, member in sorted(vars(player).items()):
-        if inspect.isfunction(member):
-            parts += [
-                name.encode(),
-                _bytecode(member.__code__),
-                _settings(member.__defaults__, *_used_by(member)),
-            ]
-        elif not name.startswith("__"):
-            parts += [name.encode(), _settings(member)]
-    return b"".join(parts)
-
-
-def _used_by(method: FunctionType) -> list[object]:
-    """The constants that a method takes from its module and from the functions around it."""
-    try:
-        used = inspect.getclosurevars(method)
-    except ValueError:  # one of them has no value yet
-        return []
-    constants = sorted({**used.globals, **used.nonlocals}.items())
-    return [value for _, value in constants if not isinstance(value, list | dict)]
-
-
-def _bytecode(code: object) -> bytes:
-    if not inspect.iscode(code):
-        return repr(sorted(map(repr, code)) if isinstance(code, frozenset) else code).encode()
-    return b"".join([code.co_code, repr(code.co_names).encode(), *map(_bytecode, code.co_consts)])
-
-
-def _settings(*values: object) -> bytes:
-    return repr([v for v in values if isinstance(v, int | float | str | tuple | list | dict)]).encode()
 
 
 def _defined_names(source: str) -> list[str]:

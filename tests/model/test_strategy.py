@@ -104,6 +104,27 @@ def test_classes_from_python_are_told_apart_by_their_code_and_settings():
 
 
 @pytest.mark.parametrize(
+    "cell",
+    [
+        "def cap(): return EDIT\nclass Miser:\n  def bid_limit(self): return cap()",
+        "CAP = EDIT\nclass Miser:\n  def bid_limit(self): return max(CAP for _ in 'ab')",
+        "class Rule:\n  cap = EDIT\nclass Miser:\n  def bid_limit(self): return Rule.cap, Miser",
+        "class Miser:\n  @staticmethod\n  def cap(): return EDIT",
+        "class Miser:\n  @property\n  def cap(self): return EDIT",
+        "class Miser:\n  @functools.cached_property\n  def cap(self): return EDIT",
+        "@functools.cache\ndef cap(*, most=EDIT): return most\nclass Miser:\n  def f(self): return cap()",
+    ],
+)
+def test_an_edit_to_what_a_notebooks_class_uses_makes_it_another_player(cell):
+    def miser(edit):
+        notebook = {"__name__": "notebook"}
+        exec("import functools\n" + cell.replace("EDIT", edit), notebook)
+        return resolve_strategy(notebook["Miser"], 4)
+
+    assert miser("5") == miser("5") != miser("6")
+
+
+@pytest.mark.parametrize(
     ("spec", "source", "cause"),
     [
         ("player.py", PLAYER, "name the player's class"),
