@@ -1,4 +1,4 @@
-"""`pgsim bench`"""
+"""pgsim bench"""
 
 import hashlib
 import time

@@ -1,4 +1,4 @@
-"""`pgsim duel`"""
+"""pgsim duel"""
 
 from dataclasses import asdict
 from pathlib import Path

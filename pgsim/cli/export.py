@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli.options import ResultsFolder, open_results
-from pgsim.errors import InputError
+from pgsim.cli.outputs import file_ending
 
 
 def command(
@@ -17,7 +17,10 @@ def command(
             metavar="TABLE", help="games, seats, auctions, rounds, estimates, effects, factorial or cells."
         ),
     ],
-    to: Annotated[Path, typer.Option(metavar="FILE", help="A .csv or .parquet file.")],
+    to: Annotated[
+        Path,
+        typer.Option(parser=file_ending(".csv", ".parquet"), metavar="FILE", help="A .csv or .parquet file."),
+    ],
     where: Annotated[
         list[str] | None,
         typer.Option(
@@ -38,8 +41,6 @@ def command(
     from pgsim.report.files import safe_for_spreadsheets
     from pgsim.study.selection import chosen
 
-    if to.suffix.lower() not in (".csv", ".parquet"):
-        raise InputError(f"--to {to}: the file's name must end in .csv or .parquet.")
     rows = chosen(open_results(folder).table(table), where or [], columns.split(",") if columns else [])
     with replacing(to) as draft, draft.open("wb") as file:
         if to.suffix.lower() == ".csv":

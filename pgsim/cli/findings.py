@@ -1,20 +1,13 @@
 """How the experiments' commands hand over a finding: in the terminal, as JSON, as CSV and as a chart."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from pgsim.cli.options import print_json
-from pgsim.cli.telling import file_ending, write_file, write_picture
+from pgsim.cli.outputs import write_file, write_picture
 
 if TYPE_CHECKING:
     from pgsim.lab.finding import Finding
-
-Sheet = Annotated[
-    Path | None,
-    typer.Option(parser=file_ending(".csv"), metavar="FILE", help="Write all the figures as CSV."),
-]
 
 
 def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: bool) -> None:

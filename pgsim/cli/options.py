@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from pgsim.results import Results
 
 
-def _games(text: str) -> int:
-    return whole(text, "--games", 1, MAX_GAMES)
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """A parser that takes a number as a study file does, such as 1e5 or 100,000."""
 
+    def parse(text: str) -> int:
+        try:
+            return whole(text, "it", low, high)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
 
-def _seed(text: str) -> int:
-    return whole(text, "--seed", 0, MAX_SEED)
+    return parse
 
 
 Edition = Annotated[
@@ -47,11 +51,12 @@ Strategies = Annotated[
         help="A preset, a TOML file or file.py:Class, for all seats or once for each.  [default: balanced]",
     ),
 ]
-_SEED = typer.Option(parser=_seed, metavar="N", help="Decides the deals.")
+_SEED = typer.Option(parser=whole_number(0, MAX_SEED), metavar="N", help="Decides the deals.")
 Seed = Annotated[int, _SEED]
 OptionalSeed = Annotated[int | None, _SEED]
 Games = Annotated[
-    int | None, typer.Option(parser=_games, metavar="N", help="How many games, such as 5000 or 1e6.")
+    int | None,
+    typer.Option(parser=whole_number(1, MAX_GAMES), metavar="N", help="How many games, such as 5000 or 1e6."),
 ]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")]
 Scheduler = Annotated[

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup
-from pgsim.cli.telling import Picture, Records, draw_game, print_game
+from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup, whole_number
+from pgsim.cli.outputs import Picture, Records
+from pgsim.cli.telling import draw_game, print_game
 from pgsim.errors import InputError
 from pgsim.study.limits import MAX_GAMES
 
@@ -23,7 +24,10 @@ def command(
     rules: Rules = None,
     strategies: Strategies = None,
     game: Annotated[
-        int, typer.Option(metavar="N", min=0, max=MAX_GAMES, help="Which game of that seed to begin with.")
+        int,
+        typer.Option(
+            parser=whole_number(0, MAX_GAMES), metavar="N", help="Which game of that seed to begin with."
+        ),
     ] = 0,
     games: Games = None,
     records: Records = None,

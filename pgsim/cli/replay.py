@@ -1,4 +1,4 @@
-"""`pgsim replay`"""
+"""pgsim replay"""
 
 from pathlib import Path
 from typing import Annotated

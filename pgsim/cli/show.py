@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pgsim.cli.options import ResultsFolder
-from pgsim.cli.telling import Picture, Records, draw_game, print_game
+from pgsim.cli.outputs import Picture, Records
+from pgsim.cli.telling import draw_game, print_game
 from pgsim.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,16 +1,12 @@
-"""What `play`, `show` and the experiments share: a story in the terminal, and a chart in a file."""
+"""How `play` and `show` tell a game: as a story in the terminal, and as a picture."""
 
-from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from pgsim.errors import InputError
+from pgsim.cli.outputs import write_picture
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
     from rich.console import Console
     from rich.text import Text
 
@@ -20,44 +16,6 @@ if TYPE_CHECKING:
 
 SEAT_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")  # the picture's, as a terminal has them
 TOPIC_WIDTH = 12
-
-
-def file_ending(*endings: str) -> Callable[[str], Path]:
-    """A parser for the name of a file to write, so that a wrong one is refused before any play."""
-
-    def parse(text: str) -> Path:
-        if Path(text).suffix.lower() not in endings:
-            raise InputError(f"{text}: the file's name must end in {' or '.join(endings)}.")
-        return Path(text)
-
-    return parse
-
-
-Picture = Annotated[
-    Path | None,
-    typer.Option(parser=file_ending(".png", ".svg"), metavar="FILE", help="Draw it too, as .png or .svg."),
-]
-Records = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz.")
-]
-
-
-def write_file(path: Path, content: bytes) -> None:
-    """Write a file that the user asked for, and say so."""
-    from pgsim.files.disk import write_atomically, writing
-    from pgsim.parallel import notice
-
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, content)
-    notice(f"Wrote {path}")
-
-
-def write_picture(path: Path, figure: "Figure") -> None:
-    """Write a chart in the format that its name asks for."""
-    from pgsim.report.style import rendered
-
-    write_file(path, rendered(figure, path.suffix.lower()[1:]))
 
 
 def draw_game(path: Path, record: "Record", board: "Board") -> None:

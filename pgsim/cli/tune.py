@@ -1,4 +1,4 @@
-"""`pgsim tune`"""
+"""pgsim tune"""
 
 from dataclasses import asdict
 from pathlib import Path

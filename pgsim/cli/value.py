@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pgsim.cli.findings import Sheet, deliver
+from pgsim.cli.findings import deliver
 from pgsim.cli.options import (
     Edition,
     Games,
@@ -18,7 +18,7 @@ from pgsim.cli.options import (
     Strategies,
     game_setup,
 )
-from pgsim.cli.telling import Picture
+from pgsim.cli.outputs import Picture, Sheet
 from pgsim.errors import InputError
 from pgsim.files.names import match
 

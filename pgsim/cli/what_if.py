@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from pgsim.cli.findings import Sheet, deliver
+from pgsim.cli.findings import deliver
 from pgsim.cli.options import Games, Jobs, Json, Scheduler, Seed, Strategies
-from pgsim.cli.telling import Picture
+from pgsim.cli.outputs import Picture, Sheet
 
 
 def command(

@@ -28,17 +28,28 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a file to fill, which takes the place of `path` if all goes well."""
-    draft = path.with_name(f".{path.stem[:100]}-{os.getpid()}{UNFINISHED}")
-    try:
-        with writing(path):
+    """Give a file to fill, which replaces `path` if all goes well. Its folder is made if need be."""
+    with writing(path):
+        if path.is_dir():
+            raise WriteError(f"Cannot write {path}: it is a folder.")
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            yield path
+            return
+        target = Path(os.path.realpath(path))  # so that a link stays a link
+        draft = target.with_name(f".{target.stem[:100]}-{os.getpid()}{UNFINISHED}")
+        new_folders = [folder for folder in target.parents if not folder.exists()]
+        try:
+            for folder in reversed(new_folders):
+                folder.mkdir(exist_ok=True)
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+            draft.replace(target)
+        except BaseException:
+            for remove in (draft.unlink, *(folder.rmdir for folder in new_folders)):
+                with suppress(OSError):
+                    remove()
+            raise
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.files.disk import write_atomically, writing
+from pgsim.files.disk import write_atomically
 from pgsim.files.values import blame, shown
 
 MAX_FILE_BYTES = 1_000_000
@@ -89,10 +89,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def write_text(path: str | PathLike[str], text: str) -> None:
     """Write a UTF-8 file whole or not at all, making its folder if need be."""
-    target = Path(path)
-    with writing(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, text.encode())
+    write_atomically(Path(path), text.encode())
 
 
 @contextmanager

@@ -92,6 +92,12 @@ def flag(value: object, what: str) -> bool:
     return switch
 
 
+def check_format(value: object, what: str, newest: int) -> None:
+    """Refuse a file whose `format` is newer than this pgsim reads."""
+    if (found := whole(value, "format", 1, 10**6)) > newest:
+        raise InputError(f"this is {what} format {found}, and this pgsim reads up to {newest}; upgrade pgsim")
+
+
 def is_list(value: object) -> bool:
     """Whether a value is a list or, from Python, something that stands in for one."""
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0

@@ -13,7 +13,7 @@ from pgsim.analysis.intervals import Floats
 from pgsim.analysis.metric import Metric
 from pgsim.core.simulator import Simulator
 from pgsim.model.setup import Setup
-from pgsim.parallel import map_unordered, stop_event
+from pgsim.parallel import map_unordered, pieces, stop_event
 
 TASK_GAMES = 10_000
 PYTHON_TASK_GAMES = 200
@@ -26,7 +26,7 @@ def play_trials(
     trials: Sequence[Trial], metrics: Sequence[Metric], seed: int, advance: Callable[[int], None]
 ) -> list[Floats]:
     """For each trial, a row of SUMS for each metric. Those of other deals can be added to them."""
-    processes = any(strategy.python for setup, _ in trials for strategy in setup.strategies)
+    processes = any(setup.runs_python for setup, _ in trials)
     tasks = _tasks(trials, PYTHON_TASK_GAMES if processes else TASK_GAMES)
     sums = [np.zeros((len(metrics), len(SUMS))) for _ in trials]
     for index, games, found in map_unordered(partial(_play, metrics, seed), tasks, processes=processes):
@@ -45,8 +45,7 @@ def estimates(sums: Floats, simultaneous: bool) -> pl.DataFrame:
 
 def _tasks(trials: Sequence[Trial], games: int) -> Iterator[tuple[int, Setup, range]]:
     for index, (setup, deals) in enumerate(trials):
-        size = ceil(games / setup.rotations)
-        yield from ((index, setup, deals[first : first + size]) for first in range(0, len(deals), size))
+        yield from ((index, setup, piece) for piece in pieces(deals, ceil(games / setup.rotations)))
 
 
 def _play(metrics: Sequence[Metric], seed: int, task: tuple[int, Setup, range]) -> tuple[int, int, Floats]:

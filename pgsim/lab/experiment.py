@@ -14,7 +14,7 @@ from pgsim.files.values import as_table, whole
 from pgsim.lab.finding import table_of
 from pgsim.lab.forks import Fork, fork_deals
 from pgsim.model.setup import Setup, resolve_setup
-from pgsim.parallel import map_unordered, progress
+from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.report.wording import count
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
@@ -67,7 +67,7 @@ class Experiment:
         rotations = self.setup.rotations
         deals = range(self._deals, self._deals + -(-games // rotations))
         self._deals = deals.stop
-        tasks = (deals[first : first + TASK_DEALS] for first in range(0, len(deals), TASK_DEALS))
+        tasks = pieces(deals, TASK_DEALS)
         # Most of the time between playouts is Python's, so threads would queue for it.
         done = map_unordered(partial(fork_deals, self.setup, self.seed, fork), tasks, processes=True)
         with progress(len(deals) * rotations, label) as advance:

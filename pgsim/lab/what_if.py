@@ -1,6 +1,5 @@
 """Each seat's chances in a position of a recorded game, as it stands and after some alternatives."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -15,16 +14,15 @@ import polars as pl
 from pgsim.analysis.by_deal import means, moments, pooled
 from pgsim.core.names import Decision
 from pgsim.errors import IllegalMove, InputError
-from pgsim.files.text import read_text
-from pgsim.files.values import as_list, as_table, blame, shown, whole
+from pgsim.files.values import as_list, blame, shown, whole
 from pgsim.lab.alternatives import Step, in_words, read_steps, take_step
 from pgsim.lab.finding import Finding, table_of
 from pgsim.lab.positions import Position
 from pgsim.lab.what_if_report import AS_IT_STANDS, chances_table, chart, describe, position_table, sentences
 from pgsim.model.setup import setup_from_record
 from pgsim.model.strategy import DEFAULT
-from pgsim.parallel import map_unordered, progress, stop_event
-from pgsim.records.files import Record, read_records
+from pgsim.parallel import map_unordered, pieces, progress, stop_event
+from pgsim.records.files import Record, as_record, read_game, read_records
 from pgsim.records.replay import MAX_ROUNDS
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
@@ -60,7 +58,7 @@ def what_if(
         raise InputError("A move is counted within its round: give the round too.")
     round = None if round is None else whole(round, "round", 1, MAX_ROUNDS)
     move, tried = whole(move, "move", 1, 10**6), _named(alternatives)
-    found = record if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
+    found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
     with nullcontext() if isinstance(record, Mapping) else blame(record), _as_input_error():
         setup = setup_from_record(found).with_strategies(as_list(strategies))
         position = Position(found, setup, round, move)
@@ -99,22 +97,11 @@ def _as_input_error() -> Iterator[None]:
 
 def _read(path: Path, game: int) -> Record:
     records = (
-        [_read_json(path)] if path.suffix.lower() == ".json" else (each for _, each in read_records(path))
+        [read_game(path)] if path.suffix.lower() == ".json" else (each for _, each in read_records(path))
     )
     for record in islice(records, whole(game, "game", 1, MAX_GAMES) - 1, None):
         return record
     raise InputError(f"{path}: there is no game {game} in this file")
-
-
-def _read_json(path: Path) -> Record:
-    """One game that a person typed, on any number of lines."""
-    text = read_text(path)
-    try:
-        record = json.loads(text)
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{path}: not one game in valid JSON ({error})") from None
-    with blame(path):
-        return as_table(record, "a game record")
 
 
 def _named(alternatives: object) -> dict[str, list[Step]]:
@@ -162,7 +149,7 @@ def _chances(
     jobs: int | None,
     scheduler: str | None,
 ) -> pl.DataFrame:
-    tasks = (range(games)[first : first + TASK_PLAYOUTS] for first in range(0, games, TASK_PLAYOUTS))
+    tasks = pieces(range(games), TASK_PLAYOUTS)
     play = partial(_play, position, alternatives, seed)
     wins: list[pl.DataFrame] = []
     gains: list[pl.DataFrame] = []

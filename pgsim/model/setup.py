@@ -55,6 +55,11 @@ class Setup:
         """How often each deal is played, so that unlike strategies sit in every seat."""
         return 1 if all(map(self.strategies[0].plays_like, self.strategies)) else self.players
 
+    @property
+    def runs_python(self) -> bool:
+        """Whether a seat is played by Python code, so that only processes can play games side by side."""
+        return any(strategy.python for strategy in self.strategies)
+
     def with_strategies(self, strategies: Iterable[object]) -> "Setup":
         """The same game with other players: one strategy for all seats, or one for each."""
         return replace(self, strategies=_seat(list(strategies), self.players, None))

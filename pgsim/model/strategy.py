@@ -13,7 +13,7 @@ import tomli_w
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.text import read_toml, write_text
-from pgsim.files.values import as_table, as_text, blame, whole
+from pgsim.files.values import as_table, as_text, blame, check_format, whole
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.library import DATA, PRESETS, beside, check_like_depth
 from pgsim.model.limits import PLAYER_COUNTS
@@ -127,7 +127,7 @@ def _from_table(
     typed: Mapping[Any, Any], name: str | None, players: int, folder: Path | None, depth: int
 ) -> Strategy:
     table = names.match_keys({key: v for key, v in typed.items() if names.find(key, _KEYS)}, _KEYS)
-    _check_format(table.get("format", FORMAT))
+    check_format(table.get("format", FORMAT), "strategy", FORMAT)
     as_text(table.get("description", ""), "description")
     loose = {key: value for key, value in typed.items() if not names.find(key, _KEYS)}
     changes = _changes(table, loose, players)
@@ -154,13 +154,6 @@ def _from_table(
     if missing := [parameter for parameter in parameters() if parameter not in values]:
         raise InputError(f"no value is given for {', '.join(missing)}")
     return Strategy(name, kind, FrozenDict({key: values[key] for key in parameters()}), parent.python)
-
-
-def _check_format(value: object) -> None:
-    if (found := whole(value, "format", 1, 10**6)) > FORMAT:
-        raise InputError(
-            f"this is strategy format {found}, and this pgsim reads up to {FORMAT}; upgrade pgsim"
-        )
 
 
 def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -> dict[str, Any]:

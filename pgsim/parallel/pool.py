@@ -120,6 +120,11 @@ class _Call(Generic[Task, Result]):
             _stop.reset(token)
 
 
+def pieces(numbers: range, size: int) -> Iterator[range]:
+    """Consecutive games or deals, cut into tasks of at most `size`."""
+    return (numbers[first : first + size] for first in range(0, len(numbers), size))
+
+
 def map_unordered(
     function: Callable[[Task], Result],
     tasks: Iterable[Task],

@@ -27,7 +27,7 @@ def respelled(typed: dict[str, Any]) -> dict[str, Any]:
 
 
 def _round(typed: dict[str, Any]) -> dict[str, Any]:
-    entry = {names.fold(key): value for key, value in typed.items()}
+    entry = {names.fold(str(key)): value for key, value in typed.items()}
     if isinstance(moves := entry.get("moves"), list):
         entry["moves"] = [_move(move) if isinstance(move, list) and len(move) > 1 else move for move in moves]
     if "after" in entry:
@@ -49,7 +49,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [item if type(item) is int else _plain(item) for item in value]
     if isinstance(value, dict):
-        return {names.fold(key): _plain(item) for key, item in value.items()}
+        return {names.fold(str(key)): _plain(item) for key, item in value.items()}
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return value.strip().lower()
     if isinstance(value, str | float):

@@ -106,12 +106,7 @@ def _guessed_seconds(setup: Setup) -> float:
     """What a game takes, on the slow side, until a batch has been timed."""
     if any(strategy.kind == "search" for strategy in setup.strategies):
         return 1.0
-    return 0.02 if _has_python_player(setup) else 0.0002
-
-
-def _has_python_player(setup: Setup) -> bool:
-    """Whether a game needs the interpreter, and so a process to itself."""
-    return any(strategy.python for strategy in setup.strategies)
+    return 0.02 if setup.runs_python else 0.0002
 
 
 class Filler:
@@ -127,7 +122,7 @@ class Filler:
 
     def play(self, advance: Callable[[int], None]) -> None:
         """Play and store every game that is lacking. If it is stopped, what was played is stored first."""
-        processes = any(map(_has_python_player, self._setups))
+        processes = any(setup.runs_python for setup in self._setups)
         try:
             with closing(map_unordered(_play, self._batches(), processes=processes)) as results:
                 for played in results:

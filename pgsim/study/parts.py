@@ -58,7 +58,7 @@ def write_part(folder: Path, cell: int, first: int, stop: int, tables: Mapping[s
         part.checksums[table] = zlib.crc32(content)
         path = part.path(folder, table)
         with writing(path):
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(exist_ok=True)  # fails, as it should, if the results were deleted meanwhile
         write_atomically(path, content)
     with writing(folder / LEDGER), (folder / LEDGER).open("ab") as ledger:
         ledger.write(_line(part))

@@ -135,3 +135,17 @@ def test_bad_input_is_refused(options, message):
 def test_a_finished_game_needs_a_round():
     with pytest.raises(pgsim.InputError, match="the game is over"):
         pgsim.what_if(recorded())
+
+
+@pytest.mark.parametrize("in_a_file", [False, True])
+def test_a_typed_game_is_read_as_forgivingly_as_a_line_of_records(in_a_file, tmp_path):
+    def chances(record):
+        (path := tmp_path / "ours.json").write_text(json.dumps(record, indent=2))
+        return pgsim.what_if(path if in_a_file else record, games=20, jobs=1).table
+
+    typed = {key.title(): value for key, value in OPENING.items()} | {
+        "Order": list(map(str, OPENING["order"]))
+    }
+    assert_frame_equal(chances(typed), chances(OPENING))
+    with pytest.raises(pgsim.InputError, match="record format 9"):
+        chances(OPENING | {"format": 9})

@@ -1,0 +1,50 @@
+"""The files that commands write on request: their options, and writing them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def file_ending(*endings: str) -> Callable[[str], Path]:
+    """A parser for the name of a file to write, so that a wrong one is refused before any play."""
+
+    def parse(text: str) -> Path:
+        if Path(text).suffix.lower() not in endings:
+            raise typer.BadParameter(f"{text}: the file's name must end in {' or '.join(endings)}.")
+        return Path(text)
+
+    return parse
+
+
+Picture = Annotated[
+    Path | None,
+    typer.Option(parser=file_ending(".png", ".svg"), metavar="FILE", help="Draw it too, as .png or .svg."),
+]
+Records = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz.")
+]
+Sheet = Annotated[
+    Path | None,
+    typer.Option(parser=file_ending(".csv"), metavar="FILE", help="Write all the figures as CSV."),
+]
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write a file that the user asked for, and say so."""
+    from pgsim.files.disk import write_atomically
+    from pgsim.parallel import notice
+
+    write_atomically(path, content)
+    notice(f"Wrote {path}")
+
+
+def write_picture(path: Path, figure: "Figure") -> None:
+    """Write a chart in the format that its name asks for."""
+    from pgsim.report.style import rendered
+
+    write_file(path, rendered(figure, path.suffix.lower()[1:]))
