@@ -22,6 +22,11 @@ lint: .venv/has-dev
 lab: .venv/has-lab core
 	$(BIN)/jupyter lab notebooks
 
+# Plays whatever results/ lacks, then writes docs/findings.md and the notebooks' outputs.
+findings: .venv/has-dev core
+	$(BIN)/python -m findings
+	$(BIN)/python -m findings.notebooks
+
 # The property tests, on a copy of the package that is built with address and bounds sanitizers.
 # That copy is hardly optimised, so it must also play the very games that the real build plays.
 SANITIZED = PYTHONPATH=$(CURDIR)/build/sanitize PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \

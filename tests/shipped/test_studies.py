@@ -1,0 +1,59 @@
+"""Every shipped study runs by name, and is large enough."""
+
+from math import sqrt
+from pathlib import Path
+
+import polars as pl
+import pytest
+from support.studies import pgsim_command
+
+import pgsim
+from pgsim.study.plan import plan
+from pgsim.study.shipped import shipped_studies
+
+NAMES = [name for name in shipped_studies() if not pgsim.Study(name).balance]
+
+
+def arms_of(name):
+    return {cell.arm: cell.setup for cell in plan(pgsim.Study(name))}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    # Drawing is most of a small run's cost, and has tests of its own.
+    monkeypatch.setattr("pgsim.report.page._picture", lambda panel: "")
+    status, out, _ = pgsim_command(capsys, "run", name, "--games", 2000, "--jobs", 1)
+    assert status == 0
+    assert pgsim.Study(name).title in out
+    folder = tmp_path / "results" / name
+    assert (folder / "report.html").exists()
+    unfinished = pl.read_csv(folder / "estimates.csv", infer_schema_length=None).filter(metric="unfinished")
+    assert unfinished.height == len(plan(pgsim.Study(name)))
+    assert unfinished["games"].min() >= 2000
+    assert unfinished["estimate"].max() < 0.01
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_even_a_share_of_a_half_is_good_to_three_tenths_of_a_point(name):
+    assert 1.96 * sqrt(0.25 / pgsim.Study(name).games) <= 0.003
+
+
+def test_maps_has_every_board():
+    boards = {setup.map for setup in arms_of("maps").values()}
+    assert boards == {path.stem for path in (Path(pgsim.__file__).parent / "data" / "maps").glob("*.toml")}
+
+
+def test_promos_has_each_card_alone_and_all_together():
+    *alone, together = (setup.rules.promos for setup in arms_of("promos").values())
+    assert sorted(alone) == sorted([(), *((card,) for card in together)])
+    assert len(together) == 9
+
+
+def test_the_switches_of_editions_are_all_that_makes_the_original_recharged():
+    study, arms = pgsim.Study("editions"), arms_of("editions")
+    switches = {
+        key: value for arm in study.arms.values() if "edition" not in arm for key, value in arm.items()
+    }
+    (switched,) = plan(pgsim.Study(games=1, game={"edition": "megawatts", "map": "germany", **switches}))
+    assert switched.setup.rules == arms["recharged"].rules

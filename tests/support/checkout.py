@@ -1,0 +1,7 @@
+"""Makes the checkout's `findings` scripts importable, behind whichever pgsim is installed."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent.parent
+sys.path.append(str(ROOT))
