@@ -10,6 +10,7 @@ from pgsim.analysis.statistics import Statistics
 from pgsim.analysis.summary import Summary, analyse
 from pgsim.extras import require
 from pgsim.files.names import match
+from pgsim.study.folder import REPORT
 from pgsim.study.parts import TABLES
 from pgsim.study.store import Stored
 
@@ -118,7 +119,7 @@ class Results:
         from pgsim.report.files import write
 
         write(self._stored, self._summary)
-        return self.folder / "report.html"
+        return self.folder / REPORT
 
     def __repr__(self) -> str:
         stored = self._stored

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-ALPHA = 0.05
+from pgsim.analysis.intervals import ALPHA
+
 LARGEST_BET = 0.75
 
 

@@ -10,6 +10,7 @@ from pgsim.cli.outputs import Picture, Records
 from pgsim.cli.telling import draw_game, print_game
 from pgsim.errors import InputError
 from pgsim.study.limits import MAX_GAMES
+from pgsim.words import count
 
 if TYPE_CHECKING:
     from pgsim.core.simulator import Simulator
@@ -50,7 +51,7 @@ def command(
     simulator = Simulator(game_setup(edition, map, players, rules, strategies))
     if records:
         write_records(records, _with_progress(simulator, seed, numbers))
-        print(f"Wrote {len(numbers):,} game{'s' * (len(numbers) > 1)} to {records}")
+        print(f"Wrote {count(len(numbers), 'game')} to {records}")
     else:
         for number in numbers:
             print(end="\n" * (number > game))

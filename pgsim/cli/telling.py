@@ -29,7 +29,7 @@ def draw_game(path: Path, record: "Record", board: "Board") -> None:
 def print_game(record: "Record") -> None:
     """Tell a game, round by round."""
     from pgsim.records.tell import tell
-    from pgsim.report.terminal import new_console
+    from pgsim.report.console import new_console
 
     console, story = new_console(), tell(record)
     console.print(story.title, style="bold")
@@ -67,7 +67,7 @@ def _coloured(sentence: str) -> "Text":
 
 
 def _print_end(console: "Console", story: "Story") -> None:
-    from pgsim.report.terminal import new_table
+    from pgsim.report.console import new_table
 
     table = new_table("", "Strategy", "Powered", "Cash", "Cities", "Capacity", "Plants")
     for column in table.columns[2:6]:

@@ -10,8 +10,9 @@ from pgsim.lab.balance_spec import Goal, Point
 from pgsim.lab.finding import figure_of, rows_by
 from pgsim.report import panels, wording
 from pgsim.report.chart import Chart
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
 from pgsim.study.sections import one_line
+from pgsim.words import listed
 
 MET, NOT_SHOWN, NOT_MET = "met", "not shown to be met", "not met"
 SIDES = ("before", "after")
@@ -51,7 +52,7 @@ def sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> It
         yield "These are the nearest values that the search found; it does not try every combination."
         pairs = zip(goal.dials, point, strict=True)
         if ends := [d.key for d, setting in pairs if setting in (d.low, d.high) and not d.is_switch]:
-            yield f"At the end of the range: {wording.listed(ends)}."
+            yield f"At the end of the range: {listed(ends)}."
     if unfinished := rows_by(found, "metric")["unfinished"]["after"]:
         yield f"{unfinished:.2%} of the variant's games stop at the round limit, and are left out."
     yield (

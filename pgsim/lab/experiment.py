@@ -15,8 +15,8 @@ from pgsim.lab.finding import table_of
 from pgsim.lab.forks import Fork, fork_deals
 from pgsim.model.setup import Setup, resolve_setup
 from pgsim.parallel import map_unordered, pieces, progress
-from pgsim.report.wording import count
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.words import count
 
 TASK_DEALS = 100
 SURVEY_GAMES = 1500

@@ -11,7 +11,7 @@ import polars as pl
 from pgsim.analysis.intervals import critical_value
 from pgsim.lab.experiment import Experiment
 from pgsim.lab.plant_forks import Lot, Trial, fork_plants
-from pgsim.report.wording import count
+from pgsim.words import count
 
 COLUMNS = {"plant": int, "stage": str, "cheap": float, "dear": float, "at_number": float, "short": bool}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from textwrap import TextWrapper, fill
+from textwrap import fill
 from typing import Any
 
 import polars as pl
@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from pgsim.analysis.metric import SHARE
 from pgsim.model.setup import Setup
 from pgsim.report import wording
-from pgsim.report.tables import Table
-from pgsim.report.terminal import new_console, print_table
+from pgsim.report.console import new_console, print_sentences, print_table
+from pgsim.report.table import Table
+from pgsim.words import printable
 
 HTML = """\
 <div class="tex2jax_ignore mathjax_ignore"><h3>{{ finding.title }}</h3><p>{{ finding.played }}</p>
@@ -56,14 +57,12 @@ class Finding:
     def show(self) -> None:
         """Print the tables and what they say."""
         console = new_console()
-        console.print(wording.printable(self.title), style="bold")
-        console.print(fill(wording.printable(self.played), console.width))
+        console.print(printable(self.title), style="bold")
+        console.print(fill(printable(self.played), console.width))
         for table in self._shown:
             print_table(console, table)
         console.print()
-        bullet = TextWrapper(console.width, "- ", "  ", break_long_words=False, break_on_hyphens=False)
-        for sentence in map(wording.printable, self.sentences):
-            console.print(bullet.fill(sentence), soft_wrap=True)
+        print_sentences(console, self.sentences)
 
     def __repr__(self) -> str:
         return f"<Finding: {self.title} Tables: {', '.join(self.tables)}>"

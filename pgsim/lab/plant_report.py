@@ -13,8 +13,9 @@ from pgsim.records.tell import describe_plant
 from pgsim.report import wording
 from pgsim.report.forest import draw_intervals, label_rows
 from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
+from pgsim.words import joined
 
 Deck = Mapping[int, PowerPlant]
 
@@ -79,7 +80,7 @@ def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
     }
     for heading, group in groups.items():
         if group:
-            yield f"{heading}: {wording.listed([str(deck[plant].card) for plant in group], len(deck))}."
+            yield f"{heading}: {joined(deck[plant].card for plant in group)}."
     yield (
         "The fair price is for whoever has the turn to offer and can pay the plant's number, whether or not "
         "they want it. Below 0, they must be paid to take it. The price paid is the keenest bidder's."

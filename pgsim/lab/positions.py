@@ -12,7 +12,7 @@ from pgsim.files import names
 from pgsim.model.setup import Setup
 from pgsim.records.files import Record
 from pgsim.records.replay import follow, start
-from pgsim.report.wording import count
+from pgsim.words import count
 
 BACKS = ("plug", "socket")
 

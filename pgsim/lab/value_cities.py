@@ -17,7 +17,7 @@ from pgsim.parallel import workers
 from pgsim.report import panels
 from pgsim.report.board import draw_board
 from pgsim.report.chart import Chart, Panel
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
 
 GAMES = 10_000
 COLUMNS = {"city": str, "zone": str, "pick": int, "gain": float}

@@ -16,7 +16,8 @@ from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
 from pgsim.report import panels, wording
 from pgsim.report.chart import Chart, Panel
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
+from pgsim.words import joined
 
 GAMES = 4000
 REACHED = 0.2  # of games; later rounds are not forked
@@ -150,8 +151,7 @@ def _order_sentences(ends: pl.DataFrame) -> Iterator[str]:
     rows = rows_by(ends, "round")
     for sign, verb in ((1, "better"), (-1, "worse")):
         if rounds := [round for round, row in rows.items() if sign_of(row) == sign]:
-            listed = wording.listed([str(round) for round in rounds])
-            yield f"Last place is {verb} than first in round{'s' * (len(rounds) > 1)} {listed}."
+            yield f"Last place is {verb} than first in round{'s' * (len(rounds) > 1)} {joined(rounds)}."
     if not any(map(sign_of, rows.values())):
         yield "In no round is last place shown to be better or worse than first."
     yield "A place lasts for its round; in round 1, only until the order is made anew after the auction."

@@ -13,7 +13,7 @@ from pgsim.lab.finding import figure_of, gain, points, rows_by, sign_of
 from pgsim.records.tell import describe_tokens
 from pgsim.report import panels, wording
 from pgsim.report.chart import Chart
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
 
 AS_IT_STANDS = "as it stands"
 

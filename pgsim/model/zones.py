@@ -12,6 +12,7 @@ from pgsim.files.values import blame
 from pgsim.model import limits
 from pgsim.model.board import Board, routes, zone_cities
 from pgsim.model.readers import name_list
+from pgsim.words import listed
 
 Zone = tuple[str, ...]
 
@@ -34,8 +35,9 @@ def cut_off(board: Board, regions: Iterable[str]) -> list[str]:
 def check_connected(board: Board, regions: Iterable[str], what: str) -> None:
     """Refuse a map or zone in which some city cannot be reached."""
     if lost := cut_off(board, regions):
-        listed = ", ".join(lost[:8]) + (f" and {len(lost) - 8} more" if len(lost) > 8 else "")
-        raise InputError(f"{what} is not connected: none of its links joins {listed} to the other cities")
+        raise InputError(
+            f"{what} is not connected: none of its links joins {listed(lost, 9)} to the other cities"
+        )
 
 
 def named_zone(board: Board, typed: object) -> Zone:

@@ -10,7 +10,8 @@ from pgsim.core.names import Decision
 from pgsim.core.view import View
 from pgsim.records.files import Record
 from pgsim.records.replay import start
-from pgsim.records.tell_market import MarketWatcher, joined
+from pgsim.records.tell_market import MarketWatcher
+from pgsim.words import count, joined
 
 # While one of these is open, the market's chores are only half done.
 UNSETTLED = (Decision.BID, Decision.SCRAP, Decision.ATTACH)
@@ -74,15 +75,15 @@ def describe_plant(plant: PowerPlant) -> str:
 
 def describe_tokens(tokens: Mapping[str, int]) -> str:
     """Some fuel in words."""
-    return joined(f"{count} {fuel}" for fuel, count in tokens.items()) if tokens else "nothing"
+    return joined(f"{amount} {fuel}" for fuel, amount in tokens.items()) if tokens else "nothing"
 
 
 def _seat(seat: int) -> str:
     return f"Seat {seat}"
 
 
-def _cities(count: int) -> str:
-    return f"{count} {'city' if count == 1 else 'cities'}"
+def _cities(how_many: int) -> str:
+    return count(how_many, "city", "cities")
 
 
 class _Teller:

@@ -1,11 +1,12 @@
 """What happened to the plant market between two moments of a game, and why."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from pgsim.core.codec import FLUX, Card
 from pgsim.core.match import Match
 from pgsim.core.view import View
+from pgsim.words import joined
 
 STEP2 = "the market changes for Step 2"
 FLUX_DRAWN = "the flux generator is drawn"
@@ -16,12 +17,6 @@ EVENTS = {
     "surplus": "The surplus card is drawn: some of the dearest fuel is added to the market.",
     "step3": "The Step 3 card is drawn, and the deck is shuffled.",
 }
-
-
-def joined(items: Iterable[object]) -> str:
-    """Items in running text."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _do(cards: Collection[Card], verb: str) -> str:

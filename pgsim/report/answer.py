@@ -12,8 +12,9 @@ from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import Tournament, tournaments
 from pgsim.analysis.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.report import effect_sentences, scope, wording
-from pgsim.report.wording import Row, count, listed
+from pgsim.report.wording import Row
 from pgsim.study.store import Stored
+from pgsim.words import count, listed
 
 MOST_TOURNAMENTS = 4
 

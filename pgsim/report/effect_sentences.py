@@ -12,7 +12,8 @@ from pgsim.analysis.metrics import WIN_ORDER, WIN_STRATEGY
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.report import wording
-from pgsim.report.wording import Row, count, listed
+from pgsim.report.wording import Row
+from pgsim.words import count, listed
 
 MOST_TOLD, MOST_TOLD_BRIEFLY = 5, 2  # metrics that get a sentence of their own
 

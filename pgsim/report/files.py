@@ -6,9 +6,9 @@ import polars as pl
 
 from pgsim.analysis.summary import Summary
 from pgsim.files.disk import write_atomically
+from pgsim.study.folder import REPORT
 from pgsim.study.store import Stored
 
-REPORT = "report.html"
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 

@@ -11,19 +11,6 @@ from pgsim.report.style import FAINT, plain, series_style
 SCALE_ON_TOP_FROM = 24  # rows, beyond which the scale below is out of sight
 
 
-def draw_forest(
-    ax: Axes,
-    labels: Sequence[str],
-    estimates: ArrayLike,
-    lows: ArrayLike,
-    highs: ArrayLike,
-    reference: float | None = 0.0,
-) -> None:
-    """Draw the rows from the top down, with a line at `reference`. A missing figure leaves a gap."""
-    label_rows(ax, labels, reference)
-    draw_intervals(ax, np.arange(len(labels)), estimates, lows, highs)
-
-
 def label_rows(ax: Axes, labels: Sequence[str], reference: float | None = None) -> None:
     """Name rows 0, 1, … from the top down, and draw a line at `reference`."""
     if reference is not None:

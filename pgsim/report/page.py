@@ -13,7 +13,7 @@ from pgsim.analysis.tournament import tournaments
 from pgsim.report import answer, play_charts, scope, study_charts, tables
 from pgsim.report.chart import Chart, Panel
 from pgsim.report.style import COLOURS, rendered
-from pgsim.report.tables import Table
+from pgsim.report.table import Table
 from pgsim.study.store import Stored
 
 MOST_CELLS = 64

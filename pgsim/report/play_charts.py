@@ -9,7 +9,7 @@ from matplotlib.colors import CenteredNorm
 
 from pgsim.analysis.labels import cell_label, joined
 from pgsim.analysis.tournament import Tournament
-from pgsim.core.simulator import FLUX_NUMBER
+from pgsim.core.names import FLUX_NUMBER
 from pgsim.report import panels
 from pgsim.report.board import draw_board
 from pgsim.report.chart import FRAME_HEIGHT, Chart, Panel

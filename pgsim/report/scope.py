@@ -10,10 +10,10 @@ from pgsim.analysis.metrics import FIRED
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import Tournament, same_game
 from pgsim.model.setup import Setup, differences
-from pgsim.report.wording import count, listed
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
 from pgsim.study.store import Stored
+from pgsim.words import count, listed
 
 MOST_ARMS_TOLD = 3  # beyond this the arms are told together
 SAMPLE_CELLS = 4

@@ -1,7 +1,6 @@
-"""A study's tables as text, for the terminal and the page alike."""
+"""A study's tables, with their figures as text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 
 import polars as pl
@@ -13,22 +12,12 @@ from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import Tournament
 from pgsim.analysis.verdicts import EFFECT
 from pgsim.report import scope, wording
+from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
 FIRED_HEADING = "Rules fired, times a game"
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rows of text. A row of a single item is a heading for those below it."""
-
-    title: str
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    figures: range = range(0)  # the columns that hold numbers
-    strong: Sequence[int] = field(default=())  # the rows that hold an effect
 
 
 def _rows_of(frame: pl.DataFrame, cell: int) -> dict[str, Row]:

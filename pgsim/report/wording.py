@@ -1,6 +1,5 @@
-"""Figures and lists as text: in the game's units, and to no more digits than their intervals bear."""
+"""Figures as text: in the game's units, and to no more digits than their intervals bear."""
 
-import re
 from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
@@ -65,11 +64,6 @@ def with_interval(row: Row, unit: str, *, signed: bool = False) -> str:
     return text if row["low"] is None else f"{text} ({interval(row, unit, signed=signed)})"
 
 
-def count(how_many: int, noun: str) -> str:
-    """A count and its noun."""
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
-
-
 def plus_minus(row: Row, unit: str, *, signed: bool = False) -> str:
     """A row's estimate and the longer side of its interval, for a narrow column."""
     text = estimate(row, unit, signed=signed)
@@ -82,15 +76,3 @@ def doubt(rows: Sequence[Row], unit: str, places: int) -> str:
     """The longest side of the rows' intervals, rounded up so that it never claims too much."""
     side = max(max(row["high"] - row["estimate"], row["estimate"] - row["low"]) for row in rows)
     return f"±{ceil(side * scale(unit) * 10**places) / 10**places:.{places}f}"
-
-
-def listed(items: Sequence[str], most: int = 12) -> str:
-    """Items in running text. Semicolons part those that hold commas."""
-    shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1} more"]
-    comma = "; " if any(", " in item for item in shown) else ", "
-    return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
-
-
-def printable(text: object) -> str:
-    """The user's text without control characters, which a terminal would obey and an SVG file refuse."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))

@@ -13,7 +13,8 @@ from pgsim.study.manifest import MANIFEST, DamagedManifest, Manifest, read_manif
 from pgsim.study.parts import LEDGER, listed_parts, part_files
 
 LOCK = ".pgsim-lock"
-REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", "report.html")
+REPORT = "report.html"
+REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", REPORT)
 _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
