@@ -10,7 +10,10 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 # -O2 costs a third of the speed. Without contraction, a seed is the same game on every machine.
-FLAGS = {"msvc": ["/O2", "/fp:precise"], "unix": ["-O3", "-ffp-contract=off", "-g0", "-Wno-address-of-packed-member"]}
+FLAGS = {
+    "msvc": ["/O2", "/fp:precise"],
+    "unix": ["-O3", "-ffp-contract=off", "-g0", "-Wno-address-of-packed-member"],
+}
 SANITIZERS = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"]
 
 # Directives in the header of engine.pyx would not reach the .pxd files, where the code is.
@@ -25,7 +28,12 @@ DIRECTIVES = {
 
 
 class BuildCore(build_ext):
+    """Translates the Cython only when it is compiled, not each time an installer asks about the package."""
+
     def build_extension(self, extension):
+        # Forced, because Cython misses some changes to cimported .pxd files.
+        [translated] = cythonize(extension, build_dir="build", compiler_directives=DIRECTIVES, force=True)
+        extension.sources = translated.sources
         extension.extra_compile_args = FLAGS.get(self.compiler.compiler_type, FLAGS["unix"])
         if os.environ.get("PGSIM_SANITIZE"):
             extension.extra_compile_args = ["-O1", "-g", *SANITIZERS]
@@ -53,12 +61,6 @@ def refuse_hint(position, message, environment):
 Errors.performance_hint = refuse_hint
 
 setup(
-    # Forced, because Cython misses some changes to cimported .pxd files.
-    ext_modules=cythonize(
-        Extension("pgsim.core.engine", ["pgsim/core/engine.pyx"]),
-        build_dir="build",
-        compiler_directives=DIRECTIVES,
-        force=True,
-    ),
+    ext_modules=[Extension("pgsim.core.engine", ["pgsim/core/engine.pyx"])],
     cmdclass={"build_ext": BuildCore, "build_py": BuildWithStudies},
 )
