@@ -70,7 +70,9 @@ def baseline(command: str, runs: int = 9, games: int = 30_000) -> None:
 @app.command()
 def rules(runs: int = 7, games: int = 500) -> None:
     """The slowest editions, boards and promo sets against the default game, by round and seat."""
-    tables: list[dict[str, object]] = [{"edition": e, "map": m} for e in EDITIONS.names() for m in MAPS.names()]
+    tables: list[dict[str, object]] = [
+        {"edition": e, "map": m} for e in EDITIONS.names() for m in MAPS.names()
+    ]
     tables += [{"promos": list(PROMOS)}, *({"promos": [promo]} for promo in PROMOS)]
     tables += [{"beginner": True}, *({"players": players} for players in (2, 3, 5, 6))]
     for player in PLAYERS:

@@ -1,6 +1,6 @@
 """Measures how a strategy plays, at a table of `balanced`.
 
-    python tuning/habits.py builder staller hoarder tycoon bargainer
+python tuning/habits.py builder staller hoarder tycoon bargainer
 """
 
 import sys
@@ -63,7 +63,10 @@ def measure(strategy: object, games: int = GAMES, seed: int = SEED) -> tuple[flo
     habits = {}
     for name, by_seat in HABITS.items():
         seated = by_seat(rows).join(seats, on=KEYS)
-        own, usual = (seated.filter(side)["habit"].to_numpy() for side in (pl.col("strategy") == 0, pl.col("strategy") > 0))
+        own, usual = (
+            seated.filter(side)["habit"].to_numpy()
+            for side in (pl.col("strategy") == 0, pl.col("strategy") > 0)
+        )
         habits[name] = Habit(own.mean(), usual.mean(), usual.std(ddof=1))
     return float(rows.wins()[:, 0].mean()), habits
 
@@ -73,4 +76,6 @@ if __name__ == "__main__":
         share, found = measure(preset)
         print(f"{preset} wins {share:.1%}")
         for habit, figures in found.items():
-            print(f"  {habit}: {figures.own:.2f} against {figures.usual:.2f}, {figures.distance:+.2f} deviations")
+            print(
+                f"  {habit}: {figures.own:.2f} against {figures.usual:.2f}, {figures.distance:+.2f} deviations"
+            )

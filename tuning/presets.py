@@ -1,9 +1,9 @@
 """Makes the presets in pgsim/data/strategies. Run the steps in this order, each in a process of its own.
 
-    python tuning/presets.py balanced   # four players, from the preset as it stands
-    python tuning/presets.py extras     # the parameters that only some rules bring into play
-    python tuning/presets.py counts     # the other player counts
-    python tuning/presets.py styles     # the presets with a habit
+python tuning/presets.py balanced   # four players
+python tuning/presets.py extras     # the parameters that only some rules bring into play
+python tuning/presets.py counts     # the other player counts
+python tuning/presets.py styles     # the presets with a habit
 """
 
 import tomllib
@@ -31,12 +31,25 @@ STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
     "builder": (
         "Builds early, ahead of its plants, and does not mind going first",
         "cities in rounds 1 to 4",
-        {"ahead_early": -10, "ahead_growth": 0, "place_early": -20, "first_houses": 12, "auction_cash_early": 0},
+        {
+            "ahead_early": -10,
+            "ahead_growth": 0,
+            "place_early": -20,
+            "first_houses": 12,
+            "auction_cash_early": 0,
+        },
     ),
     "staller": (
         "Holds its houses back to stay late in the order, and puts off Step 2",
         "place in the order, rounds 2 to 9",
-        {"place_early": 100, "place_late": 200, "first_place_charge": 20, "stall": 25, "low_plant": 30},
+        {
+            "place_early": 70,
+            "place_late": 200,
+            "first_place_charge": 20,
+            "low_plant": 20,
+            "low_first_plant": 250,
+            "stall": 10,
+        },
     ),
     "hoarder": (
         "Keeps its plants stocked, and drives the price of fuel up",
@@ -44,9 +57,9 @@ STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
         {"stock_trigger": 200, "stock_rounds": 100, "stock_reserve": 0, "stock_first": 60},
     ),
     "tycoon": (
-        "Waits for big plants, and pays for them",
+        "Passes over the small plants and waits for big ones",
         "number of the plants bought",
-        {"stopgap_charge": 30, "slot_charge": 12, "keeper_early": 200, "low_plant": -80, "low_first_plant": 40},
+        {"stopgap_charge": 30, "slot_charge": 25, "discount_appetite": -10, "keeper_size": 100},
     ),
     "bargainer": (
         "Seldom raises, and goes for the discounted plant",
@@ -87,7 +100,7 @@ def _update_balanced(key: str, values: Mapping[str, Any]) -> None:
 
 
 @app.command()
-def balanced(games: int = 9_000_000, seed: int = 1, spread: float = 0.06) -> None:
+def balanced(games: int = 6_000_000, seed: int = 1, spread: float = 0.06) -> None:
     found = _tuned(resolve_strategy("balanced", 4), _arenas(4), games, seed, spread=spread)
     _update_balanced("parameters", found.parameters)
 
@@ -116,7 +129,11 @@ def styles() -> None:
     for name, (description, habit, extreme) in STYLES.items():
 
         def blend(share: float, extreme: Mapping[str, int] = extreme) -> dict[str, int]:
-            return {key: round(usual[key] + share * (extreme[key] - usual[key])) for key in parameters() if key in extreme}
+            return {
+                key: round(usual[key] + share * (extreme[key] - usual[key]))
+                for key in parameters()
+                if key in extreme
+            }
 
         weak, strong = 0.0, 1.0
         for _ in range(6):

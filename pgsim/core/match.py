@@ -103,11 +103,11 @@ class Match:
         self._playthrough.give_cash(seat, amount)
 
     def move_to_place(self, seat: int, place: int) -> None:
-        """An experiment, at a turn to offer: put a seat in this place (1 is first) for the rest of the round."""
+        """An experiment, at a turn to offer: put a seat in this place (1 is first) for this round."""
         self._playthrough.move_to_place(seat, place - 1)
 
     def sell(self, plant: object, price: int) -> None:
-        """An experiment, at a turn to offer: that seat gets a plant on sale at this price, with no bidding."""
+        """An experiment, at a turn to offer: that seat gets a plant on sale at this price, unopposed."""
         self._playthrough.sell(self._codec.code(plant), price)
 
     def audit(self) -> str | None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from threading import Event
 from typing import Any
 
@@ -79,7 +79,7 @@ class Simulator:
         self.setup = setup
         self.needs_processes = any(strategy.python for strategy in setup.strategies)
         layout, self._codec = packed(setup)
-        for strategy in set(setup.strategies):
+        for strategy in setup.strategies:
             _check_parameters(strategy)
         weights = [None if s.kind == "robot" else dict(s.parameters) for s in setup.strategies]
         self._seating = Seating(
@@ -186,6 +186,7 @@ class Simulator:
         return play_command(self.setup)
 
 
+@lru_cache(maxsize=256)
 def _check_parameters(strategy: Strategy) -> None:
     """A stored strategy may come from a release with other parameters, which the core could overflow on."""
     for name, each in parameters().items() if strategy.kind != "robot" else ():

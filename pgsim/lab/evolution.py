@@ -49,7 +49,8 @@ class Space:
     def origin(self) -> Vector:
         """The start's point."""
         low, width = self._ranges()
-        return (np.array([self.start.parameters[name] for name in self.names]) - low) / width
+        values: Vector = np.array([self.start.parameters[name] for name in self.names], dtype=float)
+        return (values - low) / width
 
     def strategy(self, point: Vector) -> Strategy:
         """The strategy nearest to a point."""
@@ -160,7 +161,7 @@ class Evolution:
         """Every candidate meets the same deals, in every seat."""
         players = arena.setup.players
         seated = players if arena.opponent is None else 1
-        draws = 1 if arena.opponent else 4  # in self-play, a candidate meets several sets of rivals
+        draws = 1 if arena.opponent else 2  # in self-play, a candidate meets two sets of rivals
         deals = max(round(self._games * arena.weight * seated / (POPULATION * players * draws)), 1)
         random = np.random.default_rng([self._seed, generation])
         for draw in range(draws):

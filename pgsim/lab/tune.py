@@ -101,7 +101,7 @@ def tune_to_file(
     found = replace(found, name=out.stem)
     checks, fresh = min(max(games // 20, 100), CHECK_GAMES), _fresh(seed)
     after = _check(setup, found, against or start, checks, fresh)
-    before = against and _check(setup, start, against, checks, fresh)
+    before = _check(setup, start, against, checks, fresh) if against else None
     _keep_backup(out)
     how = f"against {against.name}" if against else "in self-play"
     write_strategy(

@@ -104,3 +104,4 @@ def test_games_at_the_limits(batch):
     assert len(setups) > 20
     for setup in setups:
         check_books(setup, Simulator(setup).play(batch, 0, 4, detail=4))
+        assert Simulator(setup).deal(batch, 0).audit() is None

@@ -1,6 +1,6 @@
 """The heuristic's building turn: how many houses, for income, for the order, and for the end."""
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport INT64_MIN, int16_t, int64_t, uint64_t
 
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
@@ -11,7 +11,6 @@ from pgsim.core.players.outlook cimport affordable, survey_of
 from pgsim.core.players.scarcity cimport exposure
 from pgsim.core.players.siting cimport choose_first_city, rate_spaces
 from pgsim.core.players.weights cimport Weights
-from pgsim.core.rulebook cimport MAX_SEATS
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.building cimport ends_the_game
 from pgsim.core.rules.bureaucracy cimport step2_is_due
@@ -21,26 +20,27 @@ from pgsim.core.rules.rack cimport fuelled_capacity
 from pgsim.core.state cimport BUILD, Company, Table, capacity_of
 
 cdef enum:
+    STANDINGS = 8        # the seats, padded to whole vectors
     BLOCKING_HOUSES = 2  # the most that are built only to take spaces from rivals
 
 # What the rivals are expected to have built by the end of the phase.
 cdef struct Field:
-    int standing[MAX_SEATS]  # above any real one for the seat itself and for absent seats
+    int standing[STANDINGS]  # above any real one for the seat itself and for absent seats
     int most_cities
-    int spare_capacity       # of all the rivals together
     bint may_end
+    int stall_from           # the cities with which the seat would be the one to start Step 2
+    int stall_charge
 
 
 cdef inline void size_up_rivals(const Mind* mind, Field* field) noexcept nogil:
     cdef const Company* company
     cdef const Table* table = mind.table
-    cdef int cities, reachable
-    field.most_cities = field.spare_capacity = field.may_end = 0
-    for seat in range(MAX_SEATS):
+    cdef int seat, rival, cities, reachable, spare_capacity = 0
+    field.most_cities = field.may_end = 0
+    for seat in range(STANDINGS):
         field.standing[seat] = 1 << 20
-    for seat in range(table.rules.players):
-        if seat == mind.seat:
-            continue
+    for rival in range(table.rules.players - 1):
+        seat = rival + (rival >= mind.seat)
         company = &table.company[seat]
         cities = company.cities
         if has(table.waiting, seat):
@@ -49,7 +49,11 @@ cdef inline void size_up_rivals(const Mind* mind, Field* field) noexcept nogil:
             cities = clamp(capacity_of(company), cities, reachable)
         field.standing[seat] = standing(table, seat, cities)
         field.most_cities = max(field.most_cities, cities)
-        field.spare_capacity += max(capacity_of(company) - cities, 0)
+        spare_capacity += max(capacity_of(company) - cities, 0)
+    field.stall_from, field.stall_charge = table.rules.step2_cities, 0
+    if step2_is_due(table, field.stall_from) and field.most_cities < field.stall_from:
+        field.stall_charge = CENTS * mind.weights.stall_lead * spare_capacity // (table.rules.players - 1)
+        field.stall_charge += CENTS * mind.weights.stall
 
 
 cdef inline int plants_culled(const Table* table, int cities) noexcept nogil:
@@ -66,11 +70,10 @@ cdef inline int tempo_cost(const Mind* mind, const Field* field, int cities, int
     cdef const Table* table = mind.table
     cdef const Weights* weights = mind.weights
     cdef int own = standing(table, mind.seat, cities), passed = 0, rivals = table.rules.players - 1
-    for seat in range(MAX_SEATS):
+    for seat in range(STANDINGS):
         passed += own > field.standing[seat]
     cdef int cost = place_worth * passed + CENTS * weights.first_place_charge * (passed == rivals)
-    if step2_is_due(table, cities) and not step2_is_due(table, field.most_cities):
-        cost += CENTS * weights.stall + CENTS * weights.stall_lead * field.spare_capacity // rivals
+    cost += field.stall_charge * (cities >= field.stall_from)
     if table.rules.culling:
         cost -= CENTS * weights.cull_worth * plants_culled(table, max(cities, field.most_cities))
     return cost
@@ -100,7 +103,8 @@ cdef inline int houses_for_growth(const Mind* mind, const Route* route, int most
         place_worth += 10 * weights.place_for_fuel * exposure(mind) * late >> 8
     cdef int auction_cash = blend(weights.auction_cash_early, weights.auction_cash_late, late)
     cdef int per_elektro = CENTS - weights.tax_spending * table.taxes_due
-    cdef int best = -(1 << 30), chosen = 0, houses, worth
+    cdef int64_t best = INT64_MIN
+    cdef int houses, worth
     for houses in range(most + 1):
         cities = company.cities + houses
         powered = min(cities, fuelled)
@@ -111,12 +115,11 @@ cdef inline int houses_for_growth(const Mind* mind, const Route* route, int most
         if threat and score_of(company, fuelled, houses, company.money - route.cost[houses]) > threat:
             worth += CENTS * weights.end_deterrence
         worth -= ahead * (ahead_charge + 5 * weights.ahead_growth * (ahead - 1))
-        if capacity < min(cities + 2, table.rules.end_cities):
-            worth -= weights.auction_cash_weight * max(auction_cash - (company.money - route.cost[houses] + income), 0)
+        lacking = max(auction_cash - (company.money - route.cost[houses] + income), 0)
+        worth -= weights.auction_cash_weight * lacking * (capacity < min(cities + 2, table.rules.end_cities))
         worth += error(mind, BUILD, houses) // 2 - tempo_cost(mind, &field, cities, place_worth)
-        if worth > best:
-            best, chosen = worth, houses
-    return chosen
+        best = max(best, <int64_t>worth * 128 + 127 - houses)
+    return 127 - (best & 127)
 
 
 cdef inline int houses_to_end(const Table* table, int seat) noexcept nogil:

@@ -1,6 +1,6 @@
 """A player at the table: what it is shown, what it remembers, and the form of its answers."""
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.weights cimport Weights
@@ -31,7 +31,7 @@ cdef struct Choice:
 # What a seat's next houses would cost, cheapest first.
 cdef struct Survey:
     int stamp
-    int16_t cost[SURVEYED + 1]  # of the first n together; out of reach where the seat cannot pay
+    int cost[SURVEYED + 1]  # of the first n together; out of reach where the seat cannot pay
 
 # What a seat makes of the plant market, worked out once an auction phase.
 cdef struct Appraisal:

@@ -1,8 +1,5 @@
 """What a player expects: the cost of everybody's next houses, the price of fuel, and the end."""
 
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
-
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.errands cimport plan_route
@@ -15,7 +12,7 @@ from pgsim.core.state cimport TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, Tokens, amount, burned_by
 
 cdef enum:
-    OUT_OF_REACH = 30000
+    OUT_OF_REACH = 1 << 24
     FIRST_LINKS = 4  # the route cost assumed between the cities of a network that is not yet begun
 
 
@@ -43,14 +40,12 @@ cdef inline void make_survey(const Table* table, int seat, Survey* survey) noexc
 
 
 cdef inline int affordable(const Survey* survey, int cash) noexcept nogil:
-    """Compares four costs a word. As a loop over int16, gcc 12 vectorises this into a negative count."""
-    cdef uint64_t costs[2]
-    cdef uint64_t ones = 0x0001000100010001ULL, guards = ones << 15
-    cdef uint64_t too_dear = ones * <uint64_t>clamp(cash + 1, 0, OUT_OF_REACH)
-    memcpy(costs, &survey.cost[1], sizeof(costs))
-    cdef uint64_t beyond = (((costs[0] | guards) - too_dear) >> 15) & ones
-    beyond += (((costs[1] | guards) - too_dear) >> 15) & ones
-    return SURVEYED - <int>((beyond * ones) >> 48)
+    """A binary search without a branch. As a count over int16, gcc 12 vectorises it into a negative number."""
+    cdef const int* cost = &survey.cost[0]
+    cdef int houses = 4 * (cost[4] <= cash)
+    houses += 2 * (cost[houses + 2] <= cash)
+    houses += cost[houses + 1] <= cash
+    return houses + (cost[SURVEYED] <= cash)
 
 
 cdef inline const Demand* demand_of(const Mind* mind) noexcept nogil:

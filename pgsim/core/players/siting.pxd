@@ -10,18 +10,19 @@ from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport Zone
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport PLACE_TRUST, Table
+from pgsim.core.state cimport PLACE_TRUST, Company, Table
 
 cdef enum:
     FAR = 1000
 
 
 cdef inline void add_rivals_nearness(const Mind* mind, int16_t* nearness, int radius) noexcept nogil:
+    cdef const Company* company
     cdef const Table* table = mind.table
     memset(nearness, 0, LANES * sizeof(int16_t))
-    for seat in range(table.rules.players):
-        if seat != mind.seat and table.company[seat].network:
-            add_nearness(nearness, table.company[seat].reach, radius, table.zone.wide)
+    for rival in range(table.rules.players - 1):
+        company = &table.company[rival + (rival >= mind.seat)]
+        add_nearness(nearness, company.reach, radius * (company.network != 0), table.zone.wide)
 
 
 cdef inline int nearest_rival(const Mind* mind, int city) noexcept nogil:

@@ -1,0 +1,67 @@
+"""The shipped players. The figures of docs/players.md come from many more games than these."""
+
+import pytest
+
+from pgsim.core.simulator import Simulator, signature
+from pgsim.model.library import PRESETS
+from pgsim.model.setup import resolve_setup
+
+
+def play(games, **settings):
+    return Simulator(resolve_setup(settings)).play(1, 0, games)
+
+
+def share(a, b, games=2400, players=4, **settings):
+    return play(games, players=players, strategies=[a] + [b] * (players - 1), **settings).wins()[:, 0].mean()
+
+
+def test_the_robot_is_the_fixed_baseline():
+    rows = play(5000, strategies="robot")
+    assert rows.games["rounds"].mean() == pytest.approx(10.55, abs=0.05)
+    assert rows.games["winner_powered"].mean() == pytest.approx(16.28, abs=0.05)
+    assert signature(rows) == "689cdc99bbc56993"
+
+
+def test_balanced_beats_robots():
+    assert share("balanced", "robot") > 0.8
+
+
+@pytest.mark.parametrize("players", [2, 3, 5, 6])
+@pytest.mark.parametrize("edition", ["original", "megawatts", "recharged", "deluxe"])
+def test_balanced_beats_robots_at_every_table(edition, players):
+    assert share("balanced", "robot", 300, players, edition=edition) > 1.5 / players
+
+
+@pytest.mark.parametrize("preset", sorted(set(PRESETS.names()) - {"robot", "balanced", "search", "novice"}))
+def test_a_style_is_strong(preset):
+    assert share(preset, "balanced") > 0.16
+
+
+def test_the_novice_is_between_the_robot_and_balanced():
+    assert share("novice", "balanced") < 0.2 < 0.3 < share("novice", "robot")
+
+
+def test_search_beats_its_own_heuristic():
+    assert share({"like": "search", "search_budget": 30}, "balanced", games=60) > 0.4
+
+
+def test_four_balanced_play_a_plausible_game():
+    games = play(2000).games
+    assert 8.5 < games["rounds"].mean() < 11
+    assert games["winner_powered"].mean() > 16.7
+    assert 4 <= games["step2_round"].mean() <= 7
+    assert 4 <= games["plants_sold"].mean() / 4 <= 7
+    assert games["ender_won"].mean() > 0.85
+
+
+def test_balanced_takes_the_discount():
+    assert play(300).games["fired_discount_sold"].mean() > 2
+
+
+def test_the_heuristic_builds_to_cull_when_it_values_that():
+    def cities_by_round_4(worth):
+        setup = resolve_setup({"edition": "original", "strategies": {"cull_worth": worth}})
+        rounds = Simulator(setup).play(1, 0, 500, detail=500).rounds
+        return rounds["cities"][rounds["round"] == 4].reshape(-1, 4).max(1).mean()
+
+    assert cities_by_round_4(10) > cities_by_round_4(-6) + 0.1
