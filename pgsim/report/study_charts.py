@@ -34,11 +34,11 @@ UNIT_TITLES = {
 
 
 def of_cells(frame: pl.DataFrame, cells: Sequence[Cell], **columns: Callable[[Cell], object]) -> pl.DataFrame:
-    """The figures of those cells, with a column for each function of a cell."""
+    """The figures of those cells, in their order, with a column for each function of a cell."""
     extra = pl.DataFrame(
         [{"cell": cell.index} | {name: of(cell) for name, of in columns.items()} for cell in cells]
     )
-    return frame.join(extra.cast({"cell": frame["cell"].dtype}), on="cell", maintain_order="left")
+    return frame.join(extra.cast({"cell": frame["cell"].dtype}), on="cell", maintain_order="right_left")
 
 
 def as_series(frame: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
@@ -155,7 +155,7 @@ def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
     """Win share by first order: a panel for each group, or for many cells a row for each."""
     shares = win_by_order(stored, summary).drop_nulls("estimate")
     note = "Lines are 95% intervals that hold together within a cell. The grey line is par."
-    groups = [chosen for group in stored.groups if (chosen := [cell for cell in group if cell in cells])]
+    groups = [chosen for group in stored.groups if (chosen := [cell for cell in cells if cell in group])]
     arms = [arm_label(stored, cell) for cell in groups[0]]
     alike = all(
         [arm_label(stored, cell) for cell in group] == arms

@@ -54,6 +54,12 @@ def test_the_order_chart_has_the_win_shares(study):
     assert marks(ax) == pytest.approx(np.column_stack([(1, 2, 3, 4), 100 * np.array(shares)]))
 
 
+def test_cells_are_drawn_in_the_order_asked_for(study):
+    (ax,) = Plots(*study).estimates("rounds", cells=[3, 0]).axes
+    rounds = [row(study[1].estimates, cell=cell, metric="rounds")["estimate"] for cell in (3, 0)]
+    assert marks(ax) == pytest.approx(np.column_stack([rounds, (0, 1)]))
+
+
 def test_a_chart_shows_itself_in_jupyter_without_pyplot(study, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     assert Plots(*study).estimates("rounds")._repr_png_().startswith(b"\x89PNG")
