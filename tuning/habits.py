@@ -76,6 +76,5 @@ if __name__ == "__main__":
         share, found = measure(preset)
         print(f"{preset} wins {share:.1%}")
         for habit, figures in found.items():
-            print(
-                f"  {habit}: {figures.own:.2f} against {figures.usual:.2f}, {figures.distance:+.2f} deviations"
-            )
+            distance = f"{figures.distance:+.2f} deviations"
+            print(f"  {habit}: {figures.own:.2f} against {figures.usual:.2f}, {distance}")

@@ -90,8 +90,6 @@ cdef inline int limit_of(Sitting* sitting, int seat) noexcept nogil:
         return 0
     if has(sitting.mind[seat].advised, BID):
         return min(choice.move.bid, most) if not sitting.given_up and ask_adviser(sitting, seat, BID, &choice) else 0
-    if table.rules.espionage:
-        show_top_card(sitting, seat)
     return min(limit_by(&sitting.mind[seat], table.lot.card), most)
 
 
@@ -100,6 +98,9 @@ cdef inline void hold_bidding(Sitting* sitting, int settled_seat, int settled_li
     cdef int limit[MAX_SEATS]
     table = &sitting.game.table
     cdef int rivals = rivals_for(&table.lot), leader = table.lot.leader, keen = 0, seat
+    if table.rules.espionage:
+        for seat in range(table.rules.players):
+            show_top_card(sitting, seat)
     while rivals:
         seat = lowest(rivals)
         limit[seat] = settled_limit if seat == settled_seat else limit_of(sitting, seat)
@@ -167,7 +168,7 @@ cdef inline void any_turn(Sitting* sitting) noexcept nogil:
 
 
 cdef inline void plain_turn(Sitting* sitting) noexcept nogil:
-    """What any_turn comes to with no adviser, watcher or spy, less its two dispatches: a tenth faster."""
+    """What any_turn comes to with no adviser, watcher or spy, without its dispatches: 5% fewer instructions."""
     cdef Choice choice
     game = &sitting.game
     cdef const Mind* mind = &sitting.mind[game.table.actor]

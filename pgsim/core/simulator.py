@@ -77,7 +77,7 @@ class Simulator:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.needs_processes = any(strategy.python for strategy in setup.strategies)
+        self._runs_python = setup.runs_python
         layout, self._codec = packed(setup)
         for strategy in setup.strategies:
             _check_parameters(strategy)
@@ -100,7 +100,7 @@ class Simulator:
                 raise KeyboardInterrupt
             game = first + done
             size = min(detail - game, _DETAIL_SLICE) if game < detail else _SLICE
-            end = done + (1 if self.needs_processes else min(size, count - done))
+            end = done + (1 if self._runs_python else min(size, count - done))
             batch = (
                 seed,
                 game,
@@ -170,7 +170,7 @@ class Simulator:
         return [player_class(strategy) for strategy in self.setup.strategies]
 
     def _hosts(self, seed: int | None, game: int) -> list[tuple[Host, int] | None]:
-        if not self.needs_processes:
+        if not self._runs_python:
             return [None] * self.setup.players
         name, again = "a given deal", ""
         if seed is not None:

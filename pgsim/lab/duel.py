@@ -13,7 +13,7 @@ from pgsim.analysis.sequential import running_interval
 from pgsim.core.simulator import Simulator
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
-from pgsim.parallel import map_unordered, progress, stop_event, workers
+from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
 
 Shares = NDArray[np.float64]
 
@@ -74,7 +74,7 @@ def _batch(table: Setup) -> int:
     """Deals that take about a tenth of a second, or just one for search."""
     if any(strategy.kind == "search" for strategy in table.strategies):
         return 1
-    return 50 if any(strategy.python for strategy in table.strategies) else 1000
+    return 50 if table.runs_python else 1000
 
 
 def _looks(table: Setup) -> Iterator[int]:
@@ -85,9 +85,8 @@ def _looks(table: Setup) -> Iterator[int]:
 
 
 def _play_deals(table: Setup, seed: int, deals: range) -> Iterator[tuple[int, Shares]]:
-    simulator, size = Simulator(table), _batch(table)
-    batches = (deals[start : start + size] for start in range(0, len(deals), size))
-    return map_unordered(partial(_play_batch, simulator, seed), batches, processes=simulator.needs_processes)
+    play = partial(_play_batch, Simulator(table), seed)
+    return map_unordered(play, pieces(deals, _batch(table)), processes=table.runs_python)
 
 
 def _play_batch(simulator: Simulator, seed: int, deals: range) -> tuple[int, Shares]:

@@ -153,7 +153,7 @@ class Evolution:
         candidates = [self.space.strategy(point) for point in points]
         tables = [table for arena in self._arenas for table in self._tables(arena, candidates, generation)]
         tasks = list(enumerate(tables[start::TASKS] for start in range(TASKS)))
-        python = any(strategy.python for table in tables for strategy in table.setup.strategies)
+        python = any(table.setup.runs_python for table in tables)
         done = dict(map_unordered(_play_numbered, tasks, processes=python))
         return list(sum((done[number] for number in sorted(done)), np.zeros(POPULATION)).tolist())
 

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from pgsim.core.players.errands cimport basket_cost, fuel_to_burn
+from pgsim.core.players.shopping cimport basket_cost, fuel_to_burn
 from pgsim.core.players.mind cimport Choice, Mind, Notes
 from pgsim.core.players.policy cimport limit_by, think
 from pgsim.core.players.weights cimport Weights

@@ -5,9 +5,9 @@ from libc.stdint cimport INT64_MIN, int16_t, int64_t, uint64_t
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.endgame cimport CITY_IN_SCORE, rival_finishes, score_of
-from pgsim.core.players.errands cimport plan_route
 from pgsim.core.players.mind cimport CENTS, HALFWAY, SURVEYED, Choice, Mind, Route, blend, error, lateness
 from pgsim.core.players.outlook cimport affordable, survey_of
+from pgsim.core.players.routes cimport plan_route
 from pgsim.core.players.scarcity cimport exposure
 from pgsim.core.players.siting cimport choose_first_city, rate_spaces
 from pgsim.core.players.weights cimport Weights

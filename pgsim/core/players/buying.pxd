@@ -1,22 +1,21 @@
-"""The heuristic and its fuel: what to buy, what to stock or deny, and what to burn."""
+"""The heuristic and its fuel: what to buy, and what to stock or deny."""
 
 from libc.stdint cimport int64_t
 
 from pgsim.core.bits cimport clamp
-from pgsim.core.players.errands cimport (
-    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, next_price, price_loads,
-    shopping_list,
-)
 from pgsim.core.players.mind cimport CENTS, HALFWAY, SURVEYED, Demand, Mind, Survey, error, lateness, percent
 from pgsim.core.players.outlook cimport affordable, demand_of, end_in_sight, price_at, survey_of
 from pgsim.core.players.scarcity cimport harm_done, tokens_at_risk
+from pgsim.core.players.shopping cimport (
+    basket_cost, every_plant_pays, may_skip_subsets, next_price, price_loads, shopping_list,
+)
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport NORTH, SOUTH, WAREHOUSE
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.rack cimport MAX_SUBSETS, WAREHOUSE_ROOM, list_subsets, overflow
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, places_empty
 from pgsim.core.state cimport BUY, Company, Table, capacity_of, owns
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, burned_by, covers, tokens_of
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, burned_by, tokens_of
 
 cdef struct Purchase:
     Tokens basket
@@ -185,32 +184,3 @@ cdef inline Move choose_purchase(const Mind* mind) noexcept nogil:
     if late >= HALFWAY and table.place and purchase.spare > 0:
         deny_fuel(mind, &shop, &purchase, denial)
     return Move(purchase.side, 0, purchase.basket)
-
-
-cdef inline bint needs_every_plant(const Table* table, const Company* company) noexcept nogil:
-    cdef int smallest = capacity_of(company)
-    for slot in range(table.rules.plant_limit):
-        smallest = min(smallest, amount(company.load[slot], POWER) if company.plant[slot] else smallest)
-    return capacity_of(company) - smallest < company.cities
-
-
-cdef inline Move choose_firing(const Mind* mind) noexcept nogil:
-    """The best pay less what the fuel would cost to replace. Hybrids burn the cheaper fuel."""
-    cdef Tokens load[MAX_SUBSETS]
-    cdef int price[FUELS]
-    cdef const Table* table = mind.table
-    cdef const Company* company = &table.company[mind.seat]
-    cdef int best = 0, subset, fuel, worth
-    for fuel in range(FUELS):
-        price[fuel] = table.rules.market[<int>SOUTH].next_two[fuel][places_empty(table, SOUTH, fuel)]
-    cdef int first = price[1] < price[0]
-    if covers(company.stock, company.rack) and needs_every_plant(table, company):
-        return fire_everything(table, company, first)  # the purchase has judged that it pays
-    for subset in range(1, list_subsets(table, company, load)):
-        if covers(company.stock, load[subset]):
-            worth = price[first] * amount(load[subset], ANY_FUEL)
-            for fuel in range(FUELS):
-                worth += (price[fuel] - price[first]) * amount(load[subset], fuel)
-            pay = table.rules.payment[min(amount(load[subset], POWER), company.cities)] - table.rules.payment[0]
-            best = max(best, (2 * CENTS * pay - mind.weights.burn_thrift * worth) * 64 + subset)
-    return Move(best & 63, 0, fuel_to_burn(company.stock, load[best & 63], first))

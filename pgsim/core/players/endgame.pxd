@@ -5,9 +5,10 @@ from libc.string cimport memcpy
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
-from pgsim.core.players.errands cimport basket_cost, plan_route, shopping_list
 from pgsim.core.players.mind cimport CENTS, Appraisal, Demand, Mind, Route, Survey, error, percent
 from pgsim.core.players.outlook cimport affordable, demand_of, survey_of
+from pgsim.core.players.routes cimport plan_route
+from pgsim.core.players.shopping cimport basket_cost, shopping_list
 from pgsim.core.rulebook cimport SOLD_OUT
 from pgsim.core.rules.board cimport fee_with
 from pgsim.core.rules.order cimport place_of

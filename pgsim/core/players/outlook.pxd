@@ -2,10 +2,10 @@
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
-from pgsim.core.players.errands cimport plan_route
 from pgsim.core.players.mind cimport (
     CENTS, SURVEYED, Appraisal, Demand, Mind, Route, Survey, percent, stamp_of,
 )
+from pgsim.core.players.routes cimport plan_route
 from pgsim.core.rulebook cimport NORTH, SOUTH, FuelMarket, Rules
 from pgsim.core.rules.shop cimport gets_rebate, places_empty
 from pgsim.core.state cimport TRUST_PLANTS, Company, Table, capacity_of

@@ -2,7 +2,8 @@
 
 from pgsim.core.players.bidding cimport choose_boosted, choose_limit, choose_offer, choose_scrap
 from pgsim.core.players.building cimport choose_houses
-from pgsim.core.players.buying cimport choose_firing, choose_purchase
+from pgsim.core.players.buying cimport choose_purchase
+from pgsim.core.players.firing cimport choose_firing
 from pgsim.core.players.mind cimport Choice, Mind
 from pgsim.core.players.robot cimport (
     robot_firing, robot_houses, robot_limit, robot_offer, robot_purchase, robot_scrap, robot_trust_site,

@@ -5,11 +5,12 @@ from libc.string cimport memset
 
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.lanes cimport LANES, add_nearness
-from pgsim.core.players.errands cimport (
-    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, plan_route, price_loads,
+from pgsim.core.players.mind cimport CENTS, Choice, Mind, Needs
+from pgsim.core.players.routes cimport plan_route
+from pgsim.core.players.shopping cimport (
+    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, price_loads,
     shopping_list,
 )
-from pgsim.core.players.mind cimport CENTS, Choice, Mind, Needs
 from pgsim.core.rulebook cimport MAX_POWER, NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.board cimport empty_cities

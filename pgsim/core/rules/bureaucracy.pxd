@@ -1,7 +1,7 @@
 """Phase 5: the change of Step, income, the refill and the market update."""
 
 from pgsim.core.bits cimport lowest, without_lowest
-from pgsim.core.rulebook cimport Rules
+from pgsim.core.rulebook cimport NORTH, SOUTH, Rules
 from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.market cimport change_market_for_step2, replace_lowest
 from pgsim.core.rules.promos cimport collect_taxes
@@ -73,14 +73,19 @@ cdef inline void fire(Game* game, int slots, Tokens burned) noexcept nogil:
         update_market(game)
 
 
-cdef inline void refill(Table* table) noexcept nogil:
+cdef inline void refill_market(Table* table, int side) noexcept nogil:
     cdef const Rules* rules = table.rules
-    cdef int ended = rules.uranium if table.uranium_ended else -1, side, fuel
+    cdef int ended = rules.uranium if table.uranium_ended else -1, fuel
+    for fuel in range(FUELS):
+        restock(table, side, fuel, rules.market[side].refill[table.step - 1][fuel] * (fuel != ended))
+
+
+cdef inline void refill(Table* table) noexcept nogil:
     table.supply += table.trust.stock
     table.trust.stock = 0
-    for side in range(rules.sides - 1, -1, -1):  # the north first
-        for fuel in range(FUELS):
-            restock(table, side, fuel, rules.market[side].refill[table.step - 1][fuel] * (fuel != ended))
+    if table.rules.sides > 1:
+        refill_market(table, NORTH)
+    refill_market(table, SOUTH)
 
 
 cdef inline void update_market(Game* game) noexcept nogil:

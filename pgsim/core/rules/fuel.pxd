@@ -33,8 +33,9 @@ cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
     table.company[seat].money -= cost
     table.company[seat].stock += tokens
     game.ledger.account[seat].spent_fuel += cost
-    game.ledger.fired[<int>FIRED_NORTH] += side == NORTH and tokens != 0
-    if gets_rebate(table, seat):
+    if side == NORTH:
+        game.ledger.fired[<int>FIRED_NORTH] += tokens != 0
+    if table.zone.has_fuel_rules and gets_rebate(table, seat):
         game.ledger.fired[<int>FIRED_GARBAGE_REBATE] += amount(tokens, table.rules.rebated_fuel)
     table.fuel[side] -= tokens - take_from_storage(game, tokens, side)
     end_fuel_turn(game)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from pgsim.core.bits cimport bit, highest, lowest, without_lowest
+from pgsim.core.bits cimport bit, has, highest, lowest, without_lowest
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, STEP3, TAXES, Rules
 from pgsim.core.rules.deck cimport cards_left, put_on_top, put_under, reshuffle, take_top_card
 from pgsim.core.rules.order cimport rank_seats
@@ -26,8 +26,9 @@ cdef inline uint64_t on_sale(const Table* table) noexcept nogil:
     if table.step == 3:
         return plants
     future = beyond_fourth(plants)
-    fifth = future ^ without_lowest(future)
-    return (plants ^ future) | (fifth & table.rules.sold_in_fifth_place)
+    if future & table.rules.sold_in_fifth_place and has(table.rules.sold_in_fifth_place, lowest(future)):
+        future = without_lowest(future)
+    return plants ^ future
 
 
 cdef inline int minimum_bid(const Table* table, int card) noexcept nogil:
@@ -72,14 +73,8 @@ cdef inline void draw(Game* game) noexcept nogil:
     table = &game.table
     while cards_left(table):
         card = take_top_card(game)
-        if card == TAXES and table.step == 1:
-            put_under(game, card)
-            if cards_left(table) == 1:
-                break
-        elif card > STEP3:
-            resolve_promo(game, card)
-            if table.decision != NOTHING:
-                later(game, DRAW)
+        if card > STEP3:
+            if not deal_with_promo(game, card):
                 return
         elif is_too_small(table, card):
             game.ledger.fired[<int>FIRED_CULLING] += 1
@@ -92,6 +87,19 @@ cdef inline void draw(Game* game) noexcept nogil:
             enter_market(game, card)
             return
     later(game, CULL)
+
+
+cdef inline bint deal_with_promo(Game* game, int card) noexcept nogil:
+    """Whether the draw goes straight on."""
+    if card == TAXES and game.table.step == 1:
+        put_under(game, card)
+        if cards_left(&game.table) == 1:
+            later(game, CULL)
+        return cards_left(&game.table) > 1
+    resolve_promo(game, card)
+    if game.table.decision != NOTHING:
+        later(game, DRAW)
+    return game.table.decision == NOTHING
 
 
 cdef inline void enter_market(Game* game, int card) noexcept nogil:

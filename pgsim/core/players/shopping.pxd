@@ -1,10 +1,7 @@
-"""Sums that every player needs: what fuel to buy or burn for a load, and what the next houses cost."""
+"""What fuel to buy or burn for a load, for any player."""
 
-from libc.stdint cimport int16_t
-
-from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
-from pgsim.core.players.mind cimport CENTS, Route
-from pgsim.core.rulebook cimport SOLD_OUT, Rules, Zone
+from pgsim.core.players.mind cimport CENTS
+from pgsim.core.rulebook cimport SOLD_OUT, Rules
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.shop cimport Shop, bill, in_stock
 from pgsim.core.state cimport Company, Table, capacity_of
@@ -51,7 +48,7 @@ cdef inline Tokens shopping_list(const Shop* shop, Tokens stock, Tokens load) no
 cdef inline void price_loads(
     const Shop* shop, const Company* company, const Tokens* load, int count, int* cost
 ) noexcept nogil:
-    """What fuelling each load would cost. Most racks need no token-by-token choice, which halves the work."""
+    """What fuelling each load would cost. Most racks need no token-by-token choice, and get a plain loop."""
     cdef Tokens stock = company.stock
     cdef int subset, mixed = burned_by(company.rack, HYBRID)
     cost[0] = 0
@@ -75,7 +72,8 @@ cdef inline bint every_plant_pays(
 ) noexcept nogil:
     """Whether each plant earns more, at `per_city` cents beyond its pay, than the basket's dearest tokens for it.
 
-    Pay falls and prices rise, so no smaller set of plants is then better, and none need be priced.
+    Pay falls and prices rise, so no smaller set of plants is then better, and none need be priced. That
+    saves 4% of a robot game's instructions.
     """
     cdef const Rules* rules = table.rules
     cdef int dearest[PLANT_KINDS]
@@ -116,36 +114,3 @@ cdef inline Tokens fuel_to_burn(Tokens stock, Tokens load, int first) noexcept n
 
 cdef inline Move fire_everything(const Table* table, const Company* company, int first) noexcept nogil:
     return Move((1 << table.rules.plant_limit) - 1, 0, fuel_to_burn(company.stock, company.rack, first))
-
-
-cdef inline void plan_route(
-    const Table* table, int seat, const int16_t* fee, const int16_t* appeal, int first, int most, Route* route
-) noexcept nogil:
-    """Up to `most` houses within the seat's cash, each the cheapest by `appeal`, at the cost of `fee`.
-
-    `first` is the city to start a new network in, or -1 if there is none.
-    """
-    cdef int16_t price[LANES]
-    cdef const Zone* zone = table.zone
-    cdef const Company* company = &table.company[seat]
-    cdef int count = 0, spent = 0, key, city
-    most = min(most, table.rules.houses - company.cities)
-    route.count = route.cost[0] = 0
-    if most <= 0 or (first < 0 and not company.network):
-        return
-    key = price_cities(price, company.reach, appeal, zone.wide) if company.network else appeal[first]
-    while key >= 0:
-        city = city_in(key)
-        spent += cost_in(key + fee[city] - appeal[city])
-        if spent > company.money:
-            break
-        route.cities[count] = city
-        count += 1
-        route.cost[count] = spent
-        if count == most:
-            break
-        if count == 1 and not company.network:
-            key = price_cities(price, zone.route[city], appeal, zone.wide)
-        else:
-            key = reprice_cities(price, zone.route[city], appeal, zone.wide)
-    route.count = count
