@@ -13,7 +13,7 @@ from pgsim.analysis.metrics import catalogue
 from pgsim.analysis.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.report import wording
 
-UNITS = {"win": SHARE} | dict(catalogue().select("metric", "unit").rows())
+UNITS = {"win": SHARE, "bought": SHARE} | dict(catalogue().select("metric", "unit").rows())
 MARKS = {
     agreement.SIGN_AND_SIZE: "holds",
     agreement.NOTHING: "holds",
@@ -95,8 +95,10 @@ class Figure:
         return round(float(self["estimate"] * self["games"]))
 
     def __str__(self) -> str:
-        signed = self["kind"] in ("effect", "factorial")
-        return wording.plus_minus(self.row, UNITS[self["metric"]], signed=signed)
+        unit, signed = UNITS[self["metric"]], self["kind"] == "effect"
+        places = 1 if unit == SHARE else 2  # the players are far less certain than a further digit would be
+        text = f"{wording.estimate(self.row, unit, signed=signed, places=places)} "
+        return text + wording.doubt([self.row], unit, places) + (" pt" if signed and unit == SHARE else "")
 
     @property
     def size(self) -> str:

@@ -8,6 +8,7 @@ import polars as pl
 import pgsim
 from findings.runs import POPULATIONS, RETUNED, Run
 from pgsim.analysis.agreement import with_agreement
+from pgsim.analysis.by_deal import mean_by_deal
 from pgsim.study.plan import compared_keys, plan
 from pgsim.study.store import Stored
 
@@ -63,8 +64,8 @@ def _frames(run: Run, folder: Path) -> Iterator[pl.DataFrame]:
     if run.way == RETUNED:
         yield figures("tuning", results.cells.hstack(_tuning(run, folder)), *keys)
     elif run.way != POPULATIONS:
-        if results.factorial.height:
-            yield figures("factorial", results.factorial, "term")
+        if "promos" in results.cells.columns:
+            yield figures("sold", _promos_bought(results, run.study.detail), *keys)
         if "map" in results.cells.columns:
             zones = results.statistics.by_zone().with_columns(metric=pl.lit("rounds"))
             yield figures("zone", zones, *keys, "zone")
@@ -73,7 +74,15 @@ def _frames(run: Run, folder: Path) -> Iterator[pl.DataFrame]:
 def _part(key: str) -> pl.Expr:
     """A name stands alone, and any other value follows its key."""
     value = pl.col(key).cast(pl.String)
-    return value if key in ("arm", "term", "zone") else pl.lit(f"{key}=") + value
+    return value if key in ("arm", "zone") else pl.lit(f"{key}=") + value
+
+
+def _promos_bought(results: pgsim.Results, detail: int) -> pl.DataFrame:
+    """The share of each arm's games in which somebody buys a promo card."""
+    sales = results.auctions.drop_nulls("promo").select("cell", "game", bought=True).unique()
+    games = results.games.filter(pl.col("game") < detail).join(sales, ["cell", "game"], how="left")
+    bought = games.select("arm", "deal", pl.col("bought").fill_null(False)).collect()
+    return mean_by_deal(bought, "bought", ["arm"], share=True).with_columns(metric=pl.lit("bought"))
 
 
 def _tuning(run: Run, folder: Path) -> pl.DataFrame:

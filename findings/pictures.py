@@ -64,7 +64,7 @@ def _populations(figures: Figures, kind: str, label: Callable[[Figure], str], no
 
 def _order(figures: Figures) -> Picture:
     drawn = []
-    for count in 3, 4, 5, 6:
+    for count in range(2, 7):
         frame = _frame(figures, "order", "win", lambda f: f.parts[-1].rpartition("=")[2], f"players={count}")
         places = frame.with_columns(x=pl.col("label").cast(pl.Int64))
         axes = "Place in round 1's order", "Win share (%)"

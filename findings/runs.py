@@ -26,9 +26,9 @@ OTHER_PLAYERS = {
     "novice": "novice",
     "robot": "robot",
 }
-OTHER_GAMES = 9_000  # a cell: enough for the sign of an effect on length, but not on a win share
-TUNING_GAMES = {"discount-token": 600_000, "megawatts-culling": 600_000, "token-and-culling": 240_000}
-RETUNED_GAMES = 30_000
+OTHER_GAMES = 6_000  # a cell: enough for the sign of an effect on length, but not on a win share
+TUNING_GAMES = {"discount-token": 600_000, "megawatts-culling": 300_000, "token-and-culling": 150_000}
+RETUNED_GAMES = 20_000
 
 
 @dataclass(frozen=True)

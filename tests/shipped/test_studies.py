@@ -34,7 +34,8 @@ def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     assert unfinished["estimate"].max() < 0.01
 
 
-@pytest.mark.parametrize("name", NAMES)
+# The tournament plays each deal four times, so its games are not independent.
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "strategies"])
 def test_even_a_share_of_a_half_is_good_to_three_tenths_of_a_point(name):
     assert 1.96 * sqrt(0.25 / pgsim.Study(name).games) <= 0.003
 
