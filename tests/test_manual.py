@@ -1,0 +1,72 @@
+"""The manual's examples run, its links lead somewhere, and the public names are documented."""
+
+import inspect
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.studies import pgsim_command
+
+import pgsim
+from pgsim.model.strategy import parameters, resolve_strategy
+from pgsim.study.plan import plan
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
+SIZED = ("run", "duel", "bench", "tune")
+
+
+def run_commands(capsys, text):
+    for line in text.splitlines():
+        words = shlex.split(line, comments=True)
+        if words[:1] == ["pgsim"]:
+            if words[1] in SIZED:
+                words += ["--games", "100"]  # the last one given counts
+            status, _, error = pgsim_command(capsys, *words[1:])
+            assert status == 0, f"{line}: {error}"
+
+
+def check_toml(text):
+    if "parameters" in tomllib.loads(text):
+        assert resolve_strategy(tomllib.loads(text), 4).parameters
+    else:
+        Path("example.toml").write_text(text, encoding="utf-8")
+        assert plan(pgsim.Study("example.toml"))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.name != "findings.md"], ids=lambda p: p.name)
+def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "example"}
+    for language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if named := FILE_NAME.match(text):
+            Path(named[1]).write_text(text, encoding="utf-8")
+        elif language == "sh":
+            run_commands(capsys, text)
+        elif language == "python":
+            exec(compile(text, str(page), "exec"), names)
+        elif language == "toml":
+            check_toml(text)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_parameter_is_in_the_manual():
+    page = (ROOT / "docs" / "players.md").read_text(encoding="utf-8")
+    assert set(parameters()) <= set(re.findall(r"`(\w+)`", page))
+
+
+@pytest.mark.parametrize("name", pgsim.__all__)
+def test_every_public_name_has_a_docstring(name):
+    public = getattr(pgsim, name)
+    members = vars(public).items() if inspect.isclass(public) else ()
+    methods = [value for key, value in members if not key.startswith("_") and hasattr(value, "__get__")]
+    assert [each for each in (public, *methods) if not each.__doc__] == []
