@@ -59,9 +59,11 @@ def test_balanced_takes_the_discount():
 
 
 def test_the_heuristic_builds_to_cull_when_it_values_that():
-    def cities_by_round_4(worth):
+    def most_cities_in_rounds_2_to_5(worth):
         setup = resolve_setup({"edition": "original", "strategies": {"cull_worth": worth}})
-        rounds = Simulator(setup).play(1, 0, 500, detail=500).rounds
-        return rounds["cities"][rounds["round"] == 4].reshape(-1, 4).max(1).mean()
+        rounds = Simulator(setup).play(1, 0, 2000, detail=2000).rounds
+        early = (rounds["round"] >= 2) & (rounds["round"] <= 5)
+        return rounds["cities"][early].reshape(2000, 4, 4).max(2).mean(1)
 
-    assert cities_by_round_4(10) > cities_by_round_4(-6) + 0.1
+    gain = most_cities_in_rounds_2_to_5(10) - most_cities_in_rounds_2_to_5(-6)
+    assert gain.mean() > 4 * gain.std() / len(gain) ** 0.5
