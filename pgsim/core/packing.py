@@ -12,16 +12,13 @@ from pgsim.core.codec import FLUX, Codec, PowerPlant, as_bits
 from pgsim.core.engine import Layout
 from pgsim.core.names import FLUX_NUMBER, PROMOS, STEP3
 from pgsim.model.board import routes
+from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLAYERS, MAX_POWERS
 from pgsim.model.rules import FuelMarket
 from pgsim.model.setup import Setup
 
 _LANES = 64
 _CITY_BITS = 6
 _CLOSED = -32768
-_MAX_SEATS = 6
-_MAX_STACKED = 8
-_MAX_NUMBER = 300
-_MAX_POWER = 20
 _NEIGHBOURHOOD = 15
 _PRICE_STEPS = 256
 _SOLD_OUT = 1_000_000
@@ -68,7 +65,7 @@ def _general(setup: Setup) -> dict[str, Any]:
     return {key: getattr(rules, key) for key in _AS_THEY_ARE} | {
         "players": setup.players,
         "payment": _padded(rules.payment, _LANES + 1, rules.payment[-1]),
-        "start_money": [rules.start_money + bonus for bonus in _padded(rules.start_bonus, _MAX_SEATS)],
+        "start_money": [rules.start_money + bonus for bonus in _padded(rules.start_bonus, MAX_PLAYERS)],
         "houses": rules.beginner_cities if rules.beginner else rules.houses,
         "end_cities": rules.beginner_cities if rules.beginner else rules.end_cities,
         "promos": as_bits(PROMOS.index(promo) for promo in rules.promos if promo in PROMOS),
@@ -81,7 +78,7 @@ def _plants_of_kind(codec: Codec, *kinds: str) -> int:
 
 
 def _stack(codec: Codec, numbers: Sequence[int]) -> dict[str, Any]:
-    return {"count": len(numbers), "cards": _padded(map(codec.code, numbers), _MAX_STACKED)}
+    return {"count": len(numbers), "cards": _padded(map(codec.code, numbers), MAX_PLACED_CARDS)}
 
 
 def _deck(codec: Codec) -> dict[str, Any]:
@@ -108,11 +105,11 @@ def _deck(codec: Codec) -> dict[str, Any]:
         "step2_cards": _stack(codec, rules.step2_cards),
         "priced_within": [
             as_bits(code for code, plant in codec.plants.items() if plant.number <= cash)
-            for cash in range(_MAX_NUMBER + 1)
+            for cash in range(MAX_PLANT_NUMBER + 1)
         ],
         "powering": [
             as_bits(code for code, plant in codec.plants.items() if plant.powers >= cities)
-            for cities in range(_MAX_POWER + 1)
+            for cities in range(MAX_POWERS + 1)
         ],
         "never_buried": _plants_of_kind(codec, *rules.never_buried),
         "sold_in_fifth_place": _plants_of_kind(codec, "eco") * rules.fifth_eco_on_sale,
