@@ -19,10 +19,8 @@ from random import Random
 from typing import Any
 
 from pgsim.core.simulator import Simulator
-from pgsim.model.editions import load_edition
-from pgsim.model.library import EDITIONS, MAPS
+from pgsim.model.editions import shipped_pairs
 from pgsim.model.limits import PLAYER_COUNTS
-from pgsim.model.maps import load_map
 from pgsim.model.rules import PROMOS
 from pgsim.model.setup import resolve_setup
 from pgsim.records.files import write_records
@@ -47,13 +45,7 @@ PLAYERS = ("robot", "balanced", {"name": "noisy", "noise": 15}, {"name": "wild",
 
 def shipped_games() -> list[Settings]:
     """Every edition, on every board that it plays on, with every player count."""
-    return [
-        {"edition": edition, "map": board, "players": players}
-        for edition in EDITIONS.names()
-        for board in MAPS.names()
-        if load_edition(edition, None).plays_on(load_map(board, None))
-        for players in PLAYER_COUNTS
-    ]
+    return [pair | {"players": players} for pair in shipped_pairs() for players in PLAYER_COUNTS]
 
 
 def own_map(random: Random) -> Settings:

@@ -17,8 +17,7 @@ from statistics import median
 import typer
 
 from pgsim.core.simulator import Simulator
-from pgsim.errors import InputError
-from pgsim.model.library import EDITIONS, MAPS
+from pgsim.model.editions import shipped_pairs
 from pgsim.model.rules import PROMOS
 from pgsim.model.setup import resolve_setup
 
@@ -70,18 +69,13 @@ def baseline(command: str, runs: int = 9, games: int = 30_000) -> None:
 @app.command()
 def rules(runs: int = 7, games: int = 500) -> None:
     """The slowest editions, boards and promo sets against the default game, by round and seat."""
-    tables: list[dict[str, object]] = [
-        {"edition": e, "map": m} for e in EDITIONS.names() for m in MAPS.names()
-    ]
+    tables = shipped_pairs()
     tables += [{"promos": list(PROMOS)}, *({"promos": [promo]} for promo in PROMOS)]
     tables += [{"beginner": True}, *({"players": players} for players in (2, 3, 5, 6))]
     for player in PLAYERS:
         usual, ratios = _timer({"strategies": player}, games, per_turn=True), []
         for table in tables:
-            try:
-                timer = _timer({**table, "strategies": player}, games, per_turn=True)
-            except InputError:
-                continue  # a board of another edition
+            timer = _timer({**table, "strategies": player}, games, per_turn=True)
             ratios.append((median(timer(run) / usual(run) for run in range(runs)), str(table)))
         print(f"{player}, the slowest of {len(ratios)}:")
         for ratio, name in sorted(ratios)[:4]:

@@ -3,11 +3,8 @@
 python tuning/strength.py
 """
 
-from itertools import product
-
-from pgsim.errors import InputError
 from pgsim.lab.duel import play_duel
-from pgsim.model.library import EDITIONS, MAPS
+from pgsim.model.editions import shipped_pairs
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import resolve_strategy
@@ -21,12 +18,9 @@ def main() -> None:
     for players in PLAYER_COUNTS:
         balanced, robot = (resolve_strategy(name, players) for name in ("balanced", "robot"))
         duels = {}
-        for edition, board in product(EDITIONS.names(), MAPS.names()):
-            try:
-                setup = resolve_setup({"edition": edition, "map": board, "players": players})
-            except InputError:
-                continue  # a board of another edition
-            duels[f"{edition} on {board}"] = play_duel(setup, balanced, robot, GAMES, SEED)
+        for pair in shipped_pairs():
+            setup = resolve_setup(pair | {"players": players})
+            duels[f"{setup.edition} on {setup.map}"] = play_duel(setup, balanced, robot, GAMES, SEED)
         worst = min(duels, key=lambda table: duels[table].low)
         print(f"{players} players, worst of {len(duels)}, {worst}: {duels[worst]}")
 

@@ -9,8 +9,8 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.values import as_list, as_text, blame
-from pgsim.model.library import EDITIONS, check_like_depth
-from pgsim.model.maps import GameMap
+from pgsim.model.library import EDITIONS, MAPS, check_like_depth
+from pgsim.model.maps import GameMap, load_map
 from pgsim.model.overlay import Layer, Values, key_path, overlay
 from pgsim.model.rules import DEFINITIONS
 
@@ -54,6 +54,16 @@ class Edition:
         layer = layer or Layer()
         typed = {key: v for key, v in layer.typed.items() if key_path(key, DEFINITIONS)[0] not in own}
         return replace(layer, typed=typed)
+
+
+def shipped_pairs() -> list[dict[str, Any]]:
+    """Every shipped edition with every shipped map that it plays on, as the keys of a game."""
+    return [
+        {"edition": edition, "map": board}
+        for edition in EDITIONS.names()
+        for board in MAPS.names()
+        if load_edition(edition, None).plays_on(load_map(board, None))
+    ]
 
 
 def load_edition(spec: object, folder: Path | None, depth: int = 0) -> Edition:
