@@ -154,6 +154,7 @@ def _against_par(metric: Metric) -> Metric:
         label=f"{metric.label.removesuffix(' wins')} vs par",
         meaning=f"{metric.meaning}, times the number of players",
         unit="par",
+        change=metric.change.replace("{} [more|less] often", "[more|less] often, by {}"),
         smallest_effect=0.04,
         value=lambda games: metric.value(games) * games.setup.players,
         has_par=False,

@@ -17,7 +17,7 @@ def scale(unit: str) -> int:
 
 def difference_unit(unit: str) -> str:
     """The unit of a difference between two figures in `unit`."""
-    return {SHARE: "percentage points", "par": "of par"}.get(unit, unit)
+    return {SHARE: "percentage points", "par": "times par"}.get(unit, unit)
 
 
 def size(difference: float, unit: str) -> str:
