@@ -1,14 +1,18 @@
 """Studies on a real Dask cluster, on the loopback address."""
 
+import json
 import os
 import signal
 import socket
+import tempfile
+from pathlib import Path
 
 import joblib
 import pytest
-from support.studies import PYTHON_PLAYER, assert_same_rows, play, small
+from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play, small
 
 from pgsim.errors import PgsimError
+from pgsim.model.strategy import parameters
 from pgsim.parallel import map_unordered, workers
 from pgsim.study import batches
 
@@ -53,6 +57,40 @@ def test_workers_need_no_file_of_ours(client, tmp_path, monkeypatch):
     real = batches._stretches
     monkeypatch.setattr(batches, "_stretches", lambda stored: player.unlink() or real(stored))
     assert_same_rows(play(study, tmp_path / "there", jobs=None, scheduler=client.scheduler.address), here)
+
+
+HOLD = [word for name in list(parameters())[4:] for word in ("--hold", name)]
+GOAL = """\
+games = 400
+game.strategies = "robot"
+balance = { move.end_cities = [10, 20], target.rounds = 9, tolerance = 1 }
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["tune", "--games", 1000, "--out", "tuned.toml", *HOLD],
+        ["value", "cash", "--games", 400],
+        ["balance", "goal.toml"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_the_experiments_give_the_same_answer_on_a_cluster(client, command, capsys, tmp_path, monkeypatch):
+    def answer(*where):
+        monkeypatch.chdir(tempfile.mkdtemp(dir=tmp_path))
+        Path("goal.toml").write_text(GOAL)
+        status, printed, _ = pgsim_command(capsys, *command, "--json", *where)
+        assert status == 0
+        return printed
+
+    def tasks_done():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    before = tasks_done()
+    here = json.loads(answer("--jobs", 1), parse_float=lambda text: pytest.approx(float(text), rel=1e-9))
+    assert json.loads(answer("--scheduler", client.scheduler.address)) == here
+    assert tasks_done() > before
 
 
 def test_a_worker_with_another_version_is_refused_by_name(client, tmp_path):
