@@ -4,7 +4,8 @@ import hashlib
 import time
 
 from pgsim.cli import options
-from pgsim.core.simulator import Simulator, signature
+from pgsim.core.behaviour import signature
+from pgsim.core.simulator import Simulator
 
 GAMES = 100_000
 SLOW_GAMES = {"python": 2000, "search": 4}

@@ -1,8 +1,7 @@
 """Plays the games of a set-up: in batches for result tables, or one at a time."""
 
-import hashlib
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from threading import Event
 from typing import Any
 
@@ -19,10 +18,10 @@ from pgsim.core.names import FIRED, FLUX_NUMBER, PROMOS, Decision
 from pgsim.core.packing import packed
 from pgsim.core.player import Player
 from pgsim.errors import InputError
-from pgsim.model.setup import Setup, resolve_setup
+from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, parameters
 
-__all__ = ["BEHAVIOUR", "FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator", "signature"]
+__all__ = ["FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
 
 RECORD_FORMAT = 1
 
@@ -194,27 +193,3 @@ def _check_parameters(strategy: Strategy) -> None:
             raise InputError(
                 f"{strategy.name} has no {name} from {each.low} to {each.high}, so it cannot play"
             )
-
-
-@cache
-def BEHAVIOUR() -> str:
-    """A hash of some fixed games, so that results of engines that play differently are never mixed."""
-    middling = {name: (each.low + each.high) // 2 for name, each in parameters().items() if each.tuned}
-    table = ["robot", {"name": "middling", **middling}]
-    searcher = {"name": "searcher", "kind": "search", "search_budget": 10, **middling}
-    every_promo = ["flux", "espionage", *PROMOS]
-    games: list[tuple[dict[str, object], int]] = [
-        ({"players": 4, "strategies": table * 2, "zone": ["cyan", "green", "red", "yellow"]}, 200),
-        ({"players": 2, "strategies": table, "map": "korea", "promos": every_promo, "regions": 5}, 200),
-        ({"players": 2, "strategies": [searcher, table[1]], "edition": "original", "regions": 6}, 2),
-    ]
-    digest = hashlib.sha256()
-    for settings, count in games:
-        digest.update(signature(Simulator(resolve_setup(settings)).play(1, 0, count)).encode())
-    return digest.hexdigest()[:16]
-
-
-def signature(rows: Rows) -> str:
-    """A hash of the games' outcomes."""
-    figures = [rows.games["rounds"], *(rows.seats[name] for name in ("powered", "cities", "money"))]
-    return hashlib.sha256(b"".join(column.astype("<i4").tobytes() for column in figures)).hexdigest()[:16]

@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from pgsim.core.simulator import Simulator, signature
+from pgsim.core.behaviour import signature
+from pgsim.core.simulator import Simulator
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, parameters
@@ -71,7 +72,7 @@ def live_parameters(start: Strategy, setups: Sequence[Setup], held: Sequence[str
     """
     tunable = [each for each in parameters().values() if each.tuned and each.name not in held]
     probe = replace(start, kind="heuristic", python=None)
-    middling = with_parameters(probe, {each.name: (each.low + each.high) // 2 for each in tunable})
+    middling = with_parameters(probe, {each.name: each.middle for each in tunable})
     dead = tunable
     for games, setup, strategy in product(PROBE_GAMES, setups, (probe, middling)):
         usual = _outcomes(setup, strategy, games)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pgsim.core.simulator import BEHAVIOUR
+from pgsim.core.behaviour import behaviour
 from pgsim.errors import InputError
 from pgsim.files.text import write_text
 from pgsim.lab.duel import Duel, play_duel
@@ -23,11 +23,11 @@ CHECK_GAMES = 200_000
 
 @dataclass(frozen=True)
 class Tuning:
-    """The strategy found, and duels on deals that the search never saw. `before` needs a fixed opponent."""
+    """The strategy found, and duels on deals that the search never saw."""
 
     strategy: Strategy
     after: Duel
-    before: Duel | None
+    before: Duel | None  # only with a fixed opponent that is unlike the start
 
 
 def evolve(
@@ -65,7 +65,7 @@ def evolve(
 
 def _fingerprint(start: Strategy, arenas: Sequence[Arena], settings: list[object]) -> str:
     tables = [(a.setup.describe(), a.opponent and a.opponent.describe(), a.weight) for a in arenas]
-    return hashlib.sha256(json.dumps([BEHAVIOUR(), start.describe(), tables, settings]).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([behaviour(), start.describe(), tables, settings]).encode()).hexdigest()
 
 
 def _read_journal(path: Path, fingerprint: str) -> list[list[float]]:
@@ -101,7 +101,9 @@ def tune_to_file(
     found = replace(found, name=out.stem)
     checks, fresh = min(max(games // 20, 100), CHECK_GAMES), _fresh(seed)
     after = _check(setup, found, against or start, checks, fresh)
-    before = _check(setup, start, against, checks, fresh) if against else None
+    before = (
+        _check(setup, start, against, checks, fresh) if against and not start.plays_like(against) else None
+    )
     _keep_backup(out)
     how = f"against {against.name}" if against else "in self-play"
     write_strategy(

@@ -39,6 +39,11 @@ class Parameter:
     high: int
     tuned: bool = True
 
+    @property
+    def middle(self) -> int:
+        """The middle of its range."""
+        return (self.low + self.high) // 2
+
 
 @dataclass(frozen=True)
 class Strategy:

@@ -15,10 +15,10 @@ def release_reporter() -> Callable[[], str]:
     def release() -> str:
         try:
             from pgsim import version
-            from pgsim.core.simulator import BEHAVIOUR
+            from pgsim.core.behaviour import behaviour
         except ImportError:
             return "no working pgsim"
-        return f"pgsim {version.__version__} (engine {BEHAVIOUR()})"
+        return f"pgsim {version.__version__} (engine {behaviour()})"
 
     return release
 

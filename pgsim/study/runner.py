@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from pgsim.core.behaviour import behaviour
 from pgsim.core.hosting import player_class
-from pgsim.core.simulator import BEHAVIOUR
 from pgsim.errors import InputError, PgsimError
 from pgsim.files.disk import WriteError
 from pgsim.model.setup import Setup
@@ -55,7 +55,7 @@ def run_study(
         raise InputError(f"{study.name} does not say how many games to play. Set games or precision.")
     most = study.games or min(PRECISION_GAMES, MAX_GAMES // len(cells))
     games = most if study.precision is None else min(hooks.first_games, most)
-    manifest = new_manifest(study, cells, games, BEHAVIOUR())
+    manifest = new_manifest(study, cells, games, behaviour())
     if folders.carried_on(folder, manifest, overwrite) is None:
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
     _load_python_players(cells)

@@ -167,7 +167,7 @@ def test_an_edited_strategy_file_is_another_study(tmp_path):
 
 
 def test_another_engine_is_not_mixed_in(out, monkeypatch):
-    monkeypatch.setattr(runner, "BEHAVIOUR", lambda: "other")
+    monkeypatch.setattr(runner, "behaviour", lambda: "other")
     with pytest.raises(pgsim.InputError, match="engine played differently"):
         play(small(), out)
 
