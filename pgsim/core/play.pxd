@@ -1,6 +1,5 @@
 """The one loop of play: ask whoever must decide, and apply the answer."""
 
-from libc.limits cimport INT_MAX
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport has, lowest, without_lowest
@@ -167,28 +166,38 @@ cdef inline void any_turn(Sitting* sitting) noexcept nogil:
     carry_out(sitting, decision, seat, &choice)
 
 
-cdef inline void plain_turn(Sitting* sitting) noexcept nogil:
-    """What any_turn comes to with no adviser, watcher or spy, without its dispatches: 5% fewer instructions."""
+cdef inline void plain_auctions(Sitting* sitting) noexcept nogil:
+    game = &sitting.game
+    while game.table.decision == OFFER:
+        apply_offer(game, opening_move(&game.table, offer_by(&sitting.mind[game.table.actor])))
+        if game.table.decision == BID:
+            hold_bidding(sitting, NOBODY, 0)
+        if game.table.decision == SCRAP:
+            move = scrap_by(&sitting.mind[game.table.actor])
+            scrap(game, move.what, move.tokens)
+        do_chores(game)
+
+
+cdef inline void plain_turns(Sitting* sitting) noexcept nogil:
+    """The rest of a round with no adviser, watcher or spy, up to any unusual decision.
+
+    It is what take_turn comes to, without the dispatch at each turn: 7% fewer instructions for the robot.
+    """
     cdef Choice choice
     game = &sitting.game
-    cdef const Mind* mind = &sitting.mind[game.table.actor]
-    cdef Decision decision = game.table.decision
-    if decision == OFFER:
-        apply_offer(game, opening_move(&game.table, offer_by(mind)))
-    elif decision == BUY:
-        move = purchase_by(mind)
+    plain_auctions(sitting)
+    while game.table.decision == BUY:
+        move = purchase_by(&sitting.mind[game.table.actor])
         buy(game, move.tokens, move.what)
-    elif decision == BUILD:
-        houses_by(mind, &choice)
+    do_chores(game)
+    while game.table.decision == BUILD:
+        houses_by(&sitting.mind[game.table.actor], &choice)
         build_houses(sitting, &choice)
-    elif decision == FIRE:
-        move = firing_by(mind)
+    do_chores(game)
+    while game.table.decision == FIRE:
+        move = firing_by(&sitting.mind[game.table.actor])
         fire(game, move.what, move.tokens)
-    elif decision == SCRAP:
-        move = scrap_by(mind)
-        scrap(game, move.what, move.tokens)
-    else:
-        any_turn(sitting)
+    do_chores(game)
 
 
 cdef inline bint next_round(Sitting* sitting) noexcept nogil:
@@ -201,31 +210,24 @@ cdef inline bint next_round(Sitting* sitting) noexcept nogil:
     return True
 
 
-cdef inline bint play_turns(Sitting* sitting, int turns) noexcept nogil:
+cdef inline bint take_turn(Sitting* sitting) noexcept nogil:
     """Moves the game on. False once it is over, given up, or at the round limit."""
-    table = &sitting.game.table
-    cdef bint plain = sitting.watcher == NULL and not table.rules.espionage
-    for seat in range(table.rules.players):
-        plain &= not sitting.mind[seat].advised
-    for _ in range(turns):
-        if table.decision == BID:
-            hold_bidding(sitting, NOBODY, 0)
-        elif table.decision >= ROUND_OVER:
-            if not next_round(sitting):
-                return False
-        elif plain:
-            plain_turn(sitting)
-        else:
-            any_turn(sitting)
-        if sitting.given_up:
-            return False
-        do_chores(&sitting.game)
+    if sitting.game.table.decision == BID:
+        hold_bidding(sitting, NOBODY, 0)
+    elif sitting.game.table.decision < ROUND_OVER:
+        any_turn(sitting)
+    elif not next_round(sitting):
+        return False
+    if sitting.given_up:
+        return False
+    do_chores(&sitting.game)
     return True
 
 
-cdef inline bint take_turn(Sitting* sitting) noexcept nogil:
-    return play_turns(sitting, 1)
-
-
 cdef inline void play_on(Sitting* sitting) noexcept nogil:
-    play_turns(sitting, INT_MAX)
+    cdef bint plain = sitting.watcher == NULL and not sitting.game.table.rules.espionage
+    for seat in range(sitting.game.table.rules.players):
+        plain &= not sitting.mind[seat].advised
+    while take_turn(sitting):
+        if plain:
+            plain_turns(sitting)

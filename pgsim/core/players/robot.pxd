@@ -8,8 +8,8 @@ from pgsim.core.lanes cimport LANES, add_nearness
 from pgsim.core.players.mind cimport CENTS, Choice, Mind, Needs
 from pgsim.core.players.routes cimport plan_route
 from pgsim.core.players.shopping cimport (
-    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, price_loads,
-    shopping_list,
+    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, may_skip_subsets, needs_every_plant,
+    price_loads, shopping_list,
 )
 from pgsim.core.rulebook cimport MAX_POWER, NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.auction cimport within_means
@@ -144,7 +144,7 @@ cdef inline Move robot_firing(const Mind* mind) noexcept nogil:
     cdef Tokens load[MAX_SUBSETS]
     cdef const Company* company = &mind.table.company[mind.seat]
     cdef int best = 63, subset
-    if covers(company.stock, company.rack) & (capacity_of(company) <= company.cities):
+    if covers(company.stock, company.rack) & needs_every_plant(mind.table, company):
         return fire_everything(mind.table, company, 0)
     for subset in range(1, list_subsets(mind.table, company, load)):
         powers = amount(load[subset], POWER)

@@ -3,7 +3,7 @@
 from pgsim.core.players.mind cimport CENTS
 from pgsim.core.rulebook cimport SOLD_OUT, Rules
 from pgsim.core.rules.flow cimport Move
-from pgsim.core.rules.shop cimport Shop, bill, in_stock
+from pgsim.core.rules.shop cimport Shop, bill, in_stock, total_at
 from pgsim.core.state cimport Company, Table, capacity_of
 from pgsim.core.tokens cimport (
     ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, shortfall, tokens_of,
@@ -50,17 +50,17 @@ cdef inline void price_loads(
 ) noexcept nogil:
     """What fuelling each load would cost. Most racks need no token-by-token choice, and get a plain loop."""
     cdef Tokens stock = company.stock
-    cdef int subset, mixed = burned_by(company.rack, HYBRID)
+    cdef int subset, mixed = burned_by(company.rack, HYBRID), nothing = total_at(shop, 0)
     cost[0] = 0
     if shop.stores or (mixed and not shop.level) or burned_by(company.rack, ANY_FUEL):
         for subset in range(1, count):
             cost[subset] = basket_cost(shop, shopping_list(shop, stock, load[subset]))
     elif mixed:
         for subset in range(1, count):
-            cost[subset] = bill(shop, levelled(shop, shortfall(stock, load[subset])))
+            cost[subset] = total_at(shop, levelled(shop, shortfall(stock, load[subset]))) - nothing
     else:
         for subset in range(1, count):
-            cost[subset] = bill(shop, shortfall(stock, load[subset]))
+            cost[subset] = total_at(shop, shortfall(stock, load[subset])) - nothing
 
 
 cdef inline int basket_cost(const Shop* shop, Tokens basket) noexcept nogil:
@@ -110,6 +110,14 @@ cdef inline Tokens fuel_to_burn(Tokens stock, Tokens load, int first) noexcept n
         unmet = amount(load, ANY_FUEL) - amount(burned, ANY_FUEL)
         burned += tokens_of(fuel, min(unmet, amount(stock - burned, fuel)))
     return burned
+
+
+cdef inline bint needs_every_plant(const Table* table, const Company* company) noexcept nogil:
+    """Whether leaving any plant cold would leave a city dark."""
+    cdef unsigned int smallest = 255, slot  # less one, so that an empty slot wraps round
+    for slot in range(<unsigned int>table.rules.plant_limit):
+        smallest = min(smallest, <unsigned int>(amount(company.load[slot], POWER) - 1))
+    return capacity_of(company) - <int>smallest <= company.cities
 
 
 cdef inline Move fire_everything(const Table* table, const Company* company, int first) noexcept nogil:

@@ -60,14 +60,23 @@ cdef inline void bid_up_to(Table* table, const int* limit, int keen) noexcept no
         return
     bidders = keen if leader == NOBODY else keen | 1 << leader
     seat = next_clockwise(bidders, table.actor - 1)
+    price += whole_laps(limit, bidders, price) if leader != NOBODY else 0
     while seat != leader:
         if limit[seat] <= price:
             bidders &= ~(1 << seat)
+            price += whole_laps(limit, bidders, price) if leader != NOBODY else 0
         else:
-            if leader != NOBODY and bidders == (1 << seat | 1 << leader):
-                # Two are left: skip the pairs of raises that both can afford.
-                price += max(min(limit[seat] - price - 1, limit[leader] - price), 0) & ~1
             price += 1
             leader = seat
         seat = next_clockwise(bidders, seat)
     lot.leader, lot.price = leader, price
+
+
+cdef inline int whole_laps(const int* limit, int bidders, int price) noexcept nogil:
+    """The raises of the laps of the table that every bidder can afford, after which the same seat leads."""
+    cdef int least = limit[lowest(bidders)], count = 0
+    while bidders:
+        least, count = min(least, limit[lowest(bidders)]), count + 1
+        bidders &= bidders - 1
+    cdef unsigned int room = max(least - price, 0) * (count > 1)
+    return room - room % <unsigned int>count

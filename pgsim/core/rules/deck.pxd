@@ -7,6 +7,31 @@ from pgsim.core.rng cimport keyed
 from pgsim.core.rulebook cimport CARDS, NO_CARD, STEP3, TRANSFORMER, Rules, Stack
 from pgsim.core.state cimport DECK_RING, Game, Hidden, Table
 
+cdef enum:
+    RANKED_AT_ONCE = 16
+
+cdef extern from *:
+    """
+    #include <stdint.h>
+    #ifdef __GNUC__  /* unrolled first, a short loop is no longer vectorised */
+    #define PG_KEEP_LOOP _Pragma("GCC unroll 4")
+    #else
+    #define PG_KEEP_LOOP
+    #endif
+    static CYTHON_INLINE void pg_count_smaller(int32_t* __restrict out, const int32_t* __restrict some,
+                                               const int32_t* __restrict keys, Py_ssize_t count) {
+        int32_t smaller[16] = {0};
+        for (Py_ssize_t k = 0; k < count; k++) {
+            PG_KEEP_LOOP for (int c = 0; c < 16; c++) smaller[c] += keys[k] < some[c];
+        }
+        for (int c = 0; c < 16; c++) out[c] = smaller[c];
+    }
+    """
+    # out = for each of the RANKED_AT_ONCE keys at `some`, how many of the keys are smaller
+    void count_smaller "pg_count_smaller"(
+        int32_t* out, const int32_t* some, const int32_t* keys, Py_ssize_t count
+    ) noexcept nogil
+
 cdef struct Pile:
     int count
     uint8_t cards[<int>CARDS + 1]
@@ -26,22 +51,23 @@ cdef inline void gather(Pile* pile, uint64_t plants, uint64_t promos) noexcept n
 
 
 cdef inline void sort_pile(Pile* pile, int32_t* key) noexcept nogil:
-    """Counts the smaller keys for each card: no branch to mispredict, and it vectorises."""
-    cdef int count = pile.count, padded = (count + 3) & ~3, i, j, smaller
+    """Counts the smaller keys for sixteen cards at a time: no branch to mispredict, and it vectorises."""
+    cdef int32_t smaller[<int>CARDS + RANKED_AT_ONCE]
+    cdef Py_ssize_t count = pile.count, first = 0, i
     for i in range(count):
         key[i] = key[i] << 7 | pile.cards[i]
-    for i in range(count, padded):
-        key[i] = 0x7FFFFFFF
+    for i in range(RANKED_AT_ONCE):
+        key[count + i] = 0
+    while first < count:
+        count_smaller(&smaller[first], &key[first], key, count)
+        first += RANKED_AT_ONCE
     for i in range(count):
-        smaller = 0
-        for j in range(padded):
-            smaller += key[j] < key[i]
-        pile.cards[smaller] = key[i] & 127
+        pile.cards[smaller[i]] = key[i] & 127
 
 
 cdef inline void shuffle(Pile* pile, const Rules* rules, uint64_t stream) noexcept nogil:
     """By one random key a card, so that two slightly different decks come out much the same."""
-    cdef int32_t key[<int>CARDS + 4]
+    cdef int32_t key[<int>CARDS + RANKED_AT_ONCE]
     for i in range(pile.count):
         key[i] = <int32_t>(keyed(stream, rules.plant[pile.cards[i]].label) >> 40)
     sort_pile(pile, key)
@@ -94,7 +120,7 @@ cdef inline void put_on_top(Game* game, const Stack* stack) noexcept nogil:
 
 cdef inline void sort_as_scripted(Pile* pile, const Hidden* hidden) noexcept nogil:
     """Cards that the script leaves out go last."""
-    cdef int32_t key[<int>CARDS + 4]
+    cdef int32_t key[<int>CARDS + RANKED_AT_ONCE]
     for i in range(pile.count):
         key[i] = 0
         while key[i] < hidden.reshuffled_count and hidden.reshuffled[key[i]] != pile.cards[i]:

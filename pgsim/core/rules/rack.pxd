@@ -11,12 +11,10 @@ cdef enum:
 
 cdef inline int list_subsets(const Table* table, const Company* company, Tokens* load) noexcept nogil:
     """The load of each set of slots, by its bits. Returns how many sets there are."""
-    load[0] = 0
-    load[1] = company.load[0]
-    load[2] = company.load[1]
-    load[3] = load[1] + load[2]
-    for subset in range(4):
-        load[4 + subset] = load[subset] + company.load[2]
+    cdef Tokens first = company.load[0], second = company.load[1], third = company.load[2]
+    # From registers: reading back what was just stored would stall the vector loads.
+    load[0], load[1], load[2], load[3] = 0, first, second, first + second
+    load[4], load[5], load[6], load[7] = third, first + third, second + third, first + second + third
     for slot in range(3, table.rules.plant_limit):
         for subset in range(1 << slot):
             load[(1 << slot) + subset] = load[subset] + company.load[slot]

@@ -50,15 +50,16 @@ cdef inline void apply_local_rules(const Table* table, int seat, int side, Shop*
         shop.total[rules.uranium] = market.total[rules.uranium] + market.places[rules.uranium]
 
 
-cdef inline int price_of(const Shop* shop, int fuel, int count) noexcept nogil:
-    return shop.total[fuel][count] - shop.total[fuel][0]
+cdef inline int total_at(const Shop* shop, Tokens tokens) noexcept nogil:
+    """What these tokens and the empty places before them come to."""
+    cdef int total = 0, fuel
+    for fuel in range(FUELS):
+        total += shop.total[fuel][amount(tokens, fuel)]
+    return total
 
 
 cdef inline int bill(const Shop* shop, Tokens tokens) noexcept nogil:
-    cdef int cost = 0, fuel
-    for fuel in range(FUELS):
-        cost += price_of(shop, fuel, amount(tokens, fuel))
-    return cost
+    return total_at(shop, tokens) - total_at(shop, 0)
 
 
 cdef inline bint in_stock(const Shop* shop, Tokens tokens) noexcept nogil:
