@@ -1,30 +1,35 @@
 """Makes the presets in pgsim/data/strategies. Run the steps in this order, each in a process of its own.
 
-python tuning/presets.py balanced   # four players
-python tuning/presets.py extras     # the parameters that only some rules bring into play
-python tuning/presets.py counts     # the other player counts
-python tuning/presets.py styles     # the presets with a habit
+python tuning/presets.py balanced         # four players; then again, with the replies that beat it
+python tuning/presets.py extras           # the parameters that only some rules bring into play
+python tuning/presets.py counts 2 3 5 6   # the other player counts
+python tuning/presets.py styles           # the presets with a habit
+
+Each carries on from the presets as they are.
 """
 
 import tomllib
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
 
 import tomli_w
 import typer
 from habits import measure
+from league import Climber, Fixture, climb
 
 from pgsim.lab.duel import play_duel
-from pgsim.lab.evolution import Arena, live_parameters
-from pgsim.lab.tune import evolve
+from pgsim.lab.evolution import live_parameters
 from pgsim.model.library import DATA
 from pgsim.model.rules import PROMOS
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import Strategy, parameters, resolve_strategy
+from pgsim.parallel import progress, workers
 
 PRESETS = DATA / "strategies"
 CHECK_GAMES = 40_000
 CHECK_SEED = 999
+CHALLENGER_WEIGHT = 5
 
 # Each style moves these parameters from balanced's values towards the ones given.
 STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
@@ -35,31 +40,31 @@ STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
             "ahead_early": -10,
             "ahead_growth": 0,
             "place_early": -20,
-            "first_houses": 12,
-            "auction_cash_early": 0,
+            "city_early": 40,
         },
     ),
     "staller": (
         "Holds its houses back to stay late in the order, and puts off Step 2",
         "place in the order, rounds 2 to 9",
         {
-            "place_early": 70,
-            "place_late": 200,
+            "place_early": 140,
+            "place_mid": 160,
+            "place_late": 450,
+            "last_place_early": 10,
             "first_place_charge": 20,
-            "low_plant": 20,
-            "low_first_plant": 250,
-            "stall": 10,
+            "first_place": 50,
+            "stall": 20,
         },
     ),
     "hoarder": (
         "Keeps its plants stocked, and drives the price of fuel up",
         "tokens kept after a round",
-        {"stock_trigger": 200, "stock_rounds": 100, "stock_reserve": 0, "stock_first": 60},
+        {"stock_trigger": 160, "stock_rounds": 100, "stock_reserve": 0, "stock_first": 60},
     ),
     "tycoon": (
         "Passes over the small plants and waits for big ones",
         "number of the plants bought",
-        {"stopgap_charge": 30, "slot_charge": 25, "discount_appetite": -10, "keeper_size": 100},
+        {"stopgap_charge": 30, "slot_charge": 25, "discount_appetite": -15, "keeper_size": 100},
     ),
     "bargainer": (
         "Seldom raises, and goes for the discounted plant",
@@ -72,23 +77,30 @@ DISTANCE = 1.1  # in standard deviations of the habit: a little over what a styl
 app = typer.Typer(help=__doc__, add_completion=False, rich_markup_mode=None)
 
 
-def _arena(weight: float, **settings: object) -> Arena:
-    return Arena(resolve_setup(settings), weight=weight)
+def _fixture(weight: float, **settings: object) -> Fixture:
+    return Fixture(resolve_setup(settings), weight)
 
 
-def _arenas(players: int) -> list[Arena]:
+def _fixtures(players: int) -> list[Fixture]:
     """Mostly the default game, with enough of the others that no arm of a study is foreign to the player."""
     return [
-        _arena(4, players=players),
-        _arena(1, players=players, discount_token=False, map="usa"),
-        _arena(1, players=players, edition="megawatts"),
-        _arena(1, players=players, edition="original"),
+        _fixture(7, players=players),
+        _fixture(1, players=players, discount_token=False, map="usa"),
+        _fixture(1, players=players, edition="megawatts"),
+        _fixture(1, players=players, edition="original"),
     ]
 
 
-def _tuned(start: Strategy, arenas: list[Arena], games: int, seed: int, **options: Any) -> Strategy:
-    found = evolve(start, arenas, games, seed, **options)
-    print(play_duel(arenas[0].setup, found, start, CHECK_GAMES, CHECK_SEED), flush=True)
+def _live(start: Strategy, fixtures: Sequence[Fixture], held: Sequence[str] = ()) -> tuple[str, ...]:
+    return live_parameters(start, [fixture.setup for fixture in fixtures], held)
+
+
+def _tuned(champion: Climber, fixtures: Sequence[Fixture], games: int, seed: int, rate: float) -> Strategy:
+    with workers(), progress(games, "Tuning") as advance:
+        for played in climb(champion, fixtures, games, seed, (rate, rate / 3)):
+            advance(played)
+    found = champion.settled()
+    print(play_duel(fixtures[0].setup, found, champion.start, CHECK_GAMES, CHECK_SEED), flush=True)
     return found
 
 
@@ -100,26 +112,37 @@ def _update_balanced(key: str, values: Mapping[str, Any]) -> None:
 
 
 @app.command()
-def balanced(games: int = 6_000_000, seed: int = 1, spread: float = 0.06) -> None:
-    found = _tuned(resolve_strategy("balanced", 4), _arenas(4), games, seed, spread=spread)
-    _update_balanced("parameters", found.parameters)
+def balanced(
+    replies: Annotated[list[Path] | None, typer.Argument()] = None,
+    games: int = 10_000_000,
+    seed: int = 1,
+    rate: float = 0.025,
+) -> None:
+    """Each of REPLIES, a file from `pgsim tune --against balanced`, joins the league as a challenger."""
+    start, fixtures = resolve_strategy("balanced", 4), _fixtures(4)
+    names = _live(start, fixtures)
+    for reply in replies or ():
+        challenger = Climber(resolve_strategy(reply, 4), names)
+        fixtures.append(Fixture(fixtures[0].setup, CHALLENGER_WEIGHT, challenger))
+    _update_balanced("parameters", _tuned(Climber(start, names), fixtures, games, seed, rate).parameters)
 
 
 @app.command()
-def extras(games: int = 600_000, seed: int = 2) -> None:
+def extras(games: int = 1_500_000, seed: int = 2, rate: float = 0.3) -> None:
     start = resolve_strategy("balanced", 4)
-    held = live_parameters(start, [arena.setup for arena in _arenas(4)])
-    arenas = [_arena(3, promos=list(PROMOS)), _arena(1, map="central-europe"), _arena(0.5, players=2)]
-    _update_balanced("parameters", _tuned(start, arenas, games, seed, spread=0.2, held=held).parameters)
+    fixtures = [_fixture(3, promos=list(PROMOS)), _fixture(1, map="central-europe"), _fixture(0.5, players=2)]
+    champion = Climber(start, _live(start, fixtures, held=_live(start, _fixtures(4))))
+    _update_balanced("parameters", _tuned(champion, fixtures, games, seed, rate).parameters)
 
 
 @app.command()
-def counts(games: int = 2_400_000, seed: int = 3, spread: float = 0.08) -> None:
+def counts(players: list[int], games: int = 4_000_000, seed: int = 3, rate: float = 0.05) -> None:
     common = resolve_strategy("balanced", 4).parameters
-    for players in (2, 3, 5, 6):
-        found = _tuned(resolve_strategy("balanced", players), _arenas(players), games, seed, spread=spread)
+    for count in players:
+        start, fixtures = resolve_strategy("balanced", count), _fixtures(count)
+        found = _tuned(Climber(start, _live(start, fixtures)), fixtures, games, seed, rate)
         changes = {name: value for name, value in found.parameters.items() if value != common[name]}
-        _update_balanced("players", {str(players): changes})
+        _update_balanced("players", {str(count): changes})
 
 
 @app.command()

@@ -20,6 +20,8 @@ cdef extern from *:
         if (wide) for (c = 32; c < 64; c++) { step; } }
     #define PG_MIN(a, b) ((a) < (b) ? (a) : (b))
     #define PG_MAX(a, b) ((a) > (b) ? (a) : (b))
+    /* value * rate / 128, as the high half of a product, so that it cannot overflow a lane. */
+    #define PG_SHARE(value, rate) (int16_t)((int16_t)((value) << 2) * (int16_t)((rate) << 7) >> 16)
 
     /* With its top bit flipped, a closed lane is the greatest: SSE2 has no unsigned minimum. */
     #define PG_KEEP_LEAST(best, key) { int16_t flipped = (key) ^ INT16_MIN; best = PG_MIN(best, flipped); }
@@ -50,10 +52,14 @@ cdef extern from *:
             int16_t spare = radius - ((uint16_t)route[c] >> 6);
             score[c] += PG_MAX(spare, 0))
     }
+    static CYTHON_INLINE void pg_scale(
+            int16_t* __restrict out, const int16_t* __restrict row, int16_t rate, int wide) {
+        PG_EACH_LANE(wide, out[c] = PG_SHARE(row[c], rate))
+    }
     static CYTHON_INLINE void pg_discount(int16_t* __restrict out, const int16_t* __restrict fee,
                                           const int16_t* __restrict score, int16_t rate, int wide) {
         PG_EACH_LANE(wide,
-            int16_t off = (int16_t)(score[c] * rate) >> 7;
+            int16_t off = PG_SHARE(score[c], rate);
             int16_t most = (int16_t)PG_MAX(fee[c], 0) >> 6;
             out[c] = fee[c] - (int16_t)(PG_MIN(off, most) << 6))
     }
@@ -72,6 +78,8 @@ cdef extern from *:
     void add_nearness "pg_add_nearness"(
         int16_t* score, const int16_t* route, int16_t radius, bint wide
     ) noexcept nogil
+    # out = `rate` 128ths of the row, for a rate under 256
+    void scale "pg_scale"(int16_t* out, const int16_t* row, int16_t rate, bint wide) noexcept nogil
     # out = the fees, each less `rate` 128ths of its score, but never below nothing
     void discount "pg_discount"(
         int16_t* out, const int16_t* fee, const int16_t* score, int16_t rate, bint wide

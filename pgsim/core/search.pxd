@@ -39,6 +39,7 @@ cdef inline void imagine(const Mind* mind, Sitting* sitting) noexcept nogil:
         sitting.mind[seat].seat = seat
         if seat != mind.seat:
             sitting.notes.appraisal[seat].stamp = 0  # the rivals' opinions are their own
+            sitting.notes.clock[seat] = mind.notes.clock[mind.seat]
 
 
 cdef inline int reward(const Table* table, int seat) noexcept nogil:

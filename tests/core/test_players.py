@@ -1,16 +1,19 @@
 """What holds for the compiled players however they are tuned."""
 
 from functools import cache
+from random import Random
 
 import pytest
 from support.tables import GAMES, NOISY, SEARCHER, simulator
 
+from pgsim.core.behaviour import signature
 from pgsim.core.names import Decision
-from pgsim.core.simulator import Simulator, signature
+from pgsim.core.simulator import Simulator
 from pgsim.core.view import View
 from pgsim.model.strategy import parameters
+from pgsim.records.replay import replay
 
-BESIDE = {"noise_seed": NOISY, "search_budget": SEARCHER}
+BESIDE = {"noise_seed": NOISY, "search_budget": SEARCHER, "auction_cash_weight": {"auction_cash_late": 250}}
 
 
 @cache
@@ -31,6 +34,18 @@ def changes_a_game(name, game, strategy):
 @pytest.mark.parametrize("name", parameters())
 def test_every_parameter_changes_some_game(name):
     assert any(changes_a_game(name, game, BESIDE.get(name, {})) for game in GAMES)
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("game", GAMES)
+def test_parameters_at_the_ends_of_their_ranges_make_only_legal_moves(game):
+    random = Random(game)
+    tuned = [each for each in parameters().values() if each.tuned]
+    for number in range(12):
+        seats = [{each.name: random.choice((each.low, each.high)) for each in tuned} for _ in range(6)]
+        named = [{"name": f"corner {seat}", **values} for seat, values in enumerate(seats)]
+        setup = table(game).with_strategies(named[: table(game).players])
+        assert replay(Simulator(setup).record(1, number)).audit() is None
 
 
 def seen(view):

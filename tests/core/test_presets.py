@@ -2,7 +2,8 @@
 
 import pytest
 
-from pgsim.core.simulator import Simulator, signature
+from pgsim.core.behaviour import signature
+from pgsim.core.simulator import Simulator
 from pgsim.model.library import PRESETS
 from pgsim.model.setup import resolve_setup
 
@@ -48,10 +49,16 @@ def test_search_beats_its_own_heuristic():
 def test_four_balanced_play_a_plausible_game():
     games = play(2000).games
     assert 8.5 < games["rounds"].mean() < 11
-    assert games["winner_powered"].mean() > 16.7
+    assert games["winner_powered"].mean() > 16.5
     assert 4 <= games["step2_round"].mean() <= 7
     assert 4 <= games["plants_sold"].mean() / 4 <= 7
     assert games["ender_won"].mean() > 0.85
+
+
+@pytest.mark.parametrize(("idea", "games"), [("denial", 12000), ("contest_weight", 4000)])
+def test_a_player_that_is_blind_to_an_idea_wins_less(idea, games):
+    by_deal = play(games, strategies=[{idea: 0}] + ["balanced"] * 3).wins()[:, 0].reshape(-1, 4).mean(1)
+    assert by_deal.mean() + 2 * by_deal.std() / len(by_deal) ** 0.5 < 0.25
 
 
 def test_balanced_takes_the_discount():

@@ -15,7 +15,7 @@ HOLD = [word for name in HELD for word in ("--hold", name)]
 
 
 def test_a_spoiled_strategy_is_mended_and_judged_on_fresh_deals(capsys, tmp_path):
-    (tmp_path / "spoiled.toml").write_text("bid_shading = 200\ncity_early = 10\n")
+    (tmp_path / "spoiled.toml").write_text("bid_shading = 200\ncity_early = 45\nahead_growth = 0\n")
     out = tmp_path / "mended.toml"
     options = "--strategy", tmp_path / "spoiled.toml", "--against", "balanced", "--spread", 0.2
     status, text, _ = pgsim_command(capsys, "tune", *options, "--games", 30000, "--out", out, "--json", *HOLD)
@@ -77,7 +77,7 @@ def test_parameters_that_cannot_matter_are_left_alone():
 
 
 def test_a_study_retunes_each_arm_and_leaves_robots_alone():
-    spoiled = {"name": "spoiled", "bid_shading": 200, "city_early": 0, "wait_early": 40}
+    spoiled = {"name": "spoiled", "bid_shading": 200, "city_early": 0, "wait_early": 25}
     game = {"players": 2, "strategies": [spoiled, "robot"], "beginner": True}
     results = pgsim.run(pgsim.Study(games=20, retune=12000, game=game, compare={"culling": [False, True]}))
     cells = json.loads((results.folder / "manifest.json").read_text(encoding="utf-8"))["cells"]

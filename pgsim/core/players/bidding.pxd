@@ -3,10 +3,10 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, count_of, has, lowest, without_lowest
+from pgsim.core.players.appraisal cimport appraisal_of, appraise_plants, felt_price, price_felt_as, surplus_on
 from pgsim.core.players.endgame cimport last_limit
-from pgsim.core.players.mind cimport CENTS, NO_SURPLUS, Appraisal, Mind, percent
+from pgsim.core.players.mind cimport CENTS, NO_SURPLUS, Appraisal, Mind, blend, percent
 from pgsim.core.players.outlook cimport survey_of
-from pgsim.core.players.valuation cimport appraisal_of, appraise_plants, felt_price, price_felt_as, surplus_on
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport NO_CARD, STEP3, SUPPLY_CONTRACT, THEME_PARK, TRANSFORMER
 from pgsim.core.rules.auction cimport allowed_plants, within_means
@@ -80,7 +80,7 @@ cdef inline int future_surplus(const Mind* mind, Appraisal* appraisal) noexcept 
 
 
 cdef inline int worth_of_waiting(const Mind* mind, const Appraisal* appraisal, int future) noexcept nogil:
-    return 0 if appraisal.last_round else appraisal.waiting + percent(future) * mind.weights.wait_for_future
+    return appraisal.waiting + percent(future) * mind.weights.wait_for_future * (not appraisal.last_round)
 
 
 cdef inline int choose_offer(const Mind* mind) noexcept nogil:
@@ -102,17 +102,25 @@ cdef inline int choose_offer(const Mind* mind) noexcept nogil:
 
 
 cdef inline int first_fallback(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
-    """In round 1 everybody must buy, so the more rivals remain, the worse the plant that is left."""
+    """In round 1 everybody must buy, and the prices rise until each is as well off as the last buyer.
+
+    That one gets the best plant that the others leave, and each sale brings another from the future market.
+    """
     cdef const Table* table = mind.table
     cdef uint64_t plants = within_means(table, mind.seat) & ~bit(card)
     cdef uint64_t future = market_plants(table) & ~on_sale(table) & allowed_plants(table, mind.seat)
-    cdef int best = best_surplus(mind, appraisal, plants) >> 6, worst = best
-    while plants:
-        worst = min(worst, appraisal.surplus[lowest(plants)])
-        plants = without_lowest(plants)
-    if future and chance_of_higher(table, lowest(future)) > 50:
-        best = max(best, surplus_on(mind, appraisal, lowest(future)) - CENTS * mind.weights.first_future)
-    return best - percent(best - worst) * min(mind.weights.first_crowding * (count_of(table.waiting) - 2), 100)
+    cdef int first = 0, best = 0, sale, left
+    for sale in range(count_of(table.waiting) - 1):
+        if future and (sale or chance_of_higher(table, lowest(future)) > 50):
+            plants |= bit(lowest(future))
+            future = without_lowest(future)
+        if not plants:
+            break
+        left = best_surplus(mind, appraisal, plants)
+        best = (left >> 6) - 10 * mind.weights.first_future * (not has(on_sale(table), left & 63))
+        first = first if sale else best
+        plants &= ~bit(left & 63)
+    return first + percent((best - first) * mind.weights.first_crowding)
 
 
 cdef inline int fallback_for(const Mind* mind, Appraisal* appraisal, int card) noexcept nogil:
@@ -148,14 +156,22 @@ cdef inline int choose_limit(const Mind* mind, int card) noexcept nogil:
     cdef int surplus = surplus_on(mind, appraisal, card), minimum = minimum_bid(table, card)
     if table.round > 1 and surplus <= appraisal.waiting:
         return 0
-    fallback = first_fallback(mind, appraisal, card) if table.round == 1 else fallback_for(mind, appraisal, card)
     if appraisal.last_round:
-        return last_limit(mind, appraisal, card, fallback)
-    cdef int shading = weights.bid_shading_first if table.round == 1 else weights.bid_shading
-    cdef int bid_away = percent(surplus - fallback) * shading
+        return last_limit(mind, appraisal, card, fallback_for(mind, appraisal, card))
+    bid_away = surplus_to_bid_away(mind, appraisal, card, surplus)
     cdef int limit = price_felt_as(mind, appraisal, felt_price(mind, appraisal, minimum) + bid_away)
-    cdef int driven = minimum + weights.price_driving * table.rules.plant[card].powers // 10
+    cdef int driven = minimum + percent(10 * weights.price_driving * table.rules.plant[card].powers)
     return driven if driven > max(limit, minimum) and has_richer_rival(mind) else limit
+
+
+cdef inline int surplus_to_bid_away(const Mind* mind, Appraisal* appraisal, int card, int surplus) noexcept nogil:
+    cdef const Weights* weights = mind.weights
+    if mind.table.round == 1:
+        surplus -= first_fallback(mind, appraisal, card)
+        return percent(surplus * weights.bid_shading_first) + 10 * weights.bid_margin_first
+    surplus -= fallback_for(mind, appraisal, card)
+    cdef int shading = weights.bid_shading * blend(100 - weights.bid_growth, 100 + weights.bid_growth, appraisal.late)
+    return percent(surplus) * percent(shading) + 10 * weights.bid_margin
 
 
 cdef inline int promo_limit(const Mind* mind, int card) noexcept nogil:

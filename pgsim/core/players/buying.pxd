@@ -1,28 +1,19 @@
-"""The heuristic and its fuel: what to buy, and what to stock or deny."""
+"""The heuristic and its fuel: which plants to buy for."""
 
 from libc.stdint cimport int64_t
 
 from pgsim.core.bits cimport clamp
-from pgsim.core.players.mind cimport CENTS, HALFWAY, SURVEYED, Demand, Mind, Survey, error, lateness, percent
-from pgsim.core.players.outlook cimport affordable, demand_of, end_in_sight, price_at, survey_of
-from pgsim.core.players.scarcity cimport harm_done, tokens_at_risk
-from pgsim.core.players.shopping cimport (
-    basket_cost, every_plant_pays, may_skip_subsets, next_price, price_loads, shopping_list,
-)
+from pgsim.core.players.mind cimport CENTS, Mind, Survey, error, percent
+from pgsim.core.players.outlook cimport affordable, end_in_sight, survey_of
+from pgsim.core.players.shopping cimport basket_cost, every_plant_pays, may_skip_subsets, price_loads, shopping_list
+from pgsim.core.players.stocking cimport Purchase, deny_fuel, stock_up
 from pgsim.core.players.weights cimport Weights
-from pgsim.core.rulebook cimport NORTH, SOUTH, WAREHOUSE
+from pgsim.core.rulebook cimport NORTH, SOUTH
 from pgsim.core.rules.flow cimport Move
-from pgsim.core.rules.rack cimport MAX_SUBSETS, WAREHOUSE_ROOM, list_subsets, overflow
-from pgsim.core.rules.shop cimport Shop, bill, enter_shop, places_empty
-from pgsim.core.state cimport BUY, Company, Table, capacity_of, owns
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, burned_by, tokens_of
-
-cdef struct Purchase:
-    Tokens basket
-    Tokens load  # of the plants that it fuels
-    int side
-    int spare    # the cash left once it and the cities that it powers are paid for
-    int merit
+from pgsim.core.rules.rack cimport MAX_SUBSETS, list_subsets
+from pgsim.core.rules.shop cimport Shop, bill, enter_shop
+from pgsim.core.state cimport BUY, Company, Table, capacity_of
+from pgsim.core.tokens cimport POWER, Tokens, amount
 
 # How a seat judges a purchase.
 cdef struct Aim:
@@ -78,84 +69,11 @@ cdef inline void weigh_baskets(
         best[0] = Purchase(shopping_list(shop, company.stock, load[subset]), load[subset], side, spare, found >> 6)
 
 
-cdef inline bint add_token(
-    const Mind* mind, const Shop* shop, Purchase* purchase, int fuel, int dearest
-) noexcept nogil:
-    """Adds one token, if it costs at most `dearest` cents and there are room and spare cash for it."""
-    cdef const Company* company = &mind.table.company[mind.seat]
-    cdef int price = next_price(shop, purchase.basket, fuel)
-    cdef Tokens basket = purchase.basket + tokens_of(fuel, 1)
-    if CENTS * price > dearest or price > purchase.spare:
-        return False
-    if overflow(company, company.stock + basket):
-        return False
-    purchase.basket = basket
-    purchase.spare -= price
-    return True
-
-
-cdef inline int worth_stocking(const Mind* mind, const Purchase* purchase, int fuel, int run, int late) noexcept nogil:
-    """The most, in cents, to pay now for a token for next round."""
-    cdef const Table* table = mind.table
-    cdef const Weights* weights = mind.weights
-    cdef const Demand* demand = demand_of(mind)
-    cdef Tokens to_come = purchase.basket
-    for place in range(table.place):
-        to_come += demand.burned[table.order[place]]
-    cdef int rivals = amount(demand.total - demand.burned[mind.seat], fuel)
-    cdef int empty = max(places_empty(table, SOUTH, fuel) + amount(to_come, fuel) - demand.refill[fuel], 0)
-    cdef int trigger = weights.stock_trigger + (weights.stock_insurance * late >> 8) + weights.stock_spite * rivals
-    trigger += weights.tax_spending * table.taxes_due
-    cdef int dearest = percent(price_at(mind, fuel, empty + percent(weights.rivals_buy_first * rivals)) * trigger)
-    if late >= HALFWAY and tokens_at_risk(mind, fuel, run, amount(to_come, fuel)):
-        return max(dearest, CENTS * weights.insurance_price * late >> 8)
-    return dearest
-
-
-cdef inline void stock_up(const Mind* mind, const Shop* shop, Purchase* purchase, int late) noexcept nogil:
-    cdef const Weights* weights = mind.weights
-    cdef const Company* company = &mind.table.company[mind.seat]
-    cdef int mixed = burned_by(purchase.load, HYBRID) + burned_by(purchase.load, ANY_FUEL), fuel, run
-    cdef int mixed_fuel = mixed and next_price(shop, purchase.basket, 1) < next_price(shop, purchase.basket, 0)
-    for fuel in range(FUELS):
-        run = amount(purchase.load, fuel) + mixed * (fuel == mixed_fuel)
-        if not run or purchase.spare <= 0:
-            continue
-        wanted = run + percent(run * weights.stock_rounds + 50) + WAREHOUSE_ROOM * owns(company, WAREHOUSE)
-        dearest = worth_stocking(mind, purchase, fuel, run, late)
-        while amount(company.stock + purchase.basket, fuel) < wanted:
-            if not add_token(mind, shop, purchase, fuel, dearest):
-                break
-
-
-cdef inline void deny_fuel(const Mind* mind, const Shop* shop, Purchase* purchase, int worth) noexcept nogil:
-    """Buys up a fuel where the rivals that it leaves short, at `worth` cents each, repay the cost."""
-    cdef Purchase denied, best = purchase[0]
-    cdef const Table* table = mind.table
-    cdef const Company* company = &table.company[mind.seat]
-    cdef const Demand* demand = demand_of(mind)
-    cdef int own = min(amount(purchase.load, POWER), company.cities + SURVEYED), usual = -1, most = 0, fuel, room
-    for fuel in range(FUELS):
-        room = 2 * (amount(company.rack, fuel) + burned_by(company.rack, HYBRID) * (fuel < 2))
-        wanted = amount(demand.total - demand.burned[mind.seat], fuel)
-        if not (room and wanted) or amount(shop.available, fuel) - room + amount(company.stock, fuel) >= wanted:
-            continue
-        if usual < 0:
-            usual = harm_done(mind, purchase.basket, own)
-        denied = purchase[0]
-        while add_token(mind, shop, &denied, fuel, worth):
-            gain = percent((harm_done(mind, denied.basket, own) - usual) * worth)
-            gain -= CENTS * (purchase.spare - denied.spare)
-            if gain > most:
-                best, most = denied, gain
-    purchase[0] = best
-
-
 cdef inline Purchase fuel_for_now(const Mind* mind, bint last_round, Shop* shop) noexcept nogil:
     """Leaves `shop` as the market that it chose."""
     cdef const Weights* weights = mind.weights
     cdef Purchase purchase = Purchase(0, 0, SOUTH, 0, -(1 << 30))
-    cdef Aim aim = Aim(survey_of(mind, mind.seat), CENTS * weights.last_city_worth, 100)
+    cdef Aim aim = Aim(survey_of(mind, mind.seat), CENTS * weights.last_city_worth, weights.last_cash_share)
     if not last_round:
         aim.per_city, aim.share = 10 * weights.power_bonus + error(mind, BUY, 0) // 4, weights.cash_for_building
     enter_shop(mind.table, mind.seat, SOUTH, shop)
@@ -173,14 +91,14 @@ cdef inline Move choose_purchase(const Mind* mind) noexcept nogil:
     cdef Shop shop
     cdef const Table* table = mind.table
     cdef const Weights* weights = mind.weights
-    cdef int late = lateness(table), denial = CENTS * weights.denial
-    last_round = end_in_sight(mind, weights.last_fuel_reserve, table.waiting)
+    last_round = end_in_sight(mind, weights.own_fuel_reserve, weights.last_fuel_reserve, 0)
     purchase = fuel_for_now(mind, last_round, &shop)
-    if not last_round:
+    if last_round:
+        deny_fuel(mind, &shop, &purchase)
+        purchase.spare -= weights.last_stock_reserve
+    else:
         for_cities = table.company[mind.seat].money - bill(&shop, purchase.basket) - purchase.spare
         purchase.spare += percent(for_cities * weights.stock_first) - weights.stock_reserve
-        denial = CENTS * weights.denial_early * late >> 8
-        stock_up(mind, &shop, &purchase, late)
-    if late >= HALFWAY and table.place and purchase.spare > 0:
-        deny_fuel(mind, &shop, &purchase, denial)
+    if purchase.spare > 0:
+        stock_up(mind, &shop, &purchase)
     return Move(purchase.side, 0, purchase.basket)

@@ -5,10 +5,11 @@ from libc.stdint cimport uint64_t
 from pgsim.core.bits cimport bit, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.building cimport build_from
-from pgsim.core.players.buying cimport Purchase, add_token, fuel_for_now
+from pgsim.core.players.buying cimport fuel_for_now
 from pgsim.core.players.mind cimport Choice, Mind
 from pgsim.core.players.policy cimport think
 from pgsim.core.players.siting cimport best_rated, rate_starts
+from pgsim.core.players.stocking cimport Purchase, add_token
 from pgsim.core.rulebook cimport SOLD_OUT
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.bidding cimport highest_bid

@@ -51,22 +51,36 @@ cdef inline int fuel_bill(const Mind* mind, const Appraisal* appraisal, Tokens r
     return least + mind.weights.last_fuel_margin * (least > 0)
 
 
+cdef inline int worth_of_powering(const Mind* mind, int capacity, int powered) noexcept nogil:
+    """In Elektro. Capacity that is left over counts a little, in case the game goes on."""
+    cdef int unused = max(min(capacity, mind.table.rules.end_cities + 2) - powered, 0)
+    return mind.weights.last_city_worth * powered + mind.weights.last_capacity * unused
+
+
 cdef inline int finish_worth(const Mind* mind, int capacity, int cash) noexcept nogil:
     """In cents: the cities that this capacity and cash can power, and the cash that is left."""
     cdef int cities = mind.table.company[mind.seat].cities
     cdef const Survey* survey = survey_of(mind, mind.seat)
     cdef int powered = min(capacity, cities + affordable(survey, cash))
-    cdef int unused = min(capacity, mind.table.rules.end_cities + 2) - powered
-    cash -= survey.cost[max(powered - cities, 0)]
-    return CENTS * (mind.weights.last_city_worth * powered + mind.weights.last_capacity * max(unused, 0) + cash)
+    return CENTS * (worth_of_powering(mind, capacity, powered) + cash - survey.cost[max(powered - cities, 0)])
+
+
+cdef inline int warm_capacity(const Mind* mind, const Appraisal* appraisal, Tokens rack, int cash) noexcept nogil:
+    """The most that can be fuelled if one plant of this rack stays cold; nothing if that is not enough."""
+    cdef const Company* company = &mind.table.company[mind.seat]
+    cdef int most = 0, slot
+    for slot in range(mind.table.rules.plant_limit):
+        rest = (company.rack if slot == appraisal.slot else rack) - company.load[slot]
+        if amount(rest, POWER) > most and fuel_bill(mind, appraisal, rest) <= cash:
+            most = amount(rest, POWER)
+    return most
 
 
 cdef inline int finish_with(const Mind* mind, const Appraisal* appraisal, Tokens rack, int price) noexcept nogil:
     """The worth of the finish with this rack, after paying this price."""
-    cdef const Company* company = &mind.table.company[mind.seat]
-    cdef int cash = company.money - price, fuel = fuel_bill(mind, appraisal, rack)
-    if fuel > cash:  # some plant stays cold: take it to be one of average size
-        return finish_worth(mind, amount(rack, POWER) * 2 // 3, cash * 4 // 5)
+    cdef int cash = mind.table.company[mind.seat].money - price, fuel = fuel_bill(mind, appraisal, rack)
+    if fuel > cash:
+        return finish_worth(mind, warm_capacity(mind, appraisal, rack, cash), cash * 4 // 5)
     return finish_worth(mind, amount(rack, POWER), cash - fuel)
 
 
@@ -86,9 +100,10 @@ cdef inline int last_limit(const Mind* mind, const Appraisal* appraisal, int car
     cdef const Survey* survey = survey_of(mind, mind.seat)
     rack = rack_with(mind, appraisal, card)
     cdef int cash = company.money - fuel_bill(mind, appraisal, rack), limit = 0
-    for houses in range(affordable(survey, cash) + 1):
-        gain = finish_worth(mind, amount(rack, POWER), survey.cost[houses]) - appraisal.without - fallback
-        limit = max(limit, cash - survey.cost[houses] + min(gain // CENTS, 0))
+    cdef int capacity = amount(rack, POWER), to_beat = percent(appraisal.without + fallback)
+    for houses in range(clamp(capacity - company.cities, 0, affordable(survey, cash)) + 1):
+        gain = worth_of_powering(mind, capacity, min(company.cities + houses, capacity)) - to_beat
+        limit = max(limit, cash - survey.cost[houses] + min(gain, 0))
     return limit
 
 

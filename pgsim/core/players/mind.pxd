@@ -8,13 +8,14 @@ from pgsim.core.rng cimport below, keyed
 from pgsim.core.rulebook cimport MAX_SEATS, STEP3
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.shop cimport Shop
-from pgsim.core.state cimport Decision, Table
+from pgsim.core.state cimport AUCTION, Decision, Table
 from pgsim.core.tokens cimport FUELS, PLANT_KINDS, Tokens
 
 cdef enum:
     SURVEYED = 8   # houses that a survey looks ahead
     HALFWAY = 128  # of lateness: before it, fuel is taken not to run out
     NO_SURPLUS = -(1 << 23)
+    END_CASH = 13  # what a leader holds near the end, for each city of the threshold
     CENTS = 100    # judgements are in hundredths of an Elektro
 
 cdef struct Route:
@@ -36,25 +37,32 @@ cdef struct Survey:
 # What a seat makes of the plant market, worked out once an auction phase.
 cdef struct Appraisal:
     int stamp
+    int drawn                     # the top of the deck when it was last asked for: it moves with each sale
     int late                      # the leader's progress, 0 to 256
     int horizon                   # rounds that count, in tenths
     int price[PLANT_KINDS]        # expected for a token, in cents
     int spare[PLANT_KINDS]        # tokens expected to be on sale
     int bonus[PLANT_KINDS]        # in cents, for a plant of that kind, less the worth of the rack as it is
+    Tokens homeless               # the stock that the other slots have no room for
     uint64_t upgrades             # the plants that are worth a thought
     int shortage_fear             # in cents a token
     int slot                      # the one that a new plant would take
     int other_capacity            # that of the other slots
+    int other_weakest             # the cities that the weakest of those powers
     int cities[4]                 # expected now, next round, later and at the end
     int weight[4]                 # of capacity for each of those
     int keeper_size               # in tenths of a city
     int keeper_premium
+    int base_need                 # in tenths of a city: the capacity from which one more plant reaches the end
+    int base_premium
     int stopgap_charge
-    int number_charge
     int running_weight            # in 128ths
     int without                   # in the last round, the worth of the finish with the rack as it is
+    int elektro                   # what one of a price weighs, in cents
     int free_cash
     int waiting                   # the surplus that passing is worth
+    uint64_t foreseen             # in round 1: the plants that the table is expected to own
+    uint64_t least_likely         # and the one of them that is least sure
     bint last_round
     Shop shop[2]                  # in the last round: the markets after those who buy first
     uint64_t appraised            # the plants that have a surplus below
@@ -71,15 +79,21 @@ cdef struct Needs:
     int fuel_saved
     int cash
 
-# The table's hunger for each fuel, as it stood when somebody first asked in this phase.
+# The table's hunger for each fuel, as it stood when somebody first asked since the last draw.
 cdef struct Demand:
     int stamp
     Tokens burned[MAX_SEATS]  # by each rack, with hybrids split between their two fuels
     Tokens total
     int refill[FUELS]         # less what the Trust takes
 
+# How late a seat took the game to be when it first asked in this round.
+cdef struct Clock:
+    int round
+    int late
+
 # Everything here is worked out from the table alone.
 cdef struct Notes:
+    Clock clock[MAX_SEATS]
     Survey survey[MAX_SEATS]
     Appraisal appraisal[MAX_SEATS]
     Needs needs[MAX_SEATS]
@@ -102,14 +116,20 @@ cdef struct Mind:
     void* owner             # the adviser's own
 
 
+cdef inline int building_step(const Table* table) noexcept nogil:
+    """The Step in which this round's houses go up."""
+    return 3 if table.step3_drawn and table.phase == AUCTION else table.step
+
+
 cdef inline int stamp_of(const Table* table) noexcept nogil:
-    return table.round * 4 + table.step
+    return table.round * 4 + building_step(table)
 
 
 cdef inline void forget(Notes* notes) noexcept nogil:
     notes.robot_stamp = notes.demand.stamp = 0
     for seat in range(MAX_SEATS):
         notes.survey[seat].stamp = notes.appraisal[seat].stamp = notes.needs[seat].stamp = 0
+        notes.clock[seat].round = -1
 
 
 cdef inline int percent(int64_t hundredths) noexcept nogil:
@@ -117,12 +137,30 @@ cdef inline int percent(int64_t hundredths) noexcept nogil:
     return <int>((hundredths * 5243) >> 19)
 
 
-cdef inline int lateness(const Table* table) noexcept nogil:
-    return min(table.most_cities * 256 // table.rules.end_cities, 256)
+cdef inline int lateness(const Mind* mind) noexcept nogil:
+    cdef Clock* clock = &mind.notes.clock[mind.seat]
+    if clock.round != mind.table.round:
+        clock[0] = Clock(mind.table.round, progress_of_leader(mind))
+    return clock.late
+
+
+cdef inline int progress_of_leader(const Mind* mind) noexcept nogil:
+    """From 0 to 256. Cash counts, as it will soon be cities."""
+    cdef const Table* table = mind.table
+    cdef int per_elektro = mind.weights.clock_cash, lead = 0
+    for seat in range(table.rules.players):
+        lead = max(lead, 1000 * table.company[seat].cities + per_elektro * min(table.company[seat].money, 1000))
+    return min(lead * 256 // (table.rules.end_cities * (1000 + END_CASH * per_elektro)), 256)
 
 
 cdef inline int blend(int early, int late, int lateness) noexcept nogil:
     return (early * (256 - lateness) + late * lateness) >> 8
+
+
+cdef inline int curve(int early, int mid, int late, int lateness) noexcept nogil:
+    if lateness < HALFWAY:
+        return blend(early, mid, 2 * lateness)
+    return blend(mid, late, 2 * (lateness - HALFWAY))
 
 
 cdef inline int error(const Mind* mind, Decision decision, int option) noexcept nogil:

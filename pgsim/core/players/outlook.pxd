@@ -1,14 +1,17 @@
 """What a player expects: the cost of everybody's next houses, the price of fuel, and the end."""
 
+from libc.stdint cimport int16_t
+
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.mind cimport (
-    CENTS, SURVEYED, Appraisal, Demand, Mind, Route, Survey, percent, stamp_of,
+    CENTS, SURVEYED, Appraisal, Demand, Mind, Route, Survey, building_step, percent, stamp_of,
 )
 from pgsim.core.players.routes cimport plan_route
 from pgsim.core.rulebook cimport NORTH, SOUTH, FuelMarket, Rules
+from pgsim.core.rules.board cimport list_fees
 from pgsim.core.rules.shop cimport gets_rebate, places_empty
-from pgsim.core.state cimport TRUST_PLANTS, Company, Table, capacity_of
+from pgsim.core.state cimport AUCTION, TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, Tokens, amount, burned_by
 
 cdef enum:
@@ -26,6 +29,8 @@ cdef inline const Survey* survey_of(const Mind* mind, int seat) noexcept nogil:
 
 cdef inline void make_survey(const Table* table, int seat, Survey* survey) noexcept nogil:
     cdef Route route
+    cdef int16_t later_fee[LANES]
+    cdef const int16_t* fee = &table.fee[0]
     survey.stamp = stamp_of(table)
     survey.cost[0] = 0
     if not table.company[seat].network:
@@ -34,7 +39,10 @@ cdef inline void make_survey(const Table* table, int seat, Survey* survey) noexc
         return
     for houses in range(1, SURVEYED + 1):
         survey.cost[houses] = OUT_OF_REACH
-    plan_route(table, seat, table.fee, table.fee, -1, SURVEYED, &route)
+    if building_step(table) != table.step:
+        list_fees(table, building_step(table), later_fee)
+        fee = later_fee
+    plan_route(table, seat, fee, fee, -1, SURVEYED, &route)
     for houses in range(1, route.count + 1):
         survey.cost[houses] = route.cost[houses]
 
@@ -48,16 +56,20 @@ cdef inline int affordable(const Survey* survey, int cash) noexcept nogil:
     return houses + (cost[SURVEYED] <= cash)
 
 
+cdef inline int demand_stamp(const Table* table) noexcept nogil:
+    return (table.round * 4 + <int>table.phase) << 8 | table.deck.top & 255
+
+
 cdef inline const Demand* demand_of(const Mind* mind) noexcept nogil:
     cdef Demand* demand = &mind.notes.demand
-    if demand.stamp != mind.table.round * 4 + <int>mind.table.phase:
+    if demand.stamp != demand_stamp(mind.table):
         count_demand(mind.table, demand)
     return demand
 
 
 cdef inline void count_demand(const Table* table, Demand* demand) noexcept nogil:
     cdef int mixed, fuel
-    demand.stamp = table.round * 4 + table.phase
+    demand.stamp = demand_stamp(table)
     demand.total = 0
     for seat in range(table.rules.players):
         # Masked far above any real rack, so that six seats fit a byte.
@@ -99,7 +111,7 @@ cdef inline void forecast_fuel(const Mind* mind, Appraisal* appraisal) noexcept 
         wanted = amount(demand.total, fuel)
         empty = wanted * mind.weights.rivals_buy_first + 10 * drift * (wanted - demand.refill[fuel])
         empty = places_empty(table, SOUTH, fuel) + percent(empty)
-        price[fuel] = price_at(mind, fuel, empty)
+        price[fuel] = price_at(mind, fuel, empty) + mind.weights.same_fuel * amount(demand.burned[mind.seat], fuel)
         spare[fuel] = max(table.rules.market[<int>SOUTH].places[fuel] - max(empty, 0), 0)
     if table.rules.stored_fuel >= 0:
         spare[table.rules.stored_fuel] += amount(table.supply, table.rules.stored_fuel)
@@ -112,18 +124,22 @@ cdef inline void forecast_fuel(const Mind* mind, Appraisal* appraisal) noexcept 
     price[<int>NO_FUEL] = spare[<int>NO_FUEL] = 0
 
 
-cdef inline bint end_in_sight(const Mind* mind, int reserve, int spenders) noexcept nogil:
-    """Whether somebody near the best capacity can pay for the end, if `spenders` first spend the reserve."""
+cdef inline bint end_in_sight(const Mind* mind, int own_reserve, int reserve, int for_plant) noexcept nogil:
+    """Whether somebody can pay for the end, once those who have still to buy fuel have spent a reserve.
+
+    Whoever has too little capacity for the end spends `for_plant` besides.
+    """
     cdef const Company* company
     cdef const Table* table = mind.table
-    cdef int strongest = 0, slack = mind.weights.last_auction_slack
-    if table.most_cities + SURVEYED < table.rules.end_cities:
+    cdef int end = table.rules.end_cities, spent
+    if table.most_cities + SURVEYED < end:
         return False
     for seat in range(table.rules.players):
-        strongest = max(strongest, capacity_of(&table.company[seat]))
-    for seat in range(table.rules.players):
         company = &table.company[seat]
-        houses = affordable(survey_of(mind, seat), company.money - reserve * has(spenders, seat))
-        if company.cities + houses >= table.rules.end_cities and capacity_of(company) + slack >= strongest:
+        if company.cities + SURVEYED < end:
+            continue
+        spent = (own_reserve if seat == mind.seat else reserve) + for_plant * (capacity_of(company) < end)
+        spent *= table.phase == AUCTION or has(table.waiting, seat)
+        if survey_of(mind, seat).cost[max(end - company.cities, 0)] <= company.money - spent:
             return True
     return False

@@ -1,11 +1,11 @@
-"""Fuel that runs out: denying it to rivals, and the risk of being denied. Most late games turn on this."""
+"""The risk that a fuel runs out next round. Most late games turn on this."""
 
 from pgsim.core.bits cimport clamp
 from pgsim.core.players.mind cimport Demand, Mind, percent
 from pgsim.core.players.outlook cimport demand_of
 from pgsim.core.rulebook cimport NORTH, SOUTH
-from pgsim.core.state cimport Company, Table, capacity_of
-from pgsim.core.tokens cimport FUELS, HYBRID, Tokens, amount, shortfall
+from pgsim.core.state cimport Company, Table
+from pgsim.core.tokens cimport FUELS, Tokens, amount, shortfall
 
 
 cdef inline int tokens_left(const Table* table, int fuel) noexcept nogil:
@@ -29,32 +29,3 @@ cdef inline int exposure(const Mind* mind) noexcept nogil:
     for fuel in range(FUELS):
         tokens += tokens_at_risk(mind, fuel, amount(lacking, fuel), 0)
     return tokens
-
-
-cdef inline int harm_done(const Mind* mind, Tokens basket, int own_score) noexcept nogil:
-    """In percent of a contender: the rivals still to buy who go short, once this basket has gone."""
-    cdef const Company* company
-    cdef const Table* table = mind.table
-    cdef int left[FUELS]
-    cdef int harm = 0, fuel, mixed
-    cdef bint cold
-    for fuel in range(FUELS):
-        left[fuel] = tokens_left(table, fuel) - amount(basket, fuel)
-    for place in range(table.place - 1, -1, -1):
-        company = &table.company[table.order[place]]
-        lacking = shortfall(company.stock, company.rack)
-        cold = False
-        for fuel in range(FUELS):
-            if amount(lacking, fuel) > left[fuel]:
-                cold = True
-            else:
-                left[fuel] -= amount(lacking, fuel)
-        mixed = max(amount(lacking, HYBRID) - amount(lacking, 0) - amount(lacking, 1), 0)
-        if mixed > left[0] + left[1]:
-            cold = True
-        elif mixed:
-            fuel = left[1] > left[0]
-            left[1 - fuel] -= max(mixed - left[fuel], 0)
-            left[fuel] = max(left[fuel] - mixed, 0)
-        harm += cold * (100 if capacity_of(company) >= own_score else mind.weights.denial_of_weaker)
-    return harm

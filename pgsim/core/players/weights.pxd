@@ -9,8 +9,27 @@ cdef struct Weights:
     int shortage_fear_late
     int rivals_hoard
     int own_demand
+    int same_fuel
+    # First plant
+    int first_plant_power
+    int first_plant_fuel
+    int first_burn
+    int first_fuel_shared
+    int first_uranium
+    int first_hybrid
+    int first_eco
+    int low_first_plant
+    int first_place
+    int first_not_last
+    int first_on_top
+    int first_rank
+    int first_crowding
+    int first_future
+    int bid_shading_first
+    int bid_margin_first
     # Plant value
     int pace
+    int clock_cash
     int horizon
     int income_now
     int income_next
@@ -18,58 +37,69 @@ cdef struct Weights:
     int running_cost
     int running_saved
     int capacity_early
+    int capacity_mid
     int capacity_late
     int final_need
     int keeper_size
     int keeper_early
     int keeper_late
+    int next_plant
+    int base_early
+    int base_late
     int stopgap_charge
     int slot_charge
+    int stock_kept
     int hybrid_bonus
-    int eco_bonus
-    int uranium_bonus
+    int eco_early
+    int eco_late
+    int uranium_early
+    int uranium_late
     int phase_out_charge
-    int low_first_plant
-    int first_plant_power
-    int first_plant_fuel
-    int low_plant
     int scrap_by_power
     # Auction
     int wait_early
+    int wait_mid
     int wait_late
     int wait_for_future
-    int wait_for_turnover
+    int wait_for_cash
+    int wait_by_place
+    int wait_for_culling
+    int wait_without_token
     int reveal_fear
     int discount_appetite
     int bid_shading
-    int bid_shading_first
-    int first_crowding
-    int first_future
+    int bid_growth
+    int bid_margin
     int fallback_alone
     int fallback_crowded
     int future_weight
     int draw_hope
     int price_driving
+    int cash_worth
     int cash_for_fuel
     int cash_for_cities
+    int cash_for_growth
     int cash_strain
     # Fuel
     int power_bonus
     int cash_for_building
     int stock_rounds
     int stock_trigger
+    int stock_margin
     int stock_insurance
     int insurance_price
     int stock_spite
     int stock_reserve
     int stock_first
     int denial
-    int denial_early
-    int denial_of_weaker
+    int lead_by_city
+    int lead_by_cash
     int burn_thrift
     # First city
     int cluster_radius
     int cluster_weight
+    int doorstep_radius
+    int doorstep_weight
     int outlet_radius
     int outlet_weight
     int rival_slack
@@ -82,31 +112,46 @@ cdef struct Weights:
     int city_late
     int city_step2
     int city_step3
+    int city_before_step2
+    int city_behind
+    int city_income_early
+    int city_income_late
     int ahead_early
     int ahead_late
     int ahead_growth
     int contest_radius
     int contest_weight
+    int contest_centre
     int auction_cash_early
     int auction_cash_late
     int auction_cash_weight
     int cull_worth
     # Tempo
     int place_early
+    int place_mid
     int place_late
+    int place_step3
     int place_for_fuel
     int first_place_charge
+    int last_place_early
+    int last_place_late
     int stall
     int stall_lead
     # The end
     int last_auction_reserve
-    int last_auction_slack
+    int own_auction_reserve
+    int last_plant_reserve
     int last_fuel_reserve
+    int own_fuel_reserve
     int last_city_worth
+    int last_wait
     int last_fuel_margin
     int last_rivals_buy
+    int last_cold_plant
     int last_draw_weight
     int last_capacity
+    int last_cash_share
+    int last_stock_reserve
     int end_margin
     int end_insurance
     int end_deterrence

@@ -1,0 +1,172 @@
+"""Long self-play for the presets: gradient ascent on the win share, in a league with challengers.
+
+Every seat plays with all its parameters a little off, and the wins say which way is up. Each parameter's
+offset is scaled until it costs as much as any other's, so that the faint ones converge too: CMA-ES at
+this noise leaves them where they began. A challenger keeps improving a reply to the champion, and the
+champion is moved to hold that reply down, which self-play alone does not do.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgsim.core import columns
+from pgsim.core.engine import Seating, row_formats
+from pgsim.core.packing import packed
+from pgsim.lab.evolution import CITY_LEAD, with_parameters
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy, parameters
+from pgsim.parallel import map_unordered
+
+Vector = NDArray[np.float64]
+
+GAMES_A_STEP = 20_000
+TASKS = 2  # in a step
+DEALS_A_TABLE = 4
+OFFSET_COST = 0.0002  # in win share, of one parameter's offset. Larger ones would favour cautious play
+SPREADS = (0.04, 0.08)  # of a parameter's range: the first, and the most
+LEAST_SPREAD = 0.35  # the parameters are whole numbers
+SPREAD_RATE = 0.006
+ANCHOR = 0.02  # the pull towards the start, so that a parameter that hardly matters does not wander
+SAMPLES = 40_000  # seats of games: the rates are for a step that has this many
+
+_GAME_ROW, _SEAT_ROW = map(columns.row_type, row_formats()[:2])
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """Strategies around a point, which is in the parameters that may move."""
+
+    start: Strategy
+    names: tuple[str, ...]
+    point: Vector
+    spread: Vector
+
+    def nudged(self, offsets: Vector) -> list[dict[str, int]]:
+        """The parameters for each row of offsets, which are in spreads."""
+        rows = np.rint((self.point + self.spread * offsets).clip(*_ranges(self.names))).astype(int)
+        fixed = dict(self.start.parameters)
+        return [fixed | dict(zip(self.names, row, strict=True)) for row in rows.tolist()]
+
+
+def _ranges(names: Sequence[str]) -> Vector:
+    return np.array([(parameters()[name].low, parameters()[name].high) for name in names], float).T
+
+
+def _lesson(offsets: Vector, scores: Vector, games: int) -> Vector:
+    """By parameter, in units of SAMPLES: the slope of the score, the cost of an offset, and the evidence."""
+    gains = (scores - scores.mean())[:, None]
+    terms = [gains * offsets, gains * (1 - offsets**2) / 2, np.ones_like(offsets)]
+    return np.sum(terms, axis=1) * games / SAMPLES
+
+
+class Climber:
+    """A strategy on the move."""
+
+    def __init__(self, start: Strategy, names: Sequence[str]) -> None:
+        self.start, self.names = start, tuple(names)
+        self._low, self._high = _ranges(names)
+        self.origin: Vector = np.array([start.parameters[name] for name in names], float)
+        self.point, self.spread = self.origin, self._spread(SPREADS[0])
+        self.path: list[Vector] = []
+
+    def _spread(self, share: float) -> Vector:
+        return np.maximum(share * (self._high - self._low), LEAST_SPREAD)
+
+    @property
+    def cloud(self) -> Cloud:
+        """Where it is now."""
+        return Cloud(self.start, self.names, self.point, self.spread)
+
+    def step(self, lesson: Vector, rate: float) -> None:
+        """Goes `rate` of the way to where the slope would vanish, if each offset cost what it should."""
+        slope, cost, evidence = lesson
+        way = self.spread * slope / (2 * OFFSET_COST) + evidence * ANCHOR * (self.origin - self.point)
+        self.point = (self.point + rate * way).clip(self._low, self._high)
+        excess = (cost / OFFSET_COST - evidence).clip(-30, 30)
+        widest = self._spread(SPREADS[1])
+        self.spread = (self.spread * np.exp(-SPREAD_RATE * excess)).clip(LEAST_SPREAD, widest)
+        self.path.append(self.point)
+
+    def settled(self, share: float = 0.5) -> Strategy:
+        """The mean of the last part of its path, which averages the noise out."""
+        mean = np.mean(self.path[-max(int(share * len(self.path)), 1) :], axis=0)
+        values = np.rint(mean).astype(int).tolist()
+        return with_parameters(self.start, dict(zip(self.names, values, strict=True)))
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A kind of table: the champion in every seat, or in all but a challenger's."""
+
+    setup: Setup
+    weight: float = 1.0  # its share of the games
+    challenger: Climber | None = None
+
+
+@dataclass(frozen=True)
+class _Meeting:
+    setup: Setup
+    games: float
+    champion: Cloud
+    challenger: Cloud | None
+
+
+def climb(
+    champion: Climber, fixtures: Sequence[Fixture], games: int, seed: int, rates: tuple[float, float]
+) -> Iterator[int]:
+    """Yields the games of each step once it is made. The champion's rate falls from the first to the last."""
+    each = GAMES_A_STEP / TASKS / sum(fixture.weight for fixture in fixtures)
+    for step, rate in enumerate(np.geomspace(*rates, max(games // GAMES_A_STEP, 1))):
+        meetings = [
+            _Meeting(f.setup, each * f.weight, champion.cloud, f.challenger and f.challenger.cloud)
+            for f in fixtures
+        ]
+        tasks = [((seed, step, task), meetings) for task in range(TASKS)]
+        done = dict(map_unordered(_meet_all, tasks, processes=True))
+        lessons = [done[key] for key in sorted(done)]
+        champion.step(sum(own for task in lessons for own, _ in task), rate)
+        for at, fixture in enumerate(fixtures):
+            if fixture.challenger:
+                fixture.challenger.step(sum(task[at][1] for task in lessons), rates[0])
+        yield GAMES_A_STEP
+
+
+def _meet_all(task: tuple[tuple[int, ...], list[_Meeting]]) -> tuple[tuple[int, ...], list[tuple]]:
+    key, meetings = task
+    random = np.random.default_rng(key)
+    return key, [_meet(meeting, random) for meeting in meetings]
+
+
+def _meet(meeting: _Meeting, random: np.random.Generator) -> tuple[Vector, Vector | None]:
+    """The champion's lesson and the challenger's. Against a challenger, the champion's seats move as one."""
+    champion, challenger, players = meeting.champion, meeting.challenger, meeting.setup.players
+    games = DEALS_A_TABLE * players
+    tables, seed = max(round(meeting.games / games), 2), int(random.integers(1 << 62))
+    offsets = random.standard_normal((tables * (1 if challenger else players), len(champion.names)))
+    if challenger is None:
+        return _lesson(offsets, _play(meeting.setup, champion.nudged(offsets), seed).ravel(), games), None
+    tried = random.standard_normal((tables, len(challenger.names)))
+    pairs = zip(challenger.nudged(tried), champion.nudged(offsets), strict=True)
+    seats = [seat for one, rest in pairs for seat in [one] + [rest] * (players - 1)]
+    scores = _play(meeting.setup, seats, seed)[:, 0]
+    return _lesson(offsets, -scores, games), _lesson(tried, scores, games)
+
+
+def _play(setup: Setup, seats: list[dict[str, int]], seed: int) -> Vector:
+    """The mean scores, by table and by place at it, with every deal played from every seat.
+
+    It seats the tables itself, as making a Simulator would cost more than each table's games.
+    """
+    players, layout = setup.players, packed(setup)[0]
+    tables, each = len(seats) // players, DEALS_A_TABLE * players
+    games, rows = np.empty(each, _GAME_ROW), np.empty((tables, each * players), _SEAT_ROW)
+    for table in range(tables):
+        seating = Seating(layout, seats[table * players : (table + 1) * players], [False] * players, players)
+        seating.play(seed, table * each, [None] * players, None, games, rows[table])
+    rows = rows.reshape(tables, DEALS_A_TABLE, players, players)
+    lead = rows["powered"] - rows["powered"].mean(3, keepdims=True)
+    by_seat = np.nan_to_num(rows["win"]) + CITY_LEAD * lead
+    return np.mean([np.roll(by_seat[:, :, turn], -turn, 2) for turn in range(players)], axis=(0, 2))
