@@ -27,7 +27,7 @@ OTHER_PLAYERS = {
     "robot": "robot",
 }
 OTHER_GAMES = 6_000  # a cell: enough for the sign of an effect on length, but not on a win share
-TUNING_GAMES = {"discount-token": 600_000, "megawatts-culling": 300_000, "token-and-culling": 150_000}
+TUNING_GAMES = {"discount-token": 1_000_000, "megawatts-culling": 300_000, "token-and-culling": 150_000}
 RETUNED_GAMES = 20_000
 
 

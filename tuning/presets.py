@@ -11,7 +11,7 @@ Each carries on from the presets as they are.
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import tomli_w
 import typer
@@ -21,6 +21,7 @@ from league import Climber, Fixture, climb
 from pgsim.lab.duel import play_duel
 from pgsim.lab.evolution import live_parameters
 from pgsim.model.library import DATA
+from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.rules import PROMOS
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import Strategy, parameters, resolve_strategy
@@ -64,12 +65,19 @@ STYLES: dict[str, tuple[str, str, dict[str, int]]] = {
     "tycoon": (
         "Passes over the small plants and waits for big ones",
         "number of the plants bought",
-        {"stopgap_charge": 30, "slot_charge": 25, "discount_appetite": -15, "keeper_size": 100},
+        {
+            "stopgap_charge": 19,
+            "slot_charge": 12,
+            "discount_appetite": -6,
+            "keeper_size": 89,
+            "first_plant_power": 250,
+            "low_first_plant": -65,
+        },
     ),
     "bargainer": (
         "Seldom raises, and goes for the discounted plant",
         "price over the number",
-        {"bid_shading": 0, "bid_shading_first": 0, "discount_appetite": 15},
+        {"bid_shading": 30, "bid_shading_first": 20, "discount_appetite": 15, "stopgap_charge": -3},
     ),
 }
 DISTANCE = 1.1  # in standard deviations of the habit: a little over what a style must show
@@ -104,27 +112,43 @@ def _tuned(champion: Climber, fixtures: Sequence[Fixture], games: int, seed: int
     return found
 
 
-def _update_balanced(key: str, values: Mapping[str, Any]) -> None:
+def _store(found: Mapping[int, Mapping[str, int]]) -> None:
+    """Gives `balanced` these parameters for these player counts. The other counts play as before."""
     path = PRESETS / "balanced.toml"
     table = tomllib.loads(path.read_text(encoding="utf-8"))
-    table[key] = {**table.get(key, {}), **values}
+    old = table["parameters"]
+    table["parameters"] = common = dict(found.get(4, old))
+    by_count = {int(count): old | changes for count, changes in table.get("players", {}).items()} | dict(
+        found
+    )
+    table["players"] = {
+        str(count): {name: value for name, value in values.items() if value != common[name]}
+        for count, values in sorted(by_count.items())
+        if count != 4
+    }
     path.write_text(tomli_w.dumps(table), encoding="utf-8")
 
 
 @app.command()
 def balanced(
     replies: Annotated[list[Path] | None, typer.Argument()] = None,
+    group: list[str] | None = None,
     games: int = 10_000_000,
     seed: int = 1,
     rate: float = 0.025,
 ) -> None:
-    """Each of REPLIES, a file from `pgsim tune --against balanced`, joins the league as a challenger."""
+    """Each of REPLIES, a file from `pgsim tune --against balanced`, joins the league as a challenger.
+
+    With --group only those groups of parameters move, which allows a higher --rate.
+    """
     start, fixtures = resolve_strategy("balanced", 4), _fixtures(4)
-    names = _live(start, fixtures)
+    names = _live(
+        start, fixtures, [n for n, each in parameters().items() if group and each.group not in group]
+    )
     for reply in replies or ():
         challenger = Climber(resolve_strategy(reply, 4), names)
         fixtures.append(Fixture(fixtures[0].setup, CHALLENGER_WEIGHT, challenger))
-    _update_balanced("parameters", _tuned(Climber(start, names), fixtures, games, seed, rate).parameters)
+    _store({4: _tuned(Climber(start, names), fixtures, games, seed, rate).parameters})
 
 
 @app.command()
@@ -132,17 +156,18 @@ def extras(games: int = 1_500_000, seed: int = 2, rate: float = 0.3) -> None:
     start = resolve_strategy("balanced", 4)
     fixtures = [_fixture(3, promos=list(PROMOS)), _fixture(1, map="central-europe"), _fixture(0.5, players=2)]
     champion = Climber(start, _live(start, fixtures, held=_live(start, _fixtures(4))))
-    _update_balanced("parameters", _tuned(champion, fixtures, games, seed, rate).parameters)
+    found = _tuned(champion, fixtures, games, seed, rate).parameters
+    moved = {name: found[name] for name in champion.names}
+    _store({count: {**resolve_strategy("balanced", count).parameters, **moved} for count in PLAYER_COUNTS})
 
 
 @app.command()
 def counts(players: list[int], games: int = 4_000_000, seed: int = 3, rate: float = 0.05) -> None:
-    common = resolve_strategy("balanced", 4).parameters
     for count in players:
         start, fixtures = resolve_strategy("balanced", count), _fixtures(count)
-        found = _tuned(Climber(start, _live(start, fixtures)), fixtures, games, seed, rate)
-        changes = {name: value for name, value in found.parameters.items() if value != common[name]}
-        _update_balanced("players", {str(count): changes})
+        _store(
+            {count: _tuned(Climber(start, _live(start, fixtures)), fixtures, games, seed, rate).parameters}
+        )
 
 
 @app.command()

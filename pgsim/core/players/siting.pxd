@@ -3,14 +3,14 @@
 from libc.stdint cimport INT16_MAX, int16_t, uint64_t
 from libc.string cimport memset
 
-from pgsim.core.bits cimport has, lowest, without_lowest
+from pgsim.core.bits cimport count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES, add_nearness, cost_in, discount, lower, scale
 from pgsim.core.players.mind cimport Mind, error
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport Zone
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport PLACE_TRUST, Company, Table
+from pgsim.core.state cimport BUILDING, PLACE_TRUST, Company, Table
 
 # By city: how near the free cities are, within each of three radii, and how near the rivals.
 cdef struct Surroundings:
@@ -55,20 +55,27 @@ cdef inline void measure_starts(const Mind* mind, Surroundings* around) noexcept
     add_rivals_nearness(mind, around.crowding, weights.crowding_radius)
 
 
+cdef inline int weight_of_outlets(const Mind* mind) noexcept nogil:
+    """In tenths. The rivals who have still to start will take some of the ways out."""
+    cdef int to_come = count_of(mind.table.waiting) if mind.table.phase == BUILDING else 0
+    return mind.weights.outlet_weight * max(100 - mind.weights.outlet_doubt * to_come, 0) // 10
+
+
 cdef inline void rate_starts(const Mind* mind, int* rating) noexcept nogil:
     """The cheapest cluster of free cities, with a way out, less the crowding."""
     cdef Surroundings around
     cdef const Weights* weights = mind.weights
     cdef const Zone* zone = mind.table.zone
-    cdef int16_t doorstep = weights.doorstep_weight, cluster = weights.cluster_weight
-    cdef int16_t outlets = weights.outlet_weight, crowding = weights.crowding_weight
+    cdef int16_t doorstep = 10 * weights.doorstep_weight, cluster = 10 * weights.cluster_weight
+    cdef int16_t outlets = weight_of_outlets(mind), crowding = 10 * weights.crowding_weight
     cdef int cities = zone.cities, city
     measure_starts(mind, &around)
     for city in range(cities):
         rating[city] = doorstep * around.doorstep[city] + cluster * around.cluster[city]
         rating[city] += outlets * around.outlets[city] - crowding * around.crowding[city]
     for city in range(cities if zone.nuclear_cities or weights.noise else 0):
-        rating[city] += weights.nuclear_home * has(zone.nuclear_cities, city) + error(mind, PLACE_TRUST, city) // 4
+        bonus = weights.nuclear_home * has(zone.nuclear_cities, city) + error(mind, PLACE_TRUST, city) // 4
+        rating[city] += 10 * bonus
 
 
 cdef inline int best_rated(const int* rating, uint64_t cities, int sign) noexcept nogil:

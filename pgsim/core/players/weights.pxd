@@ -102,6 +102,7 @@ cdef struct Weights:
     int doorstep_weight
     int outlet_radius
     int outlet_weight
+    int outlet_doubt
     int rival_slack
     int crowding_radius
     int crowding_weight
