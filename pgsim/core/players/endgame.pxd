@@ -20,6 +20,11 @@ from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount, shortfall, tokens_o
 cdef enum:
     CITY_IN_SCORE = 1 << 20  # more than any cash
 
+cdef struct Finish:
+    int powered
+    int cash
+    bint ends  # whether the seat can pay for the end
+
 cdef struct Finishes:
     int best       # the highest score of any rival
     int by_ending  # the highest with which one could end the game; 0 if none can
@@ -51,6 +56,13 @@ cdef inline int fuel_bill(const Mind* mind, const Appraisal* appraisal, Tokens r
     return least + mind.weights.last_fuel_margin * (least > 0)
 
 
+cdef inline Finish finish_of(const Mind* mind, int seat, int fuelled, int cash) noexcept nogil:
+    cdef const Survey* survey = survey_of(mind, seat)
+    cdef int cities = mind.table.company[seat].cities, reach = cities + affordable(survey, cash)
+    cdef int powered = min(fuelled, reach)
+    return Finish(powered, cash - survey.cost[max(powered - cities, 0)], reach >= mind.table.rules.end_cities)
+
+
 cdef inline int worth_of_powering(const Mind* mind, int capacity, int powered) noexcept nogil:
     """In Elektro. Capacity that is left over counts a little, in case the game goes on."""
     cdef int unused = max(min(capacity, mind.table.rules.end_cities + 2) - powered, 0)
@@ -59,10 +71,8 @@ cdef inline int worth_of_powering(const Mind* mind, int capacity, int powered) n
 
 cdef inline int finish_worth(const Mind* mind, int capacity, int cash) noexcept nogil:
     """In cents: the cities that this capacity and cash can power, and the cash that is left."""
-    cdef int cities = mind.table.company[mind.seat].cities
-    cdef const Survey* survey = survey_of(mind, mind.seat)
-    cdef int powered = min(capacity, cities + affordable(survey, cash))
-    return CENTS * (worth_of_powering(mind, capacity, powered) + cash - survey.cost[max(powered - cities, 0)])
+    finish = finish_of(mind, mind.seat, capacity, cash)
+    return CENTS * (worth_of_powering(mind, capacity, finish.powered) + finish.cash)
 
 
 cdef inline int warm_capacity(const Mind* mind, const Appraisal* appraisal, Tokens rack, int cash) noexcept nogil:

@@ -1,8 +1,8 @@
 """The last fuel phase: who finishes ahead, once the rivals have bought what a purchase leaves them."""
 
 from pgsim.core.bits cimport clamp, has
-from pgsim.core.players.mind cimport Mind, Survey
-from pgsim.core.players.outlook cimport affordable, survey_of
+from pgsim.core.players.endgame cimport Finish, finish_of
+from pgsim.core.players.mind cimport Mind
 from pgsim.core.players.shopping cimport basket_cost, shopping_list
 from pgsim.core.rulebook cimport NORTH, SOUTH
 from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
@@ -15,18 +15,6 @@ cdef enum:
     EVEN = 128           # and those against one rival out of twice this
     LEAST_CHANCE = 32    # against one rival: the forecast may be wrong
     MOST_FOR_CASH = 110  # a lead in cash counts for less than one in cities
-
-cdef struct Finish:
-    int powered
-    int cash
-    bint ends  # whether the seat can pay for the end
-
-
-cdef inline Finish finish_of(const Mind* mind, int seat, int fuelled, int cash) noexcept nogil:
-    cdef const Survey* survey = survey_of(mind, seat)
-    cdef int cities = mind.table.company[seat].cities, reach = cities + affordable(survey, cash)
-    cdef int powered = min(fuelled, reach)
-    return Finish(powered, cash - survey.cost[max(powered - cities, 0)], reach >= mind.table.rules.end_cities)
 
 
 cdef inline void sell(Shop* shop, Tokens basket) noexcept nogil:

@@ -6,6 +6,7 @@ from pgsim.core.players.outlook cimport affordable, survey_of
 from pgsim.core.players.weights cimport Weights
 from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, Plant, Rules
 from pgsim.core.rules.order cimport place_of
+from pgsim.core.rules.rack cimport room_of
 from pgsim.core.state cimport OFFER, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, POWER, amount, shortfall
 
@@ -63,7 +64,7 @@ cdef inline void weigh_other_slots(const Mind* mind, Appraisal* appraisal) noexc
     for slot in range(mind.table.rules.plant_limit):
         weakest = min(weakest, amount(company.load[slot], POWER) + MAX_POWER * (slot == appraisal.slot))
     appraisal.other_capacity, appraisal.other_weakest = amount(others, POWER), weakest
-    appraisal.homeless = shortfall(2 * (others & 0xFFFFFFFFFFFFULL), company.stock)
+    appraisal.homeless = shortfall(room_of(others), company.stock)
 
 
 cdef inline int capacity_worth(const Mind* mind, const Appraisal* appraisal, int capacity) noexcept nogil:

@@ -1,6 +1,6 @@
 """The bidding for one card, a plant or a promo."""
 
-from pgsim.core.bits cimport has, lowest
+from pgsim.core.bits cimport has, lowest, without_lowest
 from pgsim.core.rulebook cimport NO_CARD, STEP3, THEME_PARK, TRANSFORMER
 from pgsim.core.state cimport BID, NOBODY, NOTHING, Lot, Table, ask, highest_plant, may_go_nuclear
 
@@ -77,6 +77,6 @@ cdef inline int whole_laps(const int* limit, int bidders, int price) noexcept no
     cdef int least = limit[lowest(bidders)], count = 0
     while bidders:
         least, count = min(least, limit[lowest(bidders)]), count + 1
-        bidders &= bidders - 1
+        bidders = without_lowest(bidders)
     cdef unsigned int room = max(least - price, 0) * (count > 1)
     return room - room % <unsigned int>count

@@ -21,9 +21,12 @@ cdef inline int list_subsets(const Table* table, const Company* company, Tokens*
     return 1 << table.rules.plant_limit
 
 
+cdef inline Tokens room_of(Tokens rack) noexcept nogil:
+    return 2 * (rack & 0xFFFFFFFFFFFFULL)
+
+
 cdef inline Tokens room_on(const Company* company, Tokens rack) noexcept nogil:
-    cdef Tokens room = 2 * (rack & 0xFFFFFFFFFFFFULL)
-    return room + tokens_of(ANY_FUEL, WAREHOUSE_ROOM * owns(company, WAREHOUSE))
+    return room_of(rack) + tokens_of(ANY_FUEL, WAREHOUSE_ROOM * owns(company, WAREHOUSE))
 
 
 cdef inline int overflow(const Company* company, Tokens stock) noexcept nogil:
