@@ -90,11 +90,10 @@ def cores(options: argparse.Namespace) -> None:
 
 
 def sizes(options: argparse.Namespace) -> None:
-    """Run a study of two arms at each size, in interleaved runs."""
+    """Run a four-player study of two arms at each size, in interleaved runs."""
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "size.toml")
-        game = "\n".join([f"strategies = {options.strategy!r}", *options.rule])
-        study.write_text(f"compare.discount_token = [false, true]\n[game]\n{game}\n")
+        study.write_text(f"game.strategies = {options.strategy!r}\ncompare.discount_token = [false, true]\n")
         rounds = [
             [run_command(str(study), games // 2, options.scratch) for games in options.sizes]
             for _ in range(options.repeats)
@@ -128,7 +127,6 @@ def main() -> None:
         if measure is sizes:
             command.add_argument("sizes", type=count, nargs="+", help="games in all")
             command.add_argument("--strategy", default="balanced")
-            command.add_argument("--rule", action="append", default=[], help="such as beginner=true")
             command.add_argument("--scratch", type=Path, help="a folder on a disk with room")
         else:
             command.add_argument("--study", default="discount-token")
