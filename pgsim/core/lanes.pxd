@@ -5,7 +5,7 @@ as fast as an `if`. A negative lane is closed: a city that is full, or one's own
 because only `restrict` and a constant length (32 lanes, or 64 for a large zone) keep them free of checks.
 """
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint8_t
 
 cdef enum:
     LANES = 64
@@ -43,6 +43,14 @@ cdef extern from *:
             PG_KEEP_LEAST(best, price[c]))
         return (int16_t)(best ^ INT16_MIN);
     }
+    static CYTHON_INLINE void pg_price_spaces(int16_t* __restrict fee, const uint8_t* __restrict houses,
+                                              const int* costs, int16_t step, int16_t cities) {
+        int16_t first = costs[0] << 6, second = costs[1] << 6, third = costs[2] << 6, c;
+        for (c = 0; c < 64; c++) {
+            int16_t built = houses[c], key = (built == 0 ? first : built == 1 ? second : third) | c;
+            fee[c] = c < cities ? key | -(built >= step) : INT16_MIN;
+        }
+    }
     static CYTHON_INLINE void pg_lower(int16_t* __restrict row, const int16_t* __restrict other, int wide) {
         PG_EACH_LANE(wide, row[c] = PG_MIN(row[c], other[c]))
     }
@@ -71,6 +79,10 @@ cdef extern from *:
     # The same after one more house, whose routes these are.
     int reprice_cities "pg_reprice_cities"(
         int16_t* price, const int16_t* route, const int16_t* fee, bint wide
+    ) noexcept nogil
+    # fee = the next house in each city, closed where the Step has no space for it
+    void price_spaces "pg_price_spaces"(
+        int16_t* fee, const uint8_t* houses, const int* costs, int16_t step, int16_t cities
     ) noexcept nogil
     # row = min(row, other)
     void lower "pg_lower"(int16_t* row, const int16_t* other, bint wide) noexcept nogil

@@ -4,25 +4,17 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
 from pgsim.core.bits cimport bit
-from pgsim.core.lanes cimport CITY_BITS, CLOSED, LANES, cost_in, lower
+from pgsim.core.lanes cimport CITY_BITS, LANES, cost_in, lower, price_spaces
 from pgsim.core.state cimport Company, Table
 
 
-cdef inline int fee_in_step(const Table* table, int city, int houses, int step) noexcept nogil:
-    cdef int key = table.rules.house_costs[min(houses, 2)] << CITY_BITS | city
-    return key | -(houses >= step)
-
-
 cdef inline int fee_with(const Table* table, int city, int houses) noexcept nogil:
-    return fee_in_step(table, city, houses, table.step)
+    cdef int key = table.rules.house_costs[min(houses, 2)] << CITY_BITS | city
+    return key | -(houses >= table.step)
 
 
 cdef inline void list_fees(const Table* table, int step, int16_t* fee) noexcept nogil:
-    cdef int cities = table.zone.cities, city
-    for city in range(cities):
-        fee[city] = fee_in_step(table, city, table.houses[city], step)
-    for city in range(cities, LANES):
-        fee[city] = CLOSED
+    price_spaces(fee, table.houses, table.rules.house_costs, step, table.zone.cities)
 
 
 cdef inline void open_spaces(Table* table) noexcept nogil:

@@ -65,11 +65,15 @@ cdef inline void sort_pile(Pile* pile, int32_t* key) noexcept nogil:
         pile.cards[smaller[i]] = key[i] & 127
 
 
+cdef inline int32_t shuffle_key(const Rules* rules, uint64_t stream, int card) noexcept nogil:
+    return <int32_t>(keyed(stream, rules.plant[card].label) >> 40)
+
+
 cdef inline void shuffle(Pile* pile, const Rules* rules, uint64_t stream) noexcept nogil:
     """By one random key a card, so that two slightly different decks come out much the same."""
     cdef int32_t key[<int>CARDS + RANKED_AT_ONCE]
     for i in range(pile.count):
-        key[i] = <int32_t>(keyed(stream, rules.plant[pile.cards[i]].label) >> 40)
+        key[i] = shuffle_key(rules, stream, pile.cards[i])
     sort_pile(pile, key)
 
 

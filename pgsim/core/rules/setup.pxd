@@ -1,15 +1,17 @@
 """The set-up, and dealing afresh whatever is hidden in a game under way."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
 from libc.string cimport memset
 
-from pgsim.core.bits cimport bit, count_of
+from pgsim.core.bits cimport bit, count_of, lowest, without_lowest
 from pgsim.core.rng cimport (
     DECK_STREAM, ORDER_STREAM, REMOVAL_STREAM, RESHUFFLE_STREAM, TOP_CARD_STREAM, ZONE_STREAM, below, keyed,
 )
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, STEP3, TRANSFORMER, Rules, Zone
 from pgsim.core.rules.board cimport open_spaces
-from pgsim.core.rules.deck cimport Pile, cards_left, gather, put_under, ring, show_back_of_top_card, shuffle
+from pgsim.core.rules.deck cimport (
+    Pile, cards_left, gather, put_under, ring, show_back_of_top_card, shuffle, shuffle_key,
+)
 from pgsim.core.state cimport NOBODY, ROUND_OVER, Game, Table
 from pgsim.core.tokens cimport Tokens
 
@@ -55,13 +57,20 @@ cdef inline void lay_deck(Game* game, uint64_t market) noexcept nogil:
 
 
 cdef inline uint64_t pick(const Rules* rules, uint64_t plants, int count, uint64_t stream) noexcept nogil:
-    cdef Pile pile
+    """The first `count` of these plants once they are shuffled. So few are found sooner than all are sorted."""
+    cdef uint32_t key[<int>STEP3]
+    cdef uint32_t floor = 0, least
     cdef uint64_t picked = 0
-    if count:
-        gather(&pile, plants, 0)
-        shuffle(&pile, rules, stream)
-        for i in range(count):
-            picked |= bit(pile.cards[i])
+    cdef int size = 0, i
+    while plants and count:
+        key[size] = shuffle_key(rules, stream, lowest(plants)) << 7 | lowest(plants)
+        plants, size = without_lowest(plants), size + 1
+    for _ in range(count):
+        least = UINT32_MAX
+        for i in range(size):
+            least = min(least, <uint32_t>(key[i] - floor))  # those picked already wrap round
+        picked |= bit((floor + least) & 63)
+        floor += least + 1
     return picked
 
 
