@@ -10,29 +10,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pgsim.core import columns
-from pgsim.core.engine import Seating, row_formats
-from pgsim.core.packing import packed
-from pgsim.lab.evolution import CITY_LEAD, with_parameters
+from pgsim.core.trials import Trial, play_trials
+from pgsim.lab.arena import Vector, seat_scores
+from pgsim.lab.space import with_parameters
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, parameters
 from pgsim.parallel import map_unordered
 
-Vector = NDArray[np.float64]
-
 GAMES_A_STEP = 20_000
 TASKS = 2  # in a step
-DEALS_A_TABLE = 4
+GAMES_A_TABLE = 16
 OFFSET_COST = 0.0002  # in win share, of one parameter's offset. Larger ones would favour cautious play
 SPREADS = (0.04, 0.08)  # of a parameter's range: the first, and the most
 LEAST_SPREAD = 0.35  # the parameters are whole numbers
 SPREAD_RATE = 0.006
 ANCHOR = 0.02  # the pull towards the start, so that a parameter that hardly matters does not wander
 SAMPLES = 40_000  # seats of games: the rates are for a step that has this many
-
-_GAME_ROW, _SEAT_ROW = map(columns.row_type, row_formats()[:2])
 
 
 @dataclass(frozen=True)
@@ -44,11 +38,10 @@ class Cloud:
     point: Vector
     spread: Vector
 
-    def nudged(self, offsets: Vector) -> list[dict[str, int]]:
-        """The parameters for each row of offsets, which are in spreads."""
+    def nudged(self, offsets: Vector) -> list[Strategy]:
+        """The strategy for each row of offsets, which are in spreads."""
         rows = np.rint((self.point + self.spread * offsets).clip(*_ranges(self.names))).astype(int)
-        fixed = dict(self.start.parameters)
-        return [fixed | dict(zip(self.names, row, strict=True)) for row in rows.tolist()]
+        return [with_parameters(self.start, dict(zip(self.names, row, strict=True))) for row in rows.tolist()]
 
 
 def _ranges(names: Sequence[str]) -> Vector:
@@ -143,7 +136,7 @@ def _meet_all(task: tuple[tuple[int, ...], list[_Meeting]]) -> tuple[tuple[int, 
 def _meet(meeting: _Meeting, random: np.random.Generator) -> tuple[Vector, Vector | None]:
     """The champion's lesson and the challenger's. Against a challenger, the champion's seats move as one."""
     champion, challenger, players = meeting.champion, meeting.challenger, meeting.setup.players
-    games = DEALS_A_TABLE * players
+    games = GAMES_A_TABLE
     tables, seed = max(round(meeting.games / games), 2), int(random.integers(1 << 62))
     offsets = random.standard_normal((tables * (1 if challenger else players), len(champion.names)))
     if challenger is None:
@@ -155,18 +148,8 @@ def _meet(meeting: _Meeting, random: np.random.Generator) -> tuple[Vector, Vecto
     return _lesson(offsets, -scores, games), _lesson(tried, scores, games)
 
 
-def _play(setup: Setup, seats: list[dict[str, int]], seed: int) -> Vector:
-    """The mean scores, by table and by place at it, with every deal played from every seat.
-
-    It seats the tables itself, as making a Simulator would cost more than each table's games.
-    """
-    players, layout = setup.players, packed(setup)[0]
-    tables, each = len(seats) // players, DEALS_A_TABLE * players
-    games, rows = np.empty(each, _GAME_ROW), np.empty((tables, each * players), _SEAT_ROW)
-    for table in range(tables):
-        seating = Seating(layout, seats[table * players : (table + 1) * players], [False] * players, players)
-        seating.play(seed, table * each, [None] * players, None, games, rows[table])
-    rows = rows.reshape(tables, DEALS_A_TABLE, players, players)
-    lead = rows["powered"] - rows["powered"].mean(3, keepdims=True)
-    by_seat = np.nan_to_num(rows["win"]) + CITY_LEAD * lead
-    return np.mean([np.roll(by_seat[:, :, turn], -turn, 2) for turn in range(players)], axis=(0, 2))
+def _play(setup: Setup, seats: list[Strategy], seed: int) -> Vector:
+    """The mean scores, by table and seat. Each table has deals of its own."""
+    starts = enumerate(range(0, len(seats), setup.players))
+    trials = [Trial(seats[at : at + setup.players], table * GAMES_A_TABLE) for table, at in starts]
+    return seat_scores(play_trials(setup, trials, seed, GAMES_A_TABLE))

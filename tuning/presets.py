@@ -19,7 +19,7 @@ from habits import measure
 from league import Climber, Fixture, climb
 
 from pgsim.lab.duel import play_duel
-from pgsim.lab.evolution import live_parameters
+from pgsim.lab.space import live_parameters
 from pgsim.model.library import DATA
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.rules import PROMOS

@@ -1,5 +1,6 @@
 """Plays the games of a set-up: in batches for result tables, or one at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from threading import Event
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from pgsim.core import columns
 from pgsim.core.again import play_command
 from pgsim.core.codec import as_bits
-from pgsim.core.engine import Seating, row_formats
+from pgsim.core.engine import Layout, Seating, row_formats
 from pgsim.core.hosting import Host, player_class
 from pgsim.core.match import Deal, Match
 from pgsim.core.names import FIRED, FLUX_NUMBER, PROMOS, Decision
@@ -25,9 +26,9 @@ __all__ = ["FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator
 
 RECORD_FORMAT = 1
 
-_SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
+SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
 _DETAIL_SLICE = 250
-_GAME_ROW, _SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
+GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
 _PROMO_SALES = 4
 
 
@@ -80,10 +81,7 @@ class Simulator:
         layout, self._codec = packed(setup)
         for strategy in setup.strategies:
             _check_parameters(strategy)
-        weights = [None if s.kind == "robot" else dict(s.parameters) for s in setup.strategies]
-        self._seating = Seating(
-            layout, weights, [s.kind == "search" for s in setup.strategies], setup.rotations
-        )
+        self._seating = seat_strategies(layout, setup.strategies, setup.rotations)
 
     def __reduce__(self) -> tuple[type, tuple[Setup]]:
         return Simulator, (self.setup,)
@@ -91,14 +89,14 @@ class Simulator:
     def play(self, seed: int, first: int, count: int, detail: int = 0, stop: Event | None = None) -> Rows:
         """Games `first` to `first + count - 1`. Those below `detail` also get auctions and rounds."""
         players = self.setup.players
-        games, seats = np.empty(count, _GAME_ROW), np.empty(count * players, _SEAT_ROW)
+        games, seats = np.empty(count, GAME_ROW), np.empty(count * players, SEAT_ROW)
         auctions, rounds = [np.empty(0, _AUCTION_ROW)], [np.empty(0, _ROUND_ROW)]
         done = 0
         while done < count:
             if stop is not None and stop.is_set():
                 raise KeyboardInterrupt
             game = first + done
-            size = min(detail - game, _DETAIL_SLICE) if game < detail else _SLICE
+            size = min(detail - game, _DETAIL_SLICE) if game < detail else SLICE
             end = done + (1 if self._runs_python else min(size, count - done))
             batch = (
                 seed,
@@ -183,6 +181,12 @@ class Simulator:
     @cached_property
     def _play_command(self) -> str:
         return play_command(self.setup)
+
+
+def seat_strategies(layout: Layout, strategies: Sequence[Strategy], rotations: int) -> Seating:
+    """The core's table of these players, whose parameters must be in range."""
+    weights = [None if each.kind == "robot" else dict(each.parameters) for each in strategies]
+    return Seating(layout, weights, [each.kind == "search" for each in strategies], rotations)
 
 
 @lru_cache(maxsize=256)

@@ -81,7 +81,7 @@ cdef struct Company:
     uint8_t promos             # as in Rules.promos
     int money
     int cities                 # the theme park included
-    uint8_t padding[40]        # to 256 bytes: a seat is found by a shift, and its reach is aligned
+    uint8_t padding[40]        # to 256 bytes, so that a shift finds a seat and its reach is aligned
 
 cdef struct Trust:
     uint64_t network

@@ -9,8 +9,10 @@ from pathlib import Path
 from pgsim.core.behaviour import behaviour
 from pgsim.errors import InputError
 from pgsim.files.text import write_text
+from pgsim.lab.arena import Arena
 from pgsim.lab.duel import Duel, play_duel
-from pgsim.lab.evolution import POPULATION, Arena, Evolution, Space, live_parameters
+from pgsim.lab.evolution import POPULATION, Evolution
+from pgsim.lab.space import Space, live_parameters
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, write_strategy
 from pgsim.parallel import notice, progress, workers
@@ -47,7 +49,7 @@ def evolve(
     if len(names) < 2:
         raise InputError("Fewer than two parameters are free to move and matter in this game.")
     search = Evolution(Space(replace(start, kind="heuristic"), names), arenas, games, spread, seed)
-    fingerprint = _fingerprint(start, arenas, [games, seed, spread, names])
+    fingerprint = _fingerprint(start, arenas, [games, seed, spread, names, search.generations])
     known = _read_journal(journal, fingerprint) if journal else []
     if known:
         notice(f"Resuming after generation {len(known)} of {search.generations}.")

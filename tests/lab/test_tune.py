@@ -5,7 +5,8 @@ from support.studies import pgsim_command
 
 import pgsim
 from pgsim.lab import tune as tuning
-from pgsim.lab.evolution import Arena, live_parameters
+from pgsim.lab.arena import Arena
+from pgsim.lab.space import live_parameters
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import parameters, resolve_strategy
 

@@ -33,6 +33,7 @@ cdef struct Choice:
 cdef struct Survey:
     int stamp
     int cost[SURVEYED + 1]  # of the first n together; out of reach where the seat cannot pay
+    uint64_t packed[2]      # the same from the first house on, in 16 bits each
 
 # What a seat makes of the plant market, worked out once an auction phase.
 cdef struct Appraisal:
