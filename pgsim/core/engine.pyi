@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 _Hosts = Sequence[tuple[Callable[[Position, int], object], int] | None]
 
+LANE_CONSTANTS: tuple[int, int, int, int]
+FUEL_CONSTANTS: tuple[int, int, int, int, int]
+
 class Layout:
     def __init__(self, rules: dict[str, Any], zones: list[dict[str, Any]]) -> None: ...
 

@@ -9,21 +9,16 @@ from typing import Any
 import numpy as np
 
 from pgsim.core.codec import FLUX, Codec, PowerPlant, as_bits
-from pgsim.core.engine import Layout
+from pgsim.core.engine import FUEL_CONSTANTS, LANE_CONSTANTS, Layout
 from pgsim.core.names import FLUX_NUMBER, PROMOS, STEP3
 from pgsim.model.board import routes
 from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLAYERS, MAX_POWERS
 from pgsim.model.rules import FuelMarket
 from pgsim.model.setup import Setup
 
-_LANES = 64
-_CITY_BITS = 6
-_CLOSED = -32768
-_NEIGHBOURHOOD = 15
-_PRICE_STEPS = 256
-_SOLD_OUT = 1_000_000
+_LANES, _CITY_BITS, _CLOSED, _NEIGHBOURHOOD = LANE_CONSTANTS
+_PRICE_STEPS, _SOLD_OUT, _HYBRID, _ANY_FUEL, _NO_FUEL = FUEL_CONSTANTS
 _NEVER = 9999
-_HYBRID, _ANY_FUEL, _NO_FUEL = 4, 5, 6
 _AS_THEY_ARE = (
     "house_costs",
     "plant_limit",

@@ -2,7 +2,13 @@
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 
-from pgsim.core.rulebook cimport Rules, Zone
+from pgsim.core.lanes cimport CITY_BITS, CLOSED, LANES
+from pgsim.core.rulebook cimport NEIGHBOURHOOD, PRICE_STEPS, SOLD_OUT, Rules, Zone
+from pgsim.core.tokens cimport ANY_FUEL, HYBRID, NO_FUEL
+
+# The constants that packing.py lays the structs out by.
+LANE_CONSTANTS = LANES, CITY_BITS, CLOSED, NEIGHBOURHOOD
+FUEL_CONSTANTS = PRICE_STEPS, SOLD_OUT, HYBRID, ANY_FUEL, NO_FUEL
 
 
 cdef class Layout:
