@@ -10,8 +10,10 @@ from pgsim.cli import options
 from pgsim.files import names
 from pgsim.files.values import number
 from pgsim.lab.tune import GAMES, SPREAD, tune_to_file
-from pgsim.model.strategy import parameters, resolve_strategy
+from pgsim.model.strategy import Strategy, parameters, resolve_strategy
 from pgsim.parallel import workers
+
+MOVES_SHOWN = 6
 
 
 def command(
@@ -56,4 +58,13 @@ def command(
         options.print_json(asdict(tuning.after) | {"before": before, "out": str(out)})
         return
     print("On fresh deals:", *filter(None, (tuning.before, tuning.after)), sep="\n  ")
+    if moves := _largest_moves(setup.strategies[0], tuning.strategy):
+        print("Moved most, for their ranges:", *moves, sep="\n  ")
     print(f"Written to {out}")
+
+
+def _largest_moves(start: Strategy, tuned: Strategy) -> list[str]:
+    old, new = start.parameters, tuned.parameters
+    moved = [each for name, each in parameters().items() if old[name] != new[name]]
+    moved.sort(key=lambda each: -abs(new[each.name] - old[each.name]) / (each.high - each.low))
+    return [f"{each.name} from {old[each.name]} to {new[each.name]}" for each in moved[:MOVES_SHOWN]]

@@ -6,7 +6,7 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.lab import tune as tuning
 from pgsim.lab.arena import Arena
-from pgsim.lab.space import live_parameters
+from pgsim.lab.space import live_parameters, with_parameters
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import parameters, resolve_strategy
 
@@ -53,6 +53,17 @@ def test_an_earlier_file_is_kept(capsys, tmp_path):
     out.write_text("noise = 3\n")
     assert pgsim_command(capsys, "tune", "--games", 100, "--out", out, *HOLD)[0] == 0
     assert (tmp_path / "mine.toml.1.bak").read_text() == "noise = 3\n"
+
+
+def test_the_largest_move_is_told_first(capsys, tmp_path, monkeypatch):
+    usual = resolve_strategy("balanced", 4)
+    found = with_parameters(usual, {"denial": usual.parameters["denial"] + 30, "final_need": -1})
+    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: found)
+    _, text, _ = pgsim_command(capsys, "tune", "--games", 100, "--out", tmp_path / "mine.toml")
+    assert [line.strip() for line in text.splitlines() if " from " in line] == [
+        f"{name} from {usual.parameters[name]} to {found.parameters[name]}"
+        for name in ("final_need", "denial")
+    ]
 
 
 @pytest.mark.parametrize(
