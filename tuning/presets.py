@@ -3,6 +3,7 @@
 python tuning/presets.py balanced         # four players; then again, with the replies that beat it
 python tuning/presets.py extras           # the parameters that only some rules bring into play
 python tuning/presets.py counts 2 3 5 6   # the other player counts
+python tuning/presets.py clogged          # what changes without the discount token
 python tuning/presets.py styles           # the presets with a habit
 
 Each carries on from the presets as they are.
@@ -168,6 +169,19 @@ def counts(players: list[int], games: int = 4_000_000, seed: int = 3, rate: floa
         _store(
             {count: _tuned(Climber(start, _live(start, fixtures)), fixtures, games, seed, rate).parameters}
         )
+
+
+@app.command()
+def clogged(games: int = 1_000_000, seed: int = 4, rate: float = 0.06) -> None:
+    for count in PLAYER_COUNTS:
+        start = resolve_strategy("balanced", count)
+        fixtures = [
+            _fixture(weight, players=count, discount_token=False, culling=culling, unsold_removal=unsold)
+            for weight, culling, unsold in ((6, False, False), (1, True, False), (1, False, True))
+        ] + [_fixture(1, players=count, edition="original")]
+        names = [name for name, each in parameters().items() if each.group == "clogged market"]
+        champion = Climber(start, [*names, "wait_without_token", "wait_for_culling"])
+        _store({count: _tuned(champion, fixtures, games, seed, rate).parameters})
 
 
 @app.command()

@@ -6,6 +6,7 @@ from pgsim.core.behaviour import signature
 from pgsim.core.simulator import Simulator
 from pgsim.model.library import PRESETS
 from pgsim.model.setup import resolve_setup
+from pgsim.model.strategy import parameters
 
 
 def play(games, **settings):
@@ -59,6 +60,14 @@ def test_four_balanced_play_a_plausible_game():
 def test_a_player_that_is_blind_to_an_idea_wins_less(idea, games):
     by_deal = play(games, strategies=[{idea: 0}] + ["balanced"] * 3).wins()[:, 0].reshape(-1, 4).mean(1)
     assert by_deal.mean() + 2 * by_deal.std() / len(by_deal) ** 0.5 < 0.25
+
+
+@pytest.mark.parametrize("players", [3, 4, 6])
+def test_a_player_that_expects_big_plants_from_a_clogged_market_wins_less(players):
+    blind = {name: 0 for name, each in parameters().items() if each.group == "clogged market"}
+    assert share(blind, "balanced", 1200, players, discount_token=False) < 0.8 / players
+    with_token = (play(100, players=players, strategies=each) for each in (blind, "balanced"))
+    assert len(set(map(signature, with_token))) == 1
 
 
 def test_balanced_takes_the_discount():

@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t
 
 from pgsim.core.play cimport take_seats
+from pgsim.core.players.adapting cimport adapt_to_rules
 from pgsim.core.rng cimport deal_key
 from pgsim.core.rows cimport AuctionRow, Detail, GameRow, RoundRow, SeatRow, note_detail, write_game
 from pgsim.core.rulebook cimport MAX_SEATS
@@ -41,6 +42,7 @@ cdef class Seating:
         for seat, parameters in enumerate(weights):
             if parameters is not None:
                 self.weights[seat] = parameters
+                adapt_to_rules(&self.weights[seat], &layout.rules)
                 self.minds[seat].weights = &self.weights[seat]
 
     cdef list hire(self, Mind* minds, list hosts, stop):

@@ -113,9 +113,7 @@ cdef inline int worth_of_passing(const Mind* mind, int late) noexcept nogil:
         cash += table.company[seat].money
     cdef int worth = curve(CENTS * weights.wait_early, CENTS * weights.wait_mid, CENTS * weights.wait_late, late)
     worth += weights.wait_for_cash * clamp(table.company[mind.seat].money - cash // players, -100, 100)
-    worth += 5 * weights.wait_by_place * (2 * place_of(table, mind.seat) + 1 - players)
-    worth += CENTS * weights.wait_for_culling * table.rules.culling
-    return worth + CENTS * weights.wait_without_token * (not table.rules.discount_token)
+    return worth + 5 * weights.wait_by_place * (2 * place_of(table, mind.seat) + 1 - players)
 
 
 cdef inline int plant_value(const Mind* mind, const Appraisal* appraisal, int card) noexcept nogil:

@@ -157,6 +157,21 @@ cdef struct Weights:
     int end_insurance
     int end_deterrence
     int patience
+    # Clogged market
+    int clog_with_culling
+    int clog_with_unsold
+    int clog_first_plant_power
+    int clog_running_cost
+    int clog_same_fuel
+    int clog_capacity_mid
+    int clog_capacity_late
+    int clog_keeper_size
+    int clog_keeper_early
+    int clog_slot_charge
+    int clog_wait_early
+    int clog_bid_shading
+    int clog_cash_worth
+    int clog_place_mid
     # Promos and the Trust
     int transformer_worth
     int theme_park_worth
