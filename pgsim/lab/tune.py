@@ -111,7 +111,7 @@ def tune_to_file(
     write_strategy(
         out, found, f"Tuned from {start.name} {how}: {setup.edition}, {setup.map}, {setup.players} players"
     )
-    journal.unlink()
+    journal.unlink(missing_ok=True)
     return Tuning(found, after, before)
 
 

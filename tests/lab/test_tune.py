@@ -10,13 +10,13 @@ from pgsim.lab.space import live_parameters, with_parameters
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import parameters, resolve_strategy
 
-FREE = ("bid_shading", "city_early", "ahead_growth")
+FREE = ("bid_shading", "running_cost", "ahead_growth")
 HELD = [name for name in parameters() if name not in FREE]
 HOLD = [word for name in HELD for word in ("--hold", name)]
 
 
 def test_a_spoiled_strategy_is_mended_and_judged_on_fresh_deals(capsys, tmp_path):
-    (tmp_path / "spoiled.toml").write_text("bid_shading = 200\ncity_early = 45\nahead_growth = 0\n")
+    (tmp_path / "spoiled.toml").write_text("bid_shading = 200\nrunning_cost = 0\nahead_growth = 0\n")
     out = tmp_path / "mended.toml"
     options = "--strategy", tmp_path / "spoiled.toml", "--against", "balanced", "--spread", 0.2
     status, text, _ = pgsim_command(capsys, "tune", *options, "--games", 30000, "--out", out, "--json", *HOLD)
