@@ -12,7 +12,7 @@ STAGES = (1.0, 0.75, 0.5, 0.35)  # the spread that each stage starts with, as a 
 GAMES_A_GENERATION = 20_000
 GENERATIONS = (2, 90)  # the fewest and the most in a stage
 OUT_OF_RANGE = 0.5  # the charge for a squared range's width outside it
-MIRROR = 1 / 3  # at a half or more, too little is left of a step's cost to keep the spread from growing
+MIRROR = 1 / 3  # above a half, too little is left of a step's cost to keep the spread from growing
 PULL = 1.6  # towards the start: about two standard errors of a slope, over the whole search
 PULL_FADES = 0.15  # it has halved this far from the start, as a share of a range
 
