@@ -43,12 +43,15 @@ cdef extern from *:
             PG_KEEP_LEAST(best, price[c]))
         return (int16_t)(best ^ INT16_MIN);
     }
+    static CYTHON_INLINE int16_t pg_price_space(int16_t city, int16_t built, const int* costs, int16_t step) {
+        int16_t first = costs[0] << 6, second = costs[1] << 6, third = costs[2] << 6;
+        return (built == 0 ? first : built == 1 ? second : third) | city | -(built >= step);
+    }
     static CYTHON_INLINE void pg_price_spaces(int16_t* __restrict fee, const uint8_t* __restrict houses,
                                               const int* costs, int16_t step, int16_t cities) {
-        int16_t first = costs[0] << 6, second = costs[1] << 6, third = costs[2] << 6, c;
-        for (c = 0; c < 64; c++) {
-            int16_t built = houses[c], key = (built == 0 ? first : built == 1 ? second : third) | c;
-            fee[c] = c < cities ? key | -(built >= step) : INT16_MIN;
+        for (int16_t c = 0; c < 64; c++) {
+            int16_t key = pg_price_space(c, houses[c], costs, step);
+            fee[c] = c < cities ? key : INT16_MIN;
         }
     }
     static CYTHON_INLINE void pg_lower(int16_t* __restrict row, const int16_t* __restrict other, int wide) {
@@ -80,7 +83,9 @@ cdef extern from *:
     int reprice_cities "pg_reprice_cities"(
         int16_t* price, const int16_t* route, const int16_t* fee, bint wide
     ) noexcept nogil
-    # fee = the next house in each city, closed where the Step has no space for it
+    # The key of a city's next house, closed if the Step has no space for it.
+    int16_t price_space "pg_price_space"(int16_t city, int16_t built, const int* costs, int16_t step) noexcept nogil
+    # fee = that for each city
     void price_spaces "pg_price_spaces"(
         int16_t* fee, const uint8_t* houses, const int* costs, int16_t step, int16_t cities
     ) noexcept nogil

@@ -4,13 +4,12 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
 from pgsim.core.bits cimport bit
-from pgsim.core.lanes cimport CITY_BITS, LANES, cost_in, lower, price_spaces
+from pgsim.core.lanes cimport LANES, cost_in, lower, price_space, price_spaces
 from pgsim.core.state cimport Company, Table
 
 
 cdef inline int fee_with(const Table* table, int city, int houses) noexcept nogil:
-    cdef int key = table.rules.house_costs[min(houses, 2)] << CITY_BITS | city
-    return key | -(houses >= table.step)
+    return price_space(city, houses, table.rules.house_costs, table.step)
 
 
 cdef inline void list_fees(const Table* table, int step, int16_t* fee) noexcept nogil:
