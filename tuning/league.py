@@ -13,9 +13,9 @@ import numpy as np
 
 from pgsim.core.trials import Trial, play_trials
 from pgsim.lab.arena import Vector, seat_scores
-from pgsim.lab.space import with_parameters
+from pgsim.lab.space import ranges_of, values_of, with_values
 from pgsim.model.setup import Setup
-from pgsim.model.strategy import Strategy, parameters
+from pgsim.model.strategy import Strategy
 from pgsim.parallel import map_unordered
 
 GAMES_A_STEP = 20_000
@@ -40,19 +40,15 @@ class Cloud:
 
     def nudged(self, offsets: Vector) -> list[Strategy]:
         """The strategy for each row of offsets, which are in spreads."""
-        rows = np.rint((self.point + self.spread * offsets).clip(*_ranges(self.names))).astype(int)
-        return [with_parameters(self.start, dict(zip(self.names, row, strict=True))) for row in rows.tolist()]
+        rows = (self.point + self.spread * offsets).clip(*ranges_of(self.names))
+        return [with_values(self.start, self.names, row) for row in rows]
 
 
-def _ranges(names: Sequence[str]) -> Vector:
-    return np.array([(parameters()[name].low, parameters()[name].high) for name in names], float).T
-
-
-def _lesson(offsets: Vector, scores: Vector, games: int) -> Vector:
+def _lesson(offsets: Vector, scores: Vector) -> Vector:
     """By parameter, in units of SAMPLES: the slope of the score, the cost of an offset, and the evidence."""
     gains = (scores - scores.mean())[:, None]
     terms = [gains * offsets, gains * (1 - offsets**2) / 2, np.ones_like(offsets)]
-    return np.sum(terms, axis=1) * games / SAMPLES
+    return np.sum(terms, axis=1) * GAMES_A_TABLE / SAMPLES
 
 
 class Climber:
@@ -60,8 +56,8 @@ class Climber:
 
     def __init__(self, start: Strategy, names: Sequence[str]) -> None:
         self.start, self.names = start, tuple(names)
-        self._low, self._high = _ranges(names)
-        self.origin: Vector = np.array([start.parameters[name] for name in names], float)
+        self._low, self._high = ranges_of(names)
+        self.origin = values_of(start, names)
         self.point, self.spread = self.origin, self._spread(SPREADS[0])
         self.path: list[Vector] = []
 
@@ -86,8 +82,7 @@ class Climber:
     def settled(self, share: float = 0.5) -> Strategy:
         """The mean of the last part of its path, which averages the noise out."""
         mean = np.mean(self.path[-max(int(share * len(self.path)), 1) :], axis=0)
-        values = np.rint(mean).astype(int).tolist()
-        return with_parameters(self.start, dict(zip(self.names, values, strict=True)))
+        return with_values(self.start, self.names, mean)
 
 
 @dataclass(frozen=True)
@@ -136,16 +131,15 @@ def _meet_all(task: tuple[tuple[int, ...], list[_Meeting]]) -> tuple[tuple[int, 
 def _meet(meeting: _Meeting, random: np.random.Generator) -> tuple[Vector, Vector | None]:
     """The champion's lesson and the challenger's. Against a challenger, the champion's seats move as one."""
     champion, challenger, players = meeting.champion, meeting.challenger, meeting.setup.players
-    games = GAMES_A_TABLE
-    tables, seed = max(round(meeting.games / games), 2), int(random.integers(1 << 62))
+    tables, seed = max(round(meeting.games / GAMES_A_TABLE), 2), int(random.integers(1 << 62))
     offsets = random.standard_normal((tables * (1 if challenger else players), len(champion.names)))
     if challenger is None:
-        return _lesson(offsets, _play(meeting.setup, champion.nudged(offsets), seed).ravel(), games), None
+        return _lesson(offsets, _play(meeting.setup, champion.nudged(offsets), seed).ravel()), None
     tried = random.standard_normal((tables, len(challenger.names)))
     pairs = zip(challenger.nudged(tried), champion.nudged(offsets), strict=True)
     seats = [seat for one, rest in pairs for seat in [one] + [rest] * (players - 1)]
     scores = _play(meeting.setup, seats, seed)[:, 0]
-    return _lesson(offsets, -scores, games), _lesson(tried, scores, games)
+    return _lesson(offsets, -scores), _lesson(tried, scores)
 
 
 def _play(setup: Setup, seats: list[Strategy], seed: int) -> Vector:

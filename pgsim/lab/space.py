@@ -26,21 +26,34 @@ class Space:
 
     @cached_property
     def _ranges(self) -> tuple[Vector, Vector]:
-        low, high = np.array([(parameters()[name].low, parameters()[name].high) for name in self.names]).T
+        low, high = ranges_of(self.names)
         return low, high - low
 
     @property
     def origin(self) -> Vector:
         """The start's point."""
         low, width = self._ranges
-        values: Vector = np.array([self.start.parameters[name] for name in self.names], dtype=float)
-        return (values - low) / width
+        return (values_of(self.start, self.names) - low) / width
 
     def strategy(self, point: Vector) -> Strategy:
         """The strategy nearest to a point."""
         low, width = self._ranges
-        values = np.rint(low + width * point.clip(0, 1)).astype(int).tolist()
-        return with_parameters(self.start, dict(zip(self.names, values, strict=True)))
+        return with_values(self.start, self.names, low + width * point.clip(0, 1))
+
+
+def ranges_of(names: Sequence[str]) -> Vector:
+    """These parameters' lowest values, and their highest."""
+    return np.array([(parameters()[name].low, parameters()[name].high) for name in names], float).T
+
+
+def values_of(strategy: Strategy, names: Sequence[str]) -> Vector:
+    """The strategy's values of these parameters."""
+    return np.array([strategy.parameters[name] for name in names], float)
+
+
+def with_values(strategy: Strategy, names: Sequence[str], values: Vector) -> Strategy:
+    """The strategy, with these parameters at the nearest whole numbers."""
+    return with_parameters(strategy, dict(zip(names, np.rint(values).astype(int).tolist(), strict=True)))
 
 
 def with_parameters(strategy: Strategy, changes: Mapping[str, int]) -> Strategy:
