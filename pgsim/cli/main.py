@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from pgsim.errors import PgsimError
+from pgsim.notices import print_warnings
 from pgsim.version import __version__
 
 # Each is the function `command` of pgsim/cli/<name>.py, imported only when it is asked for.
@@ -82,7 +83,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a redirected Windows console lacks "−"
     try:
-        _app(next((word for word in arguments if word in COMMANDS), None))(arguments, prog_name="pgsim")
+        with print_warnings():
+            _app(next((word for word in arguments if word in COMMANDS), None))(arguments, prog_name="pgsim")
     except (PgsimError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

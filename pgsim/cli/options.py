@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +9,7 @@ import typer
 
 from pgsim.errors import InputError
 from pgsim.files.values import blame, whole
+from pgsim.notices import printed_warnings
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 if TYPE_CHECKING:
@@ -124,6 +125,6 @@ def print_results(results: "Results", as_json: bool) -> None:
         results.show()
 
 
-def print_json(answer: object) -> None:
-    """Print a command's answer for `--json`."""
-    print(json.dumps(answer, allow_nan=False))
+def print_json(answer: Mapping[str, object]) -> None:
+    """Print a command's answer for `--json`, with its warnings."""
+    print(json.dumps({**answer, "warnings": printed_warnings()}, allow_nan=False))
