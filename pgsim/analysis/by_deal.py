@@ -4,8 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
-from pgsim.analysis.intervals import with_intervals
+from pgsim.analysis.intervals import FEWEST_DEALS, floats, with_intervals
+from pgsim.analysis.possible import ANYTHING, RangeByRow
+
+JUMP = 2  # a rare deal is taken to lie this many standard deviations from the others
 
 
 def mean_by_deal(
@@ -14,14 +18,15 @@ def mean_by_deal(
     by: Sequence[str] = (),
     *,
     share: bool = False,
+    within: RangeByRow = ANYTHING,
     simultaneous: bool = False,
 ) -> pl.DataFrame:
     """The mean of `value` for each level of `by`: `estimate`, `low`, `high`, `se`, `deals` and `rows`.
 
-    `frame` has a `deal` column; null values are left out. A `share` lies between 0 and 1. With
-    `simultaneous`, all the intervals of the table hold at once.
+    `frame` has a `deal` column; null values are left out. A `share` lies between 0 and 1, and anything
+    `within` its range. With `simultaneous`, all the intervals hold at once, and a row of few deals has none.
     """
-    return means(moments(frame, value, by), by, share=share, simultaneous=simultaneous)
+    return means(moments(frame, value, by), by, share=share, within=within, simultaneous=simultaneous)
 
 
 def moments(frame: pl.DataFrame | pl.LazyFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
@@ -50,8 +55,16 @@ def pooled(parts: Iterable[pl.DataFrame], by: Sequence[str]) -> pl.DataFrame:
     return pl.concat(parts).group_by(by).sum()
 
 
-def means(sums: pl.DataFrame, by: Sequence[str], *, share: bool, simultaneous: bool) -> pl.DataFrame:
-    """The table of `mean_by_deal`, from `moments`."""
+def means(
+    sums: pl.DataFrame,
+    by: Sequence[str],
+    *,
+    share: ArrayLike = False,
+    within: RangeByRow = ANYTHING,
+    simultaneous: bool,
+    alike: bool = True,
+) -> pl.DataFrame:
+    """The table of `mean_by_deal`, from `moments`. Rows are `alike` if they measure the same thing."""
     rows, deals = pl.col("rows").cast(pl.Float64), pl.col("deals")
     mean = pl.col("total") / rows
     squares = pl.col("total_total") - 2 * mean * pl.col("total_rows") + mean**2 * pl.col("rows_rows")
@@ -62,7 +75,19 @@ def means(sums: pl.DataFrame, by: Sequence[str], *, share: bool, simultaneous: b
         estimate=mean,
         variance=squares.clip(0) / rows**2 * deals / (deals - 1),
         grain=1 / rows,
+        lowest=within[0],
+        highest=within[1],
     )
-    comparisons = np.count_nonzero(table["deals"].to_numpy() > 1) if simultaneous else 1
-    table = with_intervals(table, share=share, comparisons=comparisons)
+    table = _together(table, share, alike) if simultaneous else with_intervals(table, share=share)
     return table.select(*by, "estimate", "low", "high", "se", "deals", "rows")
+
+
+def _together(table: pl.DataFrame, share: ArrayLike, alike: bool) -> pl.DataFrame:
+    """Among many rows, some have met none of their rare deals. Rows `alike` show how far out those lie."""
+    variance, deals = floats(table, "variance", "deals")
+    enough = deals >= FEWEST_DEALS
+    of_a_deal = variance * deals
+    usual = np.average(of_a_deal[enough], weights=deals[enough]) if alike and enough.any() else 0
+    jump = JUMP * np.sqrt(np.maximum(of_a_deal, usual)) / np.maximum(deals, 1)
+    table = with_intervals(table, share=share, comparisons=enough.sum(), jump=jump)
+    return table.with_columns(pl.when(pl.col("deals") >= FEWEST_DEALS).then(pl.col("low", "high")))

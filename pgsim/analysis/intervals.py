@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import betaincinv, ndtr, stdtr, stdtrit
 
 Floats = NDArray[np.float64]
 
@@ -11,6 +11,9 @@ ALPHA = 0.05
 # An event never seen in n trials may still have a rate of 3.7/n. No variance is taken to be less than
 # four such events would give, which makes a half-width of 3.9/n where the data alone would give none.
 UNSEEN_EVENTS = 4.0
+# A share is rare below this many events for each squared standard error that its interval spans.
+RARE_EVENTS = 5
+FEWEST_DEALS = 30  # with fewer, the far tails that a table of many rows relies on are a guess
 
 
 def critical_value(deals: ArrayLike, comparisons: ArrayLike = 1) -> Floats:
@@ -38,34 +41,35 @@ def holm(p_values: ArrayLike) -> Floats:
 
 
 def with_intervals(
-    frame: pl.DataFrame,
-    *,
-    share: ArrayLike = False,
-    lowest: ArrayLike = -np.inf,
-    highest: ArrayLike = np.inf,
-    comparisons: ArrayLike = 1,
+    frame: pl.DataFrame, *, share: ArrayLike = False, comparisons: ArrayLike = 1, jump: ArrayLike = 0
 ) -> pl.DataFrame:
-    """Turn the columns `variance` and `grain` into `low`, `high` and `se`, beside `estimate` and `deals`.
+    """Add `low`, `high` and `se` to `estimate` and `deals`, for `variance`, `grain`, `lowest`, `highest`.
 
     `grain` is how far one event moves the estimate, or 0 if the rules fix it. A `share` gets Wilson's
-    interval; anything else Student's, cut to `lowest` and `highest`. One deal gives a null interval.
+    interval, or the exact one if it is rare. Anything else gets Student's, widened for rare deals that each
+    move it by `jump`. All are cut to what is possible, from `lowest` to `highest`. One deal gives null.
     """
     estimate, variance, grain, deals = floats(frame, "estimate", "variance", "grain", "deals")
     critical = critical_value(deals, comparisons)
     floor = UNSEEN_EVENTS * grain**2
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = estimate * (1 - estimate)
-        # Wilson's interval allows for rare events itself, so a share's floor is at most the binomial.
+        # A share's interval allows for rare events itself, so its floor is at most the binomial.
         floor = np.where(np.logical_and(share, spread > 0), np.minimum(floor, spread / deals), floor)
         variance = np.where(np.isnan(critical), np.nan, np.maximum(variance, floor))
         trials = np.where(spread > 0, spread / variance, deals)
-        wilson_low, wilson_high = _wilson(estimate, trials, critical)
-    se = np.sqrt(variance)
-    use_wilson = np.logical_and(share, grain > 0)
-    low = np.where(use_wilson, wilson_low, np.maximum(estimate - critical * se, lowest))
-    high = np.where(use_wilson, wilson_high, np.minimum(estimate + critical * se, highest))
-    columns = {"estimate": estimate, "low": low, "high": high, "se": se}
-    return frame.drop("variance", "grain").with_columns(nullable(*column) for column in columns.items())
+        of_share = _share_ends(estimate, trials, critical)
+    of_mean = _mean_ends(estimate, variance, np.asarray(jump, dtype=np.float64), critical)
+    ends = np.where(np.logical_and(share, grain > 0), of_share, of_mean)
+    lowest, highest = floats(frame, "lowest", "highest")
+    # An estimate is cut only by a rounding error: a range that is mistaken must not bend a measurement.
+    cut = np.clip(estimate, lowest, highest)
+    estimate = np.where(np.isclose(estimate, cut), cut, estimate)
+    low, high = np.clip(ends, np.fmin(lowest, estimate), np.fmax(highest, estimate))
+    columns = {"estimate": estimate, "low": low, "high": high, "se": np.sqrt(variance)}.items()
+    return frame.drop("variance", "grain", "lowest", "highest").with_columns(
+        nullable(*column) for column in columns
+    )
 
 
 def floats(frame: pl.DataFrame, *names: str) -> list[Floats]:
@@ -83,8 +87,29 @@ def _freedom(deals: ArrayLike) -> Floats:
     return np.where(count >= 2, count - 1, np.nan)
 
 
-def _wilson(share: Floats, trials: Floats, critical: Floats) -> tuple[Floats, Floats]:
+def _mean_ends(mean: Floats, variance: Floats, jump: Floats, critical: Floats) -> Floats:
+    """If rare jumps put the true mean a distance d away, they also add d × `jump` to its variance."""
+    pull = critical**2 * jump / 2
+    half = pull + np.sqrt(pull**2 + critical**2 * variance)
+    return np.array([mean - half, mean + half])
+
+
+def _share_ends(share: Floats, trials: Floats, critical: Floats) -> Floats:
+    share = np.clip(share, 0, 1)
+    rare = trials * np.minimum(share, 1 - share) < RARE_EVENTS * critical**2
+    low, high = np.where(rare, _clopper_pearson(share, trials, critical), _wilson(share, trials, critical))
+    ends = np.array([np.minimum(low, share), np.maximum(high, share)])
+    return np.where(np.isnan(critical), np.nan, ends)
+
+
+def _wilson(share: Floats, trials: Floats, critical: Floats) -> Floats:
     pull = critical**2 / trials
     centre = (share + pull / 2) / (1 + pull)
-    half = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull**2 / 4) / (1 + pull)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.array([centre - half, centre + half])
+
+
+def _clopper_pearson(share: Floats, trials: Floats, critical: Floats) -> Floats:
+    events, others, tail = share * trials, (1 - share) * trials, ndtr(-critical)
+    low, from_one = betaincinv(events, others + 1, tail), betaincinv(others, events + 1, tail)
+    return np.array([np.nan_to_num(low), 1 - np.nan_to_num(from_one)])  # NaN where there is no event

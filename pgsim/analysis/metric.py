@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pgsim.analysis.games import Array, Games
+from pgsim.analysis.possible import COUNT, Range
 from pgsim.model.setup import Setup
 
 SHARE = "share"
@@ -30,11 +31,17 @@ class Metric:
     varies: Callable[[Setup], bool] = _always  # false where the rules fix its value
     has_par: bool = False  # it goes with 1 / players, so other player counts are not compared with it
     family: str = ""  # a name that stands for it and its like in a study's settings
+    limits: Callable[[Setup], Range] = lambda _: COUNT  # what the rules allow
 
     @property
     def is_share(self) -> bool:
         """Whether it lies between 0 and 1."""
         return self.unit == SHARE
+
+    def possible(self, setup: Setup) -> Range:
+        """The least and the most that it can be."""
+        lowest, highest = self.limits(setup)
+        return lowest, min(highest, 1) if self.is_share else highest
 
     def measure(self, games: Games) -> tuple[Array, Array]:
         """What each game adds above and below the line."""

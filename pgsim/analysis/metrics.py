@@ -7,6 +7,7 @@ from operator import attrgetter, itemgetter
 import numpy as np
 import polars as pl
 
+from pgsim.analysis import possible
 from pgsim.analysis.games import Array, Games
 from pgsim.analysis.metric import SHARE, Metric
 from pgsim.files import names
@@ -60,31 +61,38 @@ def _step(step: int) -> list[Metric]:
         Metric(f"step{step}_round", f"Round of Step {step}",
                f"The round of Step {step}'s change to the market, in the games that reach it",
                "rounds", 0.1, f"in the games that reach it, Step {step} comes {{}} rounds [later|earlier]",
-               itemgetter(f"step{step}_round"), per=_that_reached(step), applies=_has_steps),
+               itemgetter(f"step{step}_round"), per=_that_reached(step), applies=_has_steps,
+               limits=possible.rounds),
     ]
 
 
 COURSE = [
     Metric("rounds", "Rounds", "The length of a game",
-           "rounds", 0.1, "games are {} rounds [longer|shorter]", itemgetter("rounds")),
+           "rounds", 0.1, "games are {} rounds [longer|shorter]", itemgetter("rounds"),
+           limits=possible.rounds),
     *_step(2),
     *_step(3),
     Metric("winner_powered", "Winner's cities", "Cities powered by the winner",
-           "cities", 0.1, "the winner powers {} [more|fewer] cities", itemgetter("winner_powered")),
+           "cities", 0.1, "the winner powers {} [more|fewer] cities", itemgetter("winner_powered"),
+           limits=possible.cities),
     Metric("margin", "Winning margin", "Cities powered by the winner, less those of the runner-up",
-           "cities", 0.1, "the winning margin is {} cities [wider|narrower]", itemgetter("margin")),
+           "cities", 0.1, "the winning margin is {} cities [wider|narrower]", itemgetter("margin"),
+           limits=possible.cities),
     Metric("decided_on_money", "Decided on money", "Games in which money broke a tie for the win",
            SHARE, 0.02, "money decides the game {} [more|less] often", itemgetter("decided_on_money")),
     Metric("lead_changes", "Lead changes",
            "How often first place in the order changes hands after round 2",
-           "times", 0.1, "the lead changes {} [more|fewer] times a game", itemgetter("lead_changes")),
+           "times", 0.1, "the lead changes {} [more|fewer] times a game", itemgetter("lead_changes"),
+           limits=possible.lead_changes),
     Metric("ender_won", "Ender wins", "Games won by a player who reached the end threshold",
            SHARE, 0.02, "a player who ends the game wins it {} [more|less] often", itemgetter("ender_won")),
     Metric("plants_sold", "Plants sold", "Plants bought by the players in a game",
-           "plants", 0.25, "the players buy {} [more|fewer] plants", itemgetter("plants_sold")),
+           "plants", 0.25, "the players buy {} [more|fewer] plants", itemgetter("plants_sold"),
+           limits=possible.plants_sold),
     Metric("overbid", "Price over number", "The price of a sold plant, less its number",
            "Elektro", 0.25, "a plant's price over its number is {} Elektro [higher|lower]",
-           itemgetter("overbid"), per=lambda games: games["plants_sold"] * games.finished),
+           itemgetter("overbid"), per=lambda games: games["plants_sold"] * games.finished,
+           limits=possible.overbid),
 ]
 
 AT_STEP2 = [
@@ -127,7 +135,7 @@ def _strategy(name: str, label: str, seats: Callable[[Setup], list[int]]) -> Met
                   lambda games: games.win_where("strategy", *seats(games.setup)),
                   per=lambda games: games.finished * len(seats(games.setup)),
                   applies=lambda setup: bool(seats(setup)), varies=_is_mixed, has_par=True,
-                  family=WIN_STRATEGY)
+                  family=WIN_STRATEGY, limits=lambda setup: possible.share_of_seat(len(seats(setup))))
 
 
 def _counter(counter: str) -> Metric:
@@ -135,7 +143,8 @@ def _counter(counter: str) -> Metric:
     return Metric(f"{FIRED}_{counter}", counter.replace("_", " ").replace("p2", "p 2").capitalize(),
                   f"How often in a game {event}",
                   "times", 0.05, f"{event} {{}} [more|fewer] times a game", itemgetter(f"{FIRED}_{counter}"),
-                  varies=lambda setup: bool(attrgetter(rule)(setup.rules)), family=FIRED)
+                  varies=lambda setup: bool(attrgetter(rule)(setup.rules)), family=FIRED,
+                  limits=lambda _: possible.fired(counter))
 # fmt: on
 
 
@@ -159,6 +168,7 @@ def _against_par(metric: Metric) -> Metric:
         value=lambda games: metric.value(games) * games.setup.players,
         has_par=False,
         family=VS_PAR,
+        limits=possible.times_par,
     )
 
 

@@ -1,7 +1,8 @@
 """How many games a study needs for its intervals to be as narrow as it asks.
 
-The rule looks only at the intervals' widths, never at an estimate or a verdict, and first does so when
-the variances are well measured. That is why stopping leaves the coverage as it was.
+The rule looks at the intervals' widths, not at a verdict, and first does so when most variances are well
+measured. But a share's width grows with it, so a rare one stops sooner where it has come out low:
+benchmarks/coverage.py measures by how much.
 """
 
 from collections.abc import Mapping
@@ -21,7 +22,11 @@ RARE = 0.05  # a metric of fewer of the games than this is waited for only if it
 
 def games_needed(summary: Summary, precision: float | Mapping[str, float], played: int) -> int:
     """The games a cell to have at the next look; `played` if every interval is narrow enough."""
-    excess = widest(summary, precision, played)
+    return next_look(widest(summary, precision, played), played)
+
+
+def next_look(excess: float, played: int) -> int:
+    """The same, where the widest interval is `excess` times as wide as asked."""
     if excess <= 1:
         return played
     return WHOLE_DEALS * ceil(played * min(OVERSHOOT * excess**2, MOST_GROWTH) / WHOLE_DEALS)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pgsim.analysis import by_deal, seating, tournament, variation
+from pgsim.analysis import by_deal, possible, seating, tournament, variation
+from pgsim.analysis.metrics import COURSE
 from pgsim.analysis.summary import Summary, with_keys
 from pgsim.files import names, values
 from pgsim.model.limits import MAX_ROUNDS
+from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
@@ -43,7 +45,9 @@ class Statistics:
 
     def win_by_strategy(self) -> pl.DataFrame:
         """Win share of a seat played by each strategy."""
-        table = self._means(lambda scan, _: scan("seats"), "win", ["strategy"], share=True)
+        table = self._means(
+            lambda scan, _: scan("seats"), "win", ["strategy"], possible.share_of_strategy, share=True
+        )
         return table.with_columns(evidence=pl.lit(RANDOMISED))
 
     def win_by_first_plant(self) -> pl.DataFrame:
@@ -75,7 +79,8 @@ class Statistics:
     def by_zone(self, metric: str = "rounds") -> pl.DataFrame:
         """The mean of `metric` in each zone, which the deal draws at random."""
         column = names.match(metric, ZONE_METRICS, "metric")
-        table = self._means(lambda scan, _: scan("games").filter("finished"), column, ["zone"])
+        within = next(each.possible for each in COURSE if each.name == column)
+        table = self._means(lambda scan, _: scan("games").filter("finished"), column, ["zone"], within)
         return table.with_columns(evidence=pl.lit(RANDOMISED))
 
     def lead_changes(self) -> pl.DataFrame:
@@ -93,7 +98,11 @@ class Statistics:
         """The mean price paid for each plant. It mirrors the players' habits, not the plant's worth."""
         by = ["plant", "round"] if by_round else ["plant"]
         return self._means(
-            lambda scan, _: scan("auctions").filter(pl.col("plant") > 0), "price", by, detail=True
+            lambda scan, _: scan("auctions").filter(pl.col("plant") > 0),
+            "price",
+            by,
+            possible.plant_price,
+            detail=True,
         )
 
     def fuel_prices(self) -> pl.DataFrame:
@@ -102,6 +111,7 @@ class Statistics:
             lambda scan, cell: _by_fuel(scan, cell, "price").filter(pl.col("price") > 0),
             "price",
             ["fuel", "round"],
+            possible.fuel_price,
             detail=True,
         )
 
@@ -144,6 +154,7 @@ class Statistics:
         rows: Callable[[Scan, Cell], pl.LazyFrame],
         value: str,
         by: Sequence[str],
+        within: Callable[[Setup], possible.RangeByRow] = lambda _: possible.SHARE,
         *,
         share: bool = False,
         detail: bool = False,
@@ -152,9 +163,8 @@ class Statistics:
         for cell in self._cells:
             parts = (rows(scan, cell).select("deal", value, *by) for scan in self._windows(cell, detail))
             sums = by_deal.pooled((by_deal.moments(part.drop_nulls(), value, by) for part in parts), by)
-            tables.append(
-                by_deal.means(sums, by, share=share, simultaneous=True).with_columns(cell=cell.index)
-            )
+            table = by_deal.means(sums, by, share=share, within=within(cell.setup), simultaneous=True)
+            tables.append(table.with_columns(cell=cell.index))
         return with_keys(self.stored, pl.concat(tables).drop("se"))
 
     def _windows(self, cell: Cell, detail: bool = False) -> Iterator[Scan]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
@@ -82,7 +81,6 @@ def _estimates(stored: Stored, tallies: Tallies, metrics: Mapping[str, Metric]) 
     table = with_intervals(
         tallies.frame([(name, {index: 1}) for name, index in wanted]),
         share=[metrics[name].is_share for name, _ in wanted],
-        lowest=[-np.inf if name == "overbid" else 0 for name, _ in wanted],
     )
     cells = pl.Series("cell", [index for _, index in wanted], dtype=pl.Int64)
     return with_keys(stored, table.select(cells, *FIGURES, "deals", "se"))
@@ -97,12 +95,9 @@ def _comparable(tallies: Tallies, metric: Metric, cells: Sequence[Cell]) -> bool
     )
 
 
-def _judged(
-    table: pl.DataFrame, metrics: Mapping[str, Metric], smallest: Mapping[str, float], *, bounded: bool
-) -> pl.DataFrame:
-    """Differences with intervals and verdicts. If `bounded`, one of two shares lies within ±1."""
-    limit = np.array([1 if bounded and metrics[name].is_share else np.inf for name in table["metric"]])
-    table = with_intervals(table, lowest=-limit, highest=limit)
+def _judged(table: pl.DataFrame, smallest: Mapping[str, float]) -> pl.DataFrame:
+    """Differences with intervals and verdicts."""
+    table = with_intervals(table)
     matters = pl.Series("smallest_effect", [smallest[name] for name in table["metric"]], dtype=pl.Float64)
     return judge(table.select(*FIGURES, "deals", "se", matters))
 
@@ -126,7 +121,7 @@ def _effects(
         {"cell": pl.Int64, "baseline": pl.Int64, "paired": pl.Boolean},
         orient="row",
     )
-    effects = with_keys(stored, _judged(table, metrics, smallest, bounded=True).hstack(design))
+    effects = with_keys(stored, _judged(table, smallest).hstack(design))
     if len(stored.study.populations) < 2:
         return effects
     return with_agreement(effects, [*stored.study.across, *stored.study.compare])
@@ -148,7 +143,7 @@ def _factorial(
         {"cell": pl.Int64, "kind": pl.String, "term": pl.String},
         orient="row",
     )
-    table = with_keys(stored, terms.hstack(_judged(table, metrics, smallest, bounded=False)))
+    table = with_keys(stored, terms.hstack(_judged(table, smallest)))
     repeated = {"population", *stored.study.across}
     return table.drop(key for key in stored.keys.columns[1:] if key not in repeated).rename(
         {"cell": "baseline"}

@@ -25,6 +25,8 @@ class Contrast(NamedTuple):
     grain: float
     deals: int
     games: int
+    lowest: float
+    highest: float
 
 
 class Tally:
@@ -34,6 +36,7 @@ class Tally:
         self.metric = metric
         self.cells = cells
         self.varies = np.array([metric.varies(cell.setup) for cell in cells])
+        self.possible = np.array([metric.possible(cell.setup) for cell in cells])
         self.place = {cell.index: place for place, cell in enumerate(cells)}
         self.sums = np.zeros((2, len(cells)))
         self.products = np.zeros((2 * len(cells), 2 * len(cells)))
@@ -61,8 +64,9 @@ class Tally:
         places = [self.place[index] for index in weights]
         weight = np.array(list(weights.values()))
         deals, games = int(self.deals[places].min()), int(self.games[places].min())
+        lowest, highest = np.sort(weight[:, None] * self.possible[places]).sum(axis=0).tolist()
         if deals == 0:
-            return Contrast(np.nan, np.nan, np.nan, 0, 0)
+            return Contrast(np.nan, np.nan, np.nan, 0, 0, lowest, highest)
         totals, counts = self.sums[:, places]
         varies = self.varies[places]
         covariance = self._covariance[np.ix_(places, places)]
@@ -70,7 +74,8 @@ class Tally:
         # One event moves an estimate by one unit in the sum, or by what a usual deal does if that is more.
         steps = np.maximum(1 / counts, np.sqrt(np.abs(covariance.diagonal()) / self.deals[places]))
         grain = float(np.max(np.abs(weight) * varies * steps))
-        return Contrast(float(weight @ (totals / counts)), max(variance, 0.0), grain, deals, games)
+        estimate = float(weight @ (totals / counts))
+        return Contrast(estimate, max(variance, 0.0), grain, deals, games, lowest, highest)
 
     @cached_property
     def _covariance(self) -> Floats:
@@ -123,11 +128,11 @@ class Tallies:
             holders = self._holding[metric, index]
             tally = next((holder for holder in holders if holder in parts), holders[0])
             parts.setdefault(tally, {})[index] = weights[index]
-        estimates, variances, grains, deals, games = zip(
+        estimates, variances, grains, deals, games, lowest, highest = zip(
             *(tally.contrast(part) for tally, part in parts.items()), strict=True
         )
         se = sum(variance**0.5 for variance in variances)
-        return Contrast(sum(estimates), se**2, max(grains), min(deals), min(games))
+        return Contrast(sum(estimates), se**2, max(grains), min(deals), min(games), sum(lowest), sum(highest))
 
     def frame(self, wanted: Sequence[tuple[str, Mapping[int, float]]]) -> pl.DataFrame:
         """A row for each (metric, weights): `metric` and the fields of its contrast."""

@@ -96,8 +96,8 @@ def _ranking(summary: Summary, played: Mapping[Pairing, int], par: float) -> pl.
         for name in entrants
     ]
     own_table = pl.Series([par / len(tables) * (name in tables) for name in entrants], dtype=pl.Float64)
-    scores = summary.tallies.frame(wanted).with_columns(pl.col("estimate") + own_table)
-    scores = with_intervals(scores, lowest=0, highest=1, comparisons=len(entrants))
+    scores = summary.tallies.frame(wanted).with_columns(pl.col("estimate", "lowest", "highest") + own_table)
+    scores = with_intervals(scores, comparisons=len(entrants), jump=scores["grain"])
     lows, highs = scores["low"].fill_null(0), scores["high"].fill_null(1)
     return scores.select(
         pl.Series("strategy", entrants, dtype=pl.String),

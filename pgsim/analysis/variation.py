@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from pgsim.analysis.intervals import Floats, with_intervals
+from pgsim.analysis import possible
+from pgsim.analysis.intervals import FEWEST_DEALS, Floats, with_intervals
 from pgsim.model.setup import Setup
 
 SOURCES = ("seat", "player", "deal", "rest")
@@ -27,10 +28,18 @@ def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
         left_out = np.array([_shares(setup, total - fold) for fold in folds])
         # A squared mean is too large by its own variance, which the jackknife takes off again.
         estimate = len(folds) * _shares(setup, total) - (len(folds) - 1) * left_out.mean(axis=0)
-        variance = (len(folds) - 1) * left_out.var(axis=0)
-    table = pl.DataFrame({"source": SOURCES, "estimate": estimate, "variance": variance})
-    table = with_intervals(table.with_columns(grain=0.0, deals=len(folds)))
-    return table.select("source", "estimate", "low", "high")
+        if len(folds) >= FEWEST_DEALS:
+            variance = (len(folds) - 1) * left_out.var(axis=0)
+    lowest, highest = possible.SHARE
+    table = pl.DataFrame(
+        {"source": SOURCES, "estimate": np.clip(estimate, lowest, highest), "variance": variance}
+    )
+    table = table.with_columns(grain=0.0, deals=len(folds), lowest=lowest, highest=highest)
+    # Each share is a sum of squared means, whose error grows with it: as if by jumps of four results.
+    jump = 4 / max(sums[:, DEALS].sum() * setup.rotations * setup.players, 1)
+    return with_intervals(table, comparisons=len(SOURCES), jump=jump).select(
+        "source", "estimate", "low", "high"
+    )
 
 
 def _sums(setup: Setup, seats: pl.LazyFrame) -> Floats:

@@ -84,15 +84,11 @@ def _confirm(goal: Goal, after: Setup, deals: int) -> pl.DataFrame:
             "tolerance": [target.tolerance for target in goal.targets] + rest,
         }
     )
-    lowest, highest = (
-        pl.Series([end if m.is_share else None for m in metrics], dtype=pl.Float64) for end in (0, 1)
-    )
-    for name, sums in zip(("before", "after"), found, strict=True):
-        both = pl.concat([estimates(sums[:aimed], True), estimates(sums[aimed:], False)])
-        low, high = pl.col("low").clip(lower_bound=lowest), pl.col("high").clip(upper_bound=highest)
-        table = table.hstack(
-            both.select(pl.col("estimate").alias(name), low.alias(f"{name}_low"), high.alias(f"{name}_high"))
-        )
+    for name, (setup, _), sums in zip(("before", "after"), trials, found, strict=True):
+        targets = estimates(sums[:aimed], metrics[:aimed], setup, simultaneous=True)
+        others = estimates(sums, metrics, setup, simultaneous=False)[aimed:]
+        figures = {name: "estimate", f"{name}_low": "low", f"{name}_high": "high"}
+        table = table.hstack(pl.concat([targets, others]).select(**figures))
     return table.with_columns(verdict=_judged())
 
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from pgsim.analysis.metric import Metric
 from pgsim.lab.balance_spec import Goal, Point
-from pgsim.lab.finding import figure_of, rows_by
+from pgsim.lab.finding import figure_of, rows_by, too_few
 from pgsim.report import panels, wording
 from pgsim.report.chart import Chart
 from pgsim.report.table import Table
@@ -46,7 +46,9 @@ def metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
 def sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> Iterator[str]:
     """The verdict, and what might be done about it."""
     yield f"The target is {verdict}."
-    if verdict == NOT_SHOWN:
+    aimed = found.head(len(goal.targets)).drop_nulls("after")
+    yield from too_few(aimed, "targets", "after_low")
+    if verdict == NOT_SHOWN and aimed["after_low"].count():
         yield "Every estimate is within its tolerance, but an interval reaches outside. Play more games."
     if verdict == NOT_MET:
         yield "These are the nearest values that the search found; it does not try every combination."

@@ -144,10 +144,11 @@ class Search:
             (variant.setup, range(self._first_deal + variant.deals, self._first_deal + end))
             for variant, end in zip(variants, ends, strict=True)
         ]
-        found = play_trials(trials, [target.metric for target in targets], self.goal.seed, self._advance)
+        metrics = [target.metric for target in targets]
+        found = play_trials(trials, metrics, self.goal.seed, self._advance)
         for variant, end, sums in zip(variants, ends, found, strict=True):
             self.games += (end - variant.deals) * variant.setup.rotations
             variant.sums, variant.deals = variant.sums + sums, end
-            estimate, error = floats(estimates(variant.sums, simultaneous=False), "estimate", "se")
+            estimate, error = floats(estimates(variant.sums, metrics, variant.setup, False), "estimate", "se")
             variant.misses = np.where(np.isnan(error), UNMEASURED, (estimate - aims) / tolerances)
             variant.errors = np.nan_to_num(error / tolerances)

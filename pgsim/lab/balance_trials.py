@@ -35,12 +35,17 @@ def play_trials(
     return sums
 
 
-def estimates(sums: Floats, simultaneous: bool) -> pl.DataFrame:
-    """A row for each row of sums: `estimate`, `low`, `high` and `se`, null where no game counts."""
-    frame = pl.DataFrame(sums, SUMS, orient="row").with_row_index("metric")
-    return means(frame, ["metric"], share=False, simultaneous=simultaneous).select(
-        "estimate", "low", "high", "se"
-    )
+def estimates(sums: Floats, metrics: Sequence[Metric], setup: Setup, simultaneous: bool) -> pl.DataFrame:
+    """A row for each metric's sums: `estimate`, `low`, `high` and `se`, null where no game counts."""
+    ends = pl.DataFrame([m.possible(setup) for m in metrics], {"least": float, "most": float}, orient="row")
+    return means(
+        pl.DataFrame(sums, SUMS, orient="row").hstack(ends).with_row_index("metric"),
+        ["metric"],
+        share=[metric.is_share for metric in metrics],
+        within=(pl.col("least"), pl.col("most")),
+        simultaneous=simultaneous,
+        alike=False,
+    ).select("estimate", "low", "high", "se")
 
 
 def _tasks(trials: Sequence[Trial], games: int) -> Iterator[tuple[int, Setup, range]]:

@@ -23,7 +23,11 @@ GROWTH = 1.5  # of the deals between two looks
 
 @dataclass(frozen=True)
 class Duel:
-    """A's win share, with its 95% interval by deal. Nobody wins an unfinished game."""
+    """A's win share, with its 95% interval by deal. Nobody wins an unfinished game.
+
+    So `par` is an equal share of the games that finished, and is measured too. The verdict rests on the
+    interval of the win share less par.
+    """
 
     a: str
     b: str
@@ -33,23 +37,34 @@ class Duel:
     par: float
     games: int
     unfinished: int
+    over_par_low: float
+    over_par_high: float
+
+    @property
+    def settled(self) -> bool:
+        """Whether the win share is shown to be off par, or close to it."""
+        low, high = self.over_par_low, self.over_par_high
+        return low > 0 or high < 0 or -CLOSE <= low <= high <= CLOSE
 
     @property
     def verdict(self) -> str:
         """One of "stronger", "weaker", "even" (within a point of par) and "unclear"."""
-        if self.low > self.par:
-            return "stronger"
-        if self.high < self.par:
-            return "weaker"
-        return "even" if self.par - CLOSE <= self.low <= self.high <= self.par + CLOSE else "unclear"
+        if not self.settled or self.unfinished == self.games:
+            return "unclear"
+        return "stronger" if self.over_par_low > 0 else "weaker" if self.over_par_high < 0 else "even"
 
     def __str__(self) -> str:
-        unfinished = f", {self.unfinished:,} of them unfinished" if self.unfinished else ""
+        if self.unfinished == self.games:
+            return f"{self.a} against a table of {self.b}: no game of {self.games:,} finished, so nobody won."
+        unfinished = self.unfinished and (
+            f", {self.unfinished:,} of them unfinished, which lowers par. The win share less par is "
+            f"{100 * self.over_par_low:+.1f} to {100 * self.over_par_high:+.1f} points"
+        )
         meaning = {"even": "even, to within a point", "unclear": "too few games to tell"}
         return (
             f"{self.a} wins {self.win_share:.1%} ({self.low:.1%} to {self.high:.1%}) against a table of "
             f"{self.b}, where par is {self.par:.1%}: {meaning.get(self.verdict, self.verdict)}. "
-            f"{self.games:,} games{unfinished}."
+            f"{self.games:,} games{unfinished or ''}."
         )
 
 
@@ -65,7 +80,7 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
                 advance(len(part) * table.rotations)
             played = np.concatenate([played, *(parts[first] for first in sorted(parts))])
             duel = _judge(table, played, a.name, b.name, sequential=games is None)
-            if duel.verdict != "unclear":
+            if duel.settled:
                 break
     return duel
 
@@ -101,6 +116,15 @@ def _play_batch(simulator: Simulator, seed: int, deals: range) -> tuple[int, Sha
 
 def _judge(table: Setup, played: Shares, a: str, b: str, sequential: bool) -> Duel:
     shares, unfinished = played.T
+    equal, games, stopped = 1 / table.players, len(shares) * table.rotations, int(unfinished.sum())
+    # With an unfinished game as a tie of all, par is an equal share, and the distance from it is the same.
+    low, high = _interval(shares + equal * unfinished / table.rotations, sequential)
+    share, par = round(float(shares.mean()), 12), equal * (1 - stopped / games)
+    return Duel(a, b, share, *_interval(shares, sequential), par, games, stopped, low - equal, high - equal)
+
+
+def _interval(shares: Shares, sequential: bool) -> tuple[float, float]:
+    """One deal leaves every share open."""
     low: float | None
     high: float | None
     if sequential:
@@ -108,6 +132,5 @@ def _judge(table: Setup, played: Shares, a: str, b: str, sequential: bool) -> Du
     else:
         frame = pl.DataFrame({"deal": np.arange(len(shares)), "win": shares})
         low, high = mean_by_deal(frame, "win", share=True).select("low", "high").row(0)
-    games, share = len(shares) * table.rotations, round(float(shares.mean()), 12)
-    low, high = min(low or 0.0, share), max(1.0 if high is None else high, share)
-    return Duel(a, b, share, low, high, 1 / table.players, games, int(unfinished.sum()))
+    share = round(float(shares.mean()), 12)
+    return min(low or 0.0, share), max(1.0 if high is None else high, share)

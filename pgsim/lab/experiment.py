@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from pgsim.analysis import possible
 from pgsim.analysis.by_deal import means, moments, pooled
 from pgsim.core.simulator import Simulator
 from pgsim.files.values import as_table, whole
@@ -22,6 +23,11 @@ TASK_DEALS = 100
 SURVEY_GAMES = 1500
 
 Game = Mapping[str, object] | Setup | None  # the keys of a study's [game]
+
+
+def estimated(sums: pl.DataFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
+    """A table from the moments of `value`, which is a `win` share or else a gain in one."""
+    return means(sums, by, share=value == "win", within=possible.GAIN, simultaneous=True).drop("rows")
 
 
 class Experiment:
@@ -56,10 +62,7 @@ class Experiment:
         for batch in self._batches(fork, columns, games, "Forking"):
             for parts, (value, by) in zip(sums, wanted, strict=True):
                 parts[:] = [pooled([*parts, moments(batch, value, by)], by)]
-        return [
-            means(parts[0], by, share=value == "win", simultaneous=True).drop("rows")
-            for parts, (value, by) in zip(sums, wanted, strict=True)
-        ]
+        return [estimated(parts[0], value, by) for parts, (value, by) in zip(sums, wanted, strict=True)]
 
     def _batches(
         self, fork: Fork, columns: Mapping[str, type], games: int, label: str

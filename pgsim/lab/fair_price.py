@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pgsim.analysis.intervals import critical_value
+from pgsim.analysis import possible
+from pgsim.analysis.intervals import FEWEST_DEALS, critical_value
 from pgsim.lab.experiment import Experiment
 from pgsim.lab.plant_forks import Lot, Trial, fork_plants
 from pgsim.words import count
@@ -21,8 +22,7 @@ SPREAD = 5
 FIRST_FORKS = 300
 AT_NUMBER = 0.4  # of the forks that measure a price
 EFFORT = 10  # a lot gets at most this many forks for each of `games`, over the square of its precision
-LOWEST, HIGHEST = -100, 400
-FEWEST_DEALS = 30
+LOWEST, HIGHEST = possible.FAIR_PRICE
 
 
 class Price(NamedTuple):
@@ -65,9 +65,10 @@ class Search:
         if a <= 0 or slope.sum() <= 0:
             return Price()
         reach = sqrt(max(b * b - a * c, 0))
-        return Price(
-            *(self.centre + float(x) for x in (gain.sum() / slope.sum(), (b - reach) / a, (b + reach) / a))
+        estimate, low, high = (
+            self.centre + float(x) for x in (gain.sum() / slope.sum(), (b - reach) / a, (b + reach) / a)
         )
+        return Price(estimate, low, high) if low >= LOWEST and high <= HIGHEST else Price()
 
     def step(self) -> float:
         """How far to move the centre. A slope that noise has flattened must not throw it far."""

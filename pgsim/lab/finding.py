@@ -1,6 +1,6 @@
 """What an experiment found: as frames, in words and as a chart."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from textwrap import fill
 from typing import Any
@@ -9,7 +9,9 @@ import polars as pl
 from jinja2 import Template
 from matplotlib.figure import Figure
 
+from pgsim.analysis.intervals import FEWEST_DEALS
 from pgsim.analysis.metric import SHARE
+from pgsim.analysis.verdicts import TOO_FEW
 from pgsim.model.setup import Setup
 from pgsim.report import wording
 from pgsim.report.console import new_console, print_sentences, print_table
@@ -81,19 +83,28 @@ def table_of(setup: Setup) -> str:
 
 def gain(row: wording.Row | None) -> str:
     """A gain in win share for a table's cell, in percentage points."""
-    return wording.plus_minus(row, SHARE, signed=True).removesuffix(" pt") if row else wording.MISSING
+    if row is None:
+        return wording.MISSING
+    return TOO_FEW if row["low"] is None else wording.plus_minus(row, SHARE, signed=True).removesuffix(" pt")
 
 
 def points(row: wording.Row) -> str:
     """A gain in win share for a sentence."""
-    span = "" if row["low"] is None else f" ({wording.interval(row, SHARE, signed=True)})"
-    return f"{wording.estimate(row, SHARE, signed=True)} points{span}"
+    span = wording.NO_INTERVAL if row["low"] is None else wording.interval(row, SHARE, signed=True)
+    return f"{wording.estimate(row, SHARE, signed=True)} points ({span})"
 
 
 def figure_of(row: wording.Row, name: str) -> wording.Row | None:
     """The estimate that a row holds as `name`, `name_low` and `name_high`, if it was measured."""
     figure = {"estimate": row[name], "low": row[f"{name}_low"], "high": row[f"{name}_high"]}
     return None if row[name] is None else figure
+
+
+def too_few(frame: pl.DataFrame, what: str, low: str = "low") -> Iterator[str]:
+    """A sentence on the rows that have no interval, if there are any."""
+    if thin := frame[low].null_count():
+        which = f"any of the {what}" if thin == frame.height else f"{thin} of the {frame.height} {what}"
+        yield f"Too few games to judge {which}: an interval takes {FEWEST_DEALS} deals."
 
 
 def rows_by(frame: pl.DataFrame, *keys: str) -> dict[Any, wording.Row]:

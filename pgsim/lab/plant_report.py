@@ -1,13 +1,14 @@
 """The values of plants as tables, sentences and a chart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pgsim.analysis.metric import SHARE
 from pgsim.core.codec import PowerPlant
-from pgsim.lab.finding import figure_of, gain, rows_by
+from pgsim.lab.finding import figure_of, gain, rows_by, sign_of, too_few
 from pgsim.lab.plant_forks import STAGES
 from pgsim.records.tell import describe_plant
 from pgsim.report import wording
@@ -22,12 +23,16 @@ Deck = Mapping[int, PowerPlant]
 RARE = "too rarely on sale"
 ROUGH = "less precise than asked"
 UNMEASURED = "price not found"
+LESS, MORE = "worth less than its number", "worth more than its number"  # with no price found
+SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
 BLACK = 6  # a series whose colour no stage has
 
 
-def _price(row: Row) -> str:
+def _price(row: Row, plant: PowerPlant) -> str:
     if price := figure_of(row, "fair_price"):
-        return f"{wording.number(price['estimate'], '', 1)} {wording.doubt([price], '', 1)}"
+        return f"{wording.number(price['estimate'], '', 1)} {wording.error(price, '', 1)}"
+    if row["note"] in SIDES:
+        return f"{SIDES[row['note']]} {plant.number}"
     return MISSING if row["note"] == RARE else "?"
 
 
@@ -38,7 +43,7 @@ def plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
             describe_plant(deck[plant]),
             f"{row['on_sale']:.0%}",
             gain(figure_of(row, "gain")),
-            "too rare" if row["note"] == RARE else _price(row),
+            "too rare" if row["note"] == RARE else _price(row, deck[plant]),
             wording.number(row["paid"], "", 1),
             MISSING if row["buyers_win"] is None else f"{wording.number(row['buyers_win'], SHARE, 0)}%",
         ]
@@ -54,7 +59,7 @@ def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
 
     def cell(row: Row) -> str:
         paid = row["paid"] is not None and row["note"] != RARE
-        return _price(row) + (f" ({row['paid']:.0f})" if paid else "")
+        return _price(row, deck[row["plant"]]) + (f" ({row['paid']:.0f})" if paid else "")
 
     rows = [[str(deck[plant].card), *(cell(lots[plant, stage]) for stage in STAGES)] for plant in deck]
     headers = ["Plant", *(stage[0].upper() + stage[1:] for stage in STAGES)]
@@ -64,23 +69,20 @@ def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
 def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
     """What the table of plants shows, and how to read it."""
     rows = rows_by(plants, "plant")
-    priced = {plant: row for plant, row in rows.items() if row["fair_price"] is not None}
+    more, less = ([p for p, row in rows.items() if _side(row, deck[p]) == side] for side in (1, -1))
     groups = {
-        "Worth more than their number": [
-            p for p, row in priced.items() if row["fair_price_low"] > deck[p].number
-        ],
-        "Worth less than their number": [
-            p for p, row in priced.items() if row["fair_price_high"] < deck[p].number
-        ],
+        f"Worth more than {'its' if len(more) == 1 else 'their'} number": more,
+        f"Worth less than {'its' if len(less) == 1 else 'their'} number": less,
         "Too rarely on sale, to a player who can pay, to be measured": _noted(rows, RARE),
         "Less precise than asked, for want of games": _noted(rows, ROUGH),
-        "No price was found (?), as the price hardly moves the win share or for want of games": _noted(
+        "No price was found (?), from too few games or as the price hardly moves the win share": _noted(
             rows, UNMEASURED
         ),
     }
     for heading, group in groups.items():
         if group:
             yield f"{heading}: {joined(deck[plant].card for plant in group)}."
+    yield from too_few(plants.filter(pl.col("note") != RARE), "gains", "gain_low")
     yield (
         "The fair price is for whoever has the turn to offer and can pay the plant's number, whether or not "
         "they want it. Below 0, they must be paid to take it. The price paid is the keenest bidder's."
@@ -89,6 +91,15 @@ def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
         "Gains are points of win share. ± is a 95% interval by deal; those of a figure hold together in each "
         "table. The buyers' win share is a mere association: the rich buy the dear plants."
     )
+
+
+def _side(row: Row, plant: PowerPlant) -> int:
+    """1 or -1 if the plant is shown to be worth more or less than its number: by its price, else its gain."""
+    if row["fair_price"] is not None:
+        by_price = int(row["fair_price_low"] > plant.number) - int(row["fair_price_high"] < plant.number)
+        if by_price:
+            return by_price
+    return sign_of({"low": row["gain_low"], "high": row["gain_high"]})
 
 
 def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
@@ -112,15 +123,29 @@ def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
         plants["paid"], rows, "o", color=FAINT, markerfacecolor="none", markersize=4.5, label="price paid"
     )
     draw_intervals(overall, rows, *_ends(plants, "fair_price"), BLACK)
+    _draw_sides(overall, rows, plants, deck, BLACK)
     draw_intervals(gains, rows, *_ends(plants, "gain", 100), BLACK)
     overall.plot([], [], label="fair price", **series_style(BLACK))
     for series, stage in enumerate(STAGES):
         part, heights = stages.filter(stage=stage), [row + 0.16 * (series - 1.5) for row in rows]
         draw_intervals(staged, heights, *_ends(part, "fair_price"), series)
+        _draw_sides(staged, heights, part, deck, series)
         staged.plot([], [], label=stage, **series_style(series))
-    figure.legend(loc="outside lower center", ncols=7, frameon=False, fontsize=FONT_SIZE)
+    for note, marker in SIDES.items():
+        if note in plants["note"] or note in stages["note"]:
+            overall.plot([], [], marker, color=INK, markerfacecolor="white", label=note)
+    figure.legend(loc="outside lower center", ncols=9, frameon=False, fontsize=FONT_SIZE)
     return figure
 
 
+def _draw_sides(ax: Axes, heights: Sequence[float], lots: pl.DataFrame, deck: Deck, series: int) -> None:
+    """Where only the side of the number is known, an arrowhead points there from the number."""
+    for height, (plant, note) in zip(heights, lots.select("plant", "note").rows(), strict=True):
+        if note in SIDES:
+            colour = series_style(series)["color"]
+            ax.plot(deck[plant].number, height, SIDES[note], color=colour, markerfacecolor="white")
+
+
 def _ends(frame: pl.DataFrame, name: str, scale: int = 1) -> tuple[pl.Series, pl.Series, pl.Series]:
-    return scale * frame[name], scale * frame[f"{name}_low"], scale * frame[f"{name}_high"]
+    low, high = scale * frame[f"{name}_low"], scale * frame[f"{name}_high"]
+    return (scale * frame[name]).set(low.is_null(), None), low, high

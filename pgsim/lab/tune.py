@@ -135,7 +135,7 @@ def _keep_backup(path: Path) -> None:
 def retune(setup: Setup, seed: int, games: int) -> Setup:
     """The set-up with each of its strategies adapted to its rules in self-play. Robots stay as they are.
 
-    A short search can end worse than it began, so its result must beat the start on fresh deals.
+    A short search can end worse than it began, so its result must be shown stronger on fresh deals.
     """
     adapted = {}
     for start in dict.fromkeys(setup.strategies):
@@ -144,7 +144,8 @@ def retune(setup: Setup, seed: int, games: int) -> Setup:
             found = evolve(start, [Arena(setup)], games, seed, spread=RETUNING_SPREAD)
             usual = replace(start, kind="heuristic")
             duel = _check(setup, replace(found, name="retuned"), usual, max(games // 10, 100), _fresh(seed))
-            notice(f"{duel} {'It plays.' if duel.win_share > duel.par else f'{start.name} stays as it was.'}")
-            if duel.win_share > duel.par:
+            stronger = duel.verdict == "stronger"
+            notice(f"{duel} {'It plays.' if stronger else f'{start.name} stays as it was.'}")
+            if stronger:
                 adapted[start] = found
     return setup.with_strategies([adapted[strategy] for strategy in setup.strategies])

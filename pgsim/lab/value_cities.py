@@ -6,11 +6,12 @@ from functools import partial
 import polars as pl
 from matplotlib.figure import Figure
 
-from pgsim.analysis.by_deal import mean_by_deal
+from pgsim.analysis.by_deal import moments
 from pgsim.analysis.metrics import ORDINALS
+from pgsim.analysis.verdicts import TOO_FEW
 from pgsim.errors import InputError
-from pgsim.lab.experiment import Experiment, Game
-from pgsim.lab.finding import Finding, gain, points, rows_by, sign_of
+from pgsim.lab.experiment import Experiment, Game, estimated
+from pgsim.lab.finding import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.lab.forks import fork_city, fork_first_plant
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
@@ -18,6 +19,7 @@ from pgsim.report import panels
 from pgsim.report.board import draw_board
 from pgsim.report.chart import Chart, Panel
 from pgsim.report.table import Table
+from pgsim.words import count
 
 GAMES = 10_000
 COLUMNS = {"city": str, "zone": str, "pick": int, "gain": float}
@@ -56,7 +58,7 @@ def value_cities(
         if not tables["cities"].height:
             raise InputError("Nobody can pay for a house in round 1, so there is no start to compare.")
         tables["cities"] = tables["cities"].sort("estimate", "city", descending=[True, False])
-        ranked = [city for city in tables["cities"]["city"] if city != OWN_CHOICE]
+        ranked = _ranked(tables["cities"])
         tables["confirmed"] = _confirm(experiment, ranked[0], ranked[-1])
         [tables["first_plants"]] = experiment.estimates(
             fork_first_plant, {"plant": int, "gain": float}, experiment.games, [("gain", ["plant"])]
@@ -72,11 +74,17 @@ def value_cities(
     )
 
 
+def _ranked(cities: pl.DataFrame) -> list[str]:
+    """The cities from the best down: those that have an interval, if any has."""
+    named = cities.filter(pl.col("city") != OWN_CHOICE)
+    return (named.drop_nulls("low") if named["low"].count() else named)["city"].to_list()
+
+
 def _confirm(experiment: Experiment, *cities: str) -> pl.DataFrame:
     """The best and the worst of many owe part of their place to luck, so they get fresh deals."""
     rows = experiment.rows(partial(fork_city, cities), COLUMNS, -(-experiment.games // 3), "Confirming")
     chosen = rows.filter(pl.col("city").is_in(cities))
-    return mean_by_deal(chosen, "gain", ["city"], simultaneous=True).drop("rows")
+    return estimated(moments(chosen, "gain", ["city"]), "gain", ["city"])
 
 
 def _city_table(tables: dict[str, pl.DataFrame], setup: Setup) -> Table:
@@ -99,25 +107,38 @@ def _plant_table(plants: pl.DataFrame) -> Table:
 
 def _sentences(tables: dict[str, pl.DataFrame], ranked: list[str]) -> Iterator[str]:
     cities, confirmed = rows_by(tables["cities"], "city"), rows_by(tables["confirmed"], "city")
-    signs = [sign_of(cities[city]) for city in ranked]
-    yield (
-        f"Of {len(ranked)} cities, {signs.count(1)} are shown to be better than a random start, "
-        f"and {signs.count(-1)} to be worse."
-    )
-    for city, end in ((ranked[0], "top"), (ranked[-1], "bottom")):
-        if city in confirmed:
-            yield f"{city} came out {end}. On fresh deals, it is worth {points(confirmed[city])}."
-    yield f"The players' own choice is worth {points(cities[OWN_CHOICE])}."
+    if cities[ranked[0]]["low"] is not None:
+        signs = [sign_of(cities[city]) for city in ranked]
+        better = signs.count(1)
+        yield (
+            f"Of {count(len(ranked), 'city', 'cities')}, {better} {'is' if better == 1 else 'are'} shown to "
+            f"be better than a random start, and {signs.count(-1)} to be worse."
+        )
+        for city, end in ((ranked[0], "top"), (ranked[-1], "bottom")):
+            if city in confirmed:
+                yield f"{city} came out {end}. On fresh deals, it is worth {points(confirmed[city])}."
+    if cities[OWN_CHOICE]["low"] is not None:
+        yield f"The players' own choice is worth {points(cities[OWN_CHOICE])}."
+    yield from too_few(tables["cities"].filter(pl.col("city") != OWN_CHOICE), "cities")
+    yield from too_few(tables["first_plants"], "first plants")
     yield (
         "The 1st pick is the first to build. A city counts where it is open, against the others of its "
         "zone. ± is a 95% interval by deal; those of a kind hold together."
     )
 
 
+def _drawn(gains: pl.DataFrame, label: pl.Expr) -> pl.DataFrame:
+    """A row without an interval gets no mark: its few games would set the scale."""
+    known = pl.col("low").is_not_null()
+    return panels.scaled(gains, 100).with_columns(
+        pl.when(known).then("estimate"), label=pl.when(known).then(label).otherwise(label + f": {TOO_FEW}")
+    )
+
+
 def _chart(tables: dict[str, pl.DataFrame], setup: Setup) -> Figure:
-    cities = panels.scaled(tables["cities"], 100).with_columns(label="city")
-    plants = panels.scaled(tables["first_plants"], 100).with_columns(label=pl.format("Plant {}", "plant"))
-    values = dict(cities.select("city", "estimate").rows())
+    cities = _drawn(tables["cities"], pl.col("city"))
+    plants = _drawn(tables["first_plants"], pl.format("Plant {}", "plant"))
+    values = dict(cities.select("city", "estimate").drop_nulls().rows())
     regions = {region for zone in setup.zones for region in zone}
     board = Panel("The board", lambda ax: draw_board(ax, setup.board, values, regions, GAIN, 0), height=6)
     shown = [

@@ -5,6 +5,7 @@ from functools import partial
 
 import polars as pl
 
+from pgsim.analysis import possible
 from pgsim.analysis.by_deal import mean_by_deal
 from pgsim.core.codec import FLUX, PowerPlant
 from pgsim.core.simulator import Simulator
@@ -16,7 +17,7 @@ from pgsim.lab.fair_price import COLUMNS, SPREAD, Search, search_prices, wave_ga
 from pgsim.lab.finding import Finding
 from pgsim.lab.forks import Row, lot_number
 from pgsim.lab.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
-from pgsim.lab.plant_report import RARE, ROUGH, UNMEASURED
+from pgsim.lab.plant_report import LESS, MORE, RARE, ROUGH, UNMEASURED
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 
@@ -54,8 +55,8 @@ def value_plants(
         lots.drop("turns")
         .join(_prices(searches), KEYS, how="left", maintain_order="left")
         .join(_gains(searches), KEYS, how="left", maintain_order="left")
-        .join(_sales(experiment), KEYS, how="left", maintain_order="left")
-        .with_columns(pl.col("note").fill_null(RARE))
+        .join(sales(experiment, min(experiment.games, SALES_GAMES)), KEYS, how="left", maintain_order="left")
+        .with_columns(note=_note())
     )
     overall, stages = rows.filter(stage=ANY).drop("stage"), rows.filter(pl.col("stage") != ANY)
     return Finding(
@@ -118,32 +119,45 @@ def _prices(searches: dict[Lot, Search]) -> pl.DataFrame:
     return pl.DataFrame(rows, {"plant": int, "stage": str, **figures, "note": str}, orient="row")
 
 
+def _note() -> pl.Expr:
+    """Where no price was found, the gain at the number may still show on which side of it the price is."""
+    unpriced = pl.col("note") == UNMEASURED
+    return (
+        pl.when(unpriced, pl.col("gain_high") < 0)
+        .then(pl.lit(LESS))
+        .when(unpriced, pl.col("gain_low") > 0)
+        .then(pl.lit(MORE))
+        .otherwise(pl.col("note").fill_null(RARE))
+    )
+
+
 def _gains(searches: dict[Lot, Search]) -> pl.DataFrame:
     none = pl.DataFrame(schema={"deal": int, **COLUMNS})
     rows = pl.concat([none, *(search.rows for search in searches.values())])
-    return _means(rows, "at_number", "gain")
+    return _means(rows, "at_number", "gain", possible.GAIN)
 
 
-def _sales(experiment: Experiment) -> pl.DataFrame:
-    """What plain games show: the price `paid`, and how often the `buyers_win`."""
+def sales(experiment: Experiment, games: int) -> pl.DataFrame:
+    """What so many plain games show: the price `paid`, and how often the `buyers_win`."""
     rotations = experiment.setup.rotations
-    games = min(experiment.games, SALES_GAMES)
     played = Simulator(experiment.setup).play(experiment.seed, 0, games, detail=games)
     wins = pl.DataFrame({name: played.seats[name] for name in ("game", "seat", "win")})
     stage = pl.when(round=1).then(pl.lit(FIRST_ROUND)).otherwise(pl.format("Step {}", "step"))
-    sales = pl.DataFrame(played.auctions).select(
+    sold = pl.DataFrame(played.auctions).select(
         "price", pl.col("game", "buyer", "plant").cast(int), deal=pl.col("game") // rotations, stage=stage
     )
     wins = wins.select("win", pl.col("game").cast(int), buyer=pl.col("seat").cast(int))
-    sales = _with_any_stage(sales.filter(pl.col("plant") > 0).join(wins, ["game", "buyer"]))
-    return _means(sales, "price", "paid").join(_means(sales, "win", "buyers_win"), KEYS, how="left")
+    sold = _with_any_stage(sold.filter(pl.col("plant") > 0).join(wins, ["game", "buyer"]))
+    paid = _means(sold, "price", "paid", possible.plant_price(experiment.setup))
+    return paid.join(_means(sold, "win", "buyers_win", possible.SHARE), KEYS, how="left")
 
 
-def _means(rows: pl.DataFrame, value: str, name: str) -> pl.DataFrame:
+def _means(rows: pl.DataFrame, value: str, name: str, within: possible.RangeByRow) -> pl.DataFrame:
     """A value's mean by lot. The plants' intervals hold together, and so do the stages'."""
     kinds = rows.filter(stage=ANY), rows.filter(pl.col("stage") != ANY)
     found = pl.concat(
-        mean_by_deal(kind, value, KEYS, share=value == "win", simultaneous=True) for kind in kinds
+        mean_by_deal(kind, value, KEYS, share=value == "win", within=within, simultaneous=True)
+        for kind in kinds
     )
     figures = {name: "estimate", f"{name}_low": "low", f"{name}_high": "high"}
     return found.select(*KEYS, **figures)

@@ -10,7 +10,7 @@ from pgsim.analysis.metric import SHARE
 from pgsim.analysis.metrics import ORDINALS
 from pgsim.files.values import whole
 from pgsim.lab.experiment import Experiment, Game
-from pgsim.lab.finding import Finding, gain, points, rows_by, sign_of
+from pgsim.lab.finding import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.lab.forks import fork_cash, fork_order
 from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
@@ -21,10 +21,12 @@ from pgsim.words import joined
 
 GAMES = 4000
 REACHED = 0.2  # of games; later rounds are not forked
-USUAL = 0.9  # of games reach the last round that the sentence on runaways speaks of
+USUAL = 0.9  # of games reach the last round that the sentences speak of
 MOST_ROUNDS = 20
 GAIN = "Win share gained (points)"
-INTERVALS = "Lines are 95% intervals by deal, which hold together in each panel."
+INTERVALS = (
+    "Lines are 95% intervals by deal, which hold together in each panel. A bare mark has too few games."
+)
 KEY = "± is a 95% interval by deal; those of the places hold together, and so do those of the last column."
 BLACK = 7  # as a place, it has a colour that no seat has
 
@@ -95,7 +97,7 @@ def value_cash(
         [
             _by_place(f"{amount} Elektro, to any player", rounds.with_columns(place=BLACK), GAIN, 0),
             _by_place(f"{amount} Elektro, by place", places, GAIN, 0),
-            _by_place("With no gift (an association)", standing, "Win share (%)", 100 / len(names)),
+            _by_place("With no gift (an association)", standing, "Win share (%)", 100 * _par(standing, 1)),
         ],
         [f"{name} in order" for name in names],
         INTERVALS,
@@ -104,7 +106,7 @@ def value_cash(
         _table(f"Win share gained from {amount} Elektro, in points", places, names, "Any place", rounds),
         _standing_table(standing, names),
     ]
-    sentences = _cash_sentences(rounds, standing, amount, _last_round(experiment, USUAL), len(names))
+    sentences = _cash_sentences(rounds, standing, amount, _last_round(experiment, USUAL))
     return Finding(
         f"What are {amount} Elektro worth?",
         experiment.played(),
@@ -120,6 +122,11 @@ def _last_round(experiment: Experiment, share: float) -> int:
     """The last round that this share of games reaches."""
     lengths = np.where(experiment.lengths > 0, experiment.lengths, experiment.setup.rules.round_limit)
     return min(int(np.quantile(lengths, 1 - share, method="lower")), MOST_ROUNDS)
+
+
+def _par(standing: pl.DataFrame, round: int) -> float:
+    """The mean of the places' win shares. It is below an equal share where playouts stop unfinished."""
+    return float(standing.filter(round=round)["estimate"].to_numpy().mean())
 
 
 def _by_place(title: str, frame: pl.DataFrame, y: str, reference: float) -> Panel:
@@ -152,27 +159,27 @@ def _order_sentences(ends: pl.DataFrame) -> Iterator[str]:
     for sign, verb in ((1, "better"), (-1, "worse")):
         if rounds := [round for round, row in rows.items() if sign_of(row) == sign]:
             yield f"Last place is {verb} than first in round{'s' * (len(rounds) > 1)} {joined(rounds)}."
-    if not any(map(sign_of, rows.values())):
+    if ends["low"].count() and not any(map(sign_of, rows.values())):
         yield "In no round is last place shown to be better or worse than first."
+    yield from too_few(ends, "rounds")
     yield "A place lasts for its round; in round 1, only until the order is made anew after the auction."
     yield KEY
 
 
-def _cash_sentences(
-    rounds: pl.DataFrame, standing: pl.DataFrame, amount: int, late: int, players: int
-) -> Iterator[str]:
+def _cash_sentences(rounds: pl.DataFrame, standing: pl.DataFrame, amount: int, late: int) -> Iterator[str]:
     gains = rows_by(rounds, "round")
     if late > 1 and {1, late} <= gains.keys() and gains[late]["low"] is not None:
         first, last = gains[1], gains[late]
         yield f"{amount} Elektro are worth {points(first)} in round 1, and {points(last)} in round {late}."
         if first["low"] > last["high"]:
-            yield "The same sum counts for more early than late: an early lead in money tends to run away."
+            yield "The same sum counts for more early than late, when it is a smaller part of what one has."
         elif first["high"] < last["low"]:
-            yield "The same sum counts for less early than late: an early lead in money tends to fade."
+            yield "The same sum counts for less early than late."
         else:
-            yield "The same sum is not shown to count for more early than late, as it would in a runaway."
+            yield "The same sum is not shown to count for more, or for less, early than late."
     middle = max(late // 2, 2)
-    if leader := rows_by(standing, "round", "place").get((middle, 1)):
+    if (leader := rows_by(standing, "round", "place").get((middle, 1))) and leader["low"] is not None:
         share = wording.with_interval(leader, SHARE)
-        yield f"The leader as round {middle} opens wins {share}, where par is {1 / players:.1%}."
+        yield f"The leader as round {middle} opens wins {share}, where par is {_par(standing, middle):.1%}."
+    yield from too_few(rounds, "rounds")
     yield KEY

@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 import polars as pl
 
+from pgsim.analysis import possible
 from pgsim.analysis.by_deal import means, moments, pooled
 from pgsim.core.names import Decision
 from pgsim.errors import IllegalMove, InputError
@@ -158,9 +159,9 @@ def _chances(
             wins = [pooled([*wins, moments(rows, "win", BY)], BY)]
             gains = [pooled([*gains, moments(rows.filter(pl.col("alternative") > 0), "gain", BY)], BY)]
             advance(rows.height // position.setup.players)
-    gained = means(gains[0], BY, share=False, simultaneous=True)
+    gained = means(gains[0], BY, within=possible.GAIN, simultaneous=True)
     return (
-        means(wins[0], BY, share=True, simultaneous=False)
+        means(wins[0], BY, share=True, within=possible.SHARE, simultaneous=False)
         .select(*BY, "estimate", "low", "high")
         .join(gained.select(*BY, gain="estimate", gain_low="low", gain_high="high"), BY, how="left")
         .sort(BY)

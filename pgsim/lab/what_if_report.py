@@ -16,6 +16,7 @@ from pgsim.report.chart import Chart
 from pgsim.report.table import Table
 
 AS_IT_STANDS = "as it stands"
+NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none
 
 
 def describe(match: Match) -> str:
@@ -60,15 +61,22 @@ def sentences(chances: pl.DataFrame, seats: Mapping[str, int]) -> Iterator[str]:
         if gained := figure_of(rows[name, seat], "gain"):
             verdict = ("is not shown to matter to", "helps", "hurts")[sign_of(gained)]
             yield f'"{name}" {verdict} Seat {seat}: {points(gained)}.'
+    if (unfinished := 1 - _won(chances)) >= NOTICEABLE:
+        yield f"{unfinished:.1%} of playouts stop at the round limit {AS_IT_STANDS}, and nobody wins those."
     yield (
         f'"{AS_IT_STANDS.capitalize()}", the strategies make every move from here. The chances are theirs, '
         "and people may do better or worse. ± is a 95% interval; those of the gains hold together."
     )
 
 
+def _won(chances: pl.DataFrame) -> float:
+    """The share of the position's playouts that somebody wins."""
+    return float(chances.filter(alternative=AS_IT_STANDS)["estimate"].sum())
+
+
 def chart(chances: pl.DataFrame) -> Figure:
     """Each seat's chances in each line."""
     frame = panels.scaled(chances, 100).with_columns(label="alternative", series="seat")
     seats = [f"Seat {seat}" for seat in chances["seat"].unique().sort()]
-    panel = panels.forest("Chances of winning", frame, "Win share (%)", 100 / len(seats))
+    panel = panels.forest("Chances of winning", frame, "Win share (%)", 100 * _won(chances) / len(seats))
     return Chart([panel], seats, "Lines are 95% intervals. The upright line is par.").figure()

@@ -88,7 +88,8 @@ def _course(stored: Stored, summary: Summary) -> list[str]:
 
 def _figure(row: Row, unit: str) -> str:
     text = wording.estimate(row, unit) + ("" if unit == SHARE else f" {unit}")
-    return text if row["low"] is None else f"{text} (95% interval {wording.interval(row, unit)})"
+    span = wording.NO_INTERVAL if row["low"] is None else f"95% interval {wording.interval(row, unit)}"
+    return f"{text} ({span})"
 
 
 def _seats(stored: Stored, summary: Summary) -> list[str]:

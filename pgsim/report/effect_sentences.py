@@ -116,13 +116,9 @@ def _change(metric: Metric, rows: Sequence[Row]) -> str:
     least, greatest = (pick(rows, key=lambda row: abs(row["estimate"])) for pick in (min, max))
     if len(rows) == 1:
         size = _size(least, unit)
-        ends = least if up else {"low": -least["high"], "high": -least["low"]}
-        remarks = [f"95% interval {wording.interval(ends, unit)}"]
+        remarks = [f"95% interval {wording.interval(_upwards(least), unit)}"]
     else:
-        sizes = (
-            f"{_size(row, unit)} ({wording.doubt([row], unit, wording.decimals(row, unit))})"
-            for row in (least, greatest)
-        )
+        sizes = (f"{_size(row, unit)} ({_error(row, unit)})" for row in (least, greatest))
         size, remarks = " to ".join(dict.fromkeys(sizes)), []
     if unit in (SHARE, "par"):
         size += f" {wording.difference_unit(unit)}"
@@ -130,6 +126,16 @@ def _change(metric: Metric, rows: Sequence[Row]) -> str:
         remarks.append("perhaps too little to matter")
     words = re.sub(r"\[(\w+)\|(\w+)]", r"\1" if up else r"\2", metric.change).format(size, label=metric.label)
     return f"{words} ({'; '.join(remarks)})" if remarks else words
+
+
+def _upwards(row: Row) -> Row:
+    """A difference without its direction, which the words give."""
+    turned = {"estimate": -row["estimate"], "low": -row["high"], "high": -row["low"]}
+    return row if row["estimate"] > 0 else turned
+
+
+def _error(row: Row, unit: str) -> str:
+    return wording.error(_upwards(row), unit, wording.decimals(row, unit)).strip("()")
 
 
 def _size(row: Row, unit: str) -> str:

@@ -18,7 +18,7 @@ from pgsim.report.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
-TOGETHER = "Lines are 95% intervals that hold together within a cell."
+TOGETHER = "Lines are 95% intervals that hold together within a cell; a mark without one has too few games."
 NO_CAUSE = "This is an association, and shows no cause."
 RARE = 0.02  # a point with fewer rows than this share of its cell's commonest is left out
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none

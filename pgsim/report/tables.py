@@ -169,9 +169,11 @@ def payoffs(contest: Tournament) -> Table:
         [f"({number}) {name}", *(share((name, table)) for table in tables)]
         for number, name in enumerate(names, 1)
     ]
-    known = [row for row in shares.values() if row["low"] is not None]
-    doubt = f" (all {wording.doubt(known, SHARE, 1)} pt or better)" if known else ""
-    title = f"Win share (%) of one row against a table of the column{doubt}"
+    widths = [row["high"] - row["low"] for row in shares.values() if row["low"] is not None]
+    doubt = (
+        f"intervals up to {wording.number(max(widths), SHARE, 1)} pt wide" if widths else wording.NO_INTERVAL
+    )
+    title = f"Win share (%) of one row against a table of the column ({doubt})"
     return Table(
         title, ["", *(f"({names.index(table) + 1})" for table in tables)], rows, range(1, len(tables) + 1)
     )

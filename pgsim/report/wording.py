@@ -1,13 +1,17 @@
 """Figures as text: in the game's units, and to no more digits than their intervals bear."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from pgsim.analysis.metric import SHARE
+from pgsim.analysis.verdicts import TOO_FEW
 
 Row = Mapping[str, Any]  # a row with `estimate`, `low` and `high`
 MISSING = "–"
+NO_INTERVAL = f"{TOO_FEW} for an interval"
+SEAT_SHARES = 60  # a win, shared among any number of seats, is a whole number of these parts
+LOPSIDED = 1.5  # an interval with one side so many times the other is not written with ±
 
 
 def scale(unit: str) -> int:
@@ -52,24 +56,40 @@ def estimate(row: Row, unit: str, *, signed: bool = False, places: int | None = 
 def interval(row: Row, unit: str, *, signed: bool = False) -> str:
     """A row's interval."""
     if row["low"] is None:
-        return MISSING
+        return TOO_FEW
     if row["low"] == row["high"]:
         return "by rule"
     return " to ".join(number(row[end], unit, decimals(row, unit), signed=signed) for end in ("low", "high"))
 
 
 def with_interval(row: Row, unit: str, *, signed: bool = False) -> str:
-    """A row's estimate, then its interval in brackets if it has one."""
+    """A row's estimate, then its interval in brackets."""
     text = estimate(row, unit, signed=signed)
-    return text if row["low"] is None else f"{text} ({interval(row, unit, signed=signed)})"
+    return text if text == MISSING else f"{text} ({interval(row, unit, signed=signed)})"
 
 
 def plus_minus(row: Row, unit: str, *, signed: bool = False) -> str:
-    """A row's estimate and the longer side of its interval, for a narrow column."""
+    """A row's estimate and its `error`, for a narrow column."""
     text = estimate(row, unit, signed=signed)
     if row["low"] is not None and row["low"] < row["high"]:
-        text += f" {doubt([row], unit, decimals(row, unit))}"
+        text += f" {error(row, unit, decimals(row, unit), signed=signed)}"
     return text + " pt" if signed and unit == SHARE and row["estimate"] is not None else text
+
+
+def error(row: Row, unit: str, places: int, *, signed: bool = False) -> str:
+    """What follows an estimate: ± the longer side of its interval, or both ends where ± would mislead.
+
+    That is where the interval is lopsided or was cut, or where ± would pass a whole number that it does
+    not: what is possible ends at one (none, all the games, the round limit), or at a seat's share of one.
+    """
+    side, factor = doubt([row], unit, places), scale(unit)
+    shown = round(row["estimate"] * factor, places)
+    low, high = (round(shown + sign * float(side[1:]), places) / factor for sign in (-1, 1))
+    shorter, longer = sorted((row["estimate"] - row["low"], row["high"] - row["estimate"]))
+    cut = any(round(row[end] * SEAT_SHARES, 9) % 1 == 0 for end in ("low", "high"))
+    if not cut and floor(row["low"]) <= low and high <= ceil(row["high"]) and longer <= LOPSIDED * shorter:
+        return side
+    return f"({' to '.join(number(row[end], unit, places, signed=signed) for end in ('low', 'high'))})"
 
 
 def doubt(rows: Sequence[Row], unit: str, places: int) -> str:

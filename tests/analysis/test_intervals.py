@@ -27,11 +27,24 @@ def test_copies_of_a_deal_do_not_narrow_the_interval():
     assert four_times.select("deals", "rows").row(0) == (40, 160)
 
 
-@pytest.mark.parametrize("wins", [0, 1, 250, 1000])
-def test_a_share_has_wilsons_interval_even_if_never_or_always_seen(wins):
+@pytest.mark.parametrize(("wins", "method"), [(0, "exact"), (1, "exact"), (250, "wilson"), (1000, "exact")])
+def test_a_share_has_wilsons_interval_or_if_rare_the_exact_one(wins, method):
     found = mean_by_deal(one_a_deal(np.arange(1000) < wins), "value", share=True)
-    wilson = stats.binomtest(wins, 1000).proportion_ci(method="wilson")
-    assert found.select("low", "high").row(0) == pytest.approx(wilson, rel=0.01, abs=1e-12)
+    expected = tuple(stats.binomtest(wins, 1000).proportion_ci(method=method))
+    assert found.select("low", "high").row(0) == pytest.approx(expected, rel=0.01, abs=1e-12)
+
+
+def test_a_thin_row_of_a_simultaneous_table_has_no_interval_and_widens_no_other():
+    common = one_a_deal(np.random.default_rng(1).normal(10, 3, 40)).with_columns(plant=3)
+    both = pl.concat([common, common.head(29).with_columns(plant=4)])
+    alone, found = (mean_by_deal(table, "value", ["plant"], simultaneous=True) for table in (common, both))
+    assert found.select("low", "high").rows() == [alone.select("low", "high").row(0), (None, None)]
+
+
+@pytest.mark.parametrize(("values", "expected"), [([1, 9], (5, 0, 10)), ([11, 19], (15, 0, 15))])
+def test_a_range_cuts_an_interval_but_never_an_estimate(values, expected):
+    found = mean_by_deal(one_a_deal(values), "value", within=(0, 10))
+    assert found.select("estimate", "low", "high").row(0) == expected
 
 
 def test_a_constant_is_not_taken_for_certain():
