@@ -1,25 +1,25 @@
 """Run tasks through joblib: on threads, on processes or on a cluster."""
 
 import os
-import signal
 import socket
-import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
-from multiprocessing import resource_tracker
 from typing import Any, Generic, TypeVar
 
 from pgsim.errors import InputError, PgsimError
 from pgsim.extras import require
 from pgsim.files.values import whole
+from pgsim.parallel.job import Job
 from pgsim.parallel.release import check_release, own_release
+from pgsim.signals import ending_as_ctrl_c
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -32,17 +32,45 @@ DEATHS_ALLOWED = 3  # of worker processes, with no task finished in between
 
 @dataclass(frozen=True)
 class _Pool:
-    """Where tasks run. With no backend, joblib's own configuration decides."""
+    """Where tasks run. With no cluster, joblib's own configuration decides."""
 
-    backend: Any
     count: int
-    scheduler: str | None
+    scheduler: str | None = None
+    cluster: Any = None
 
-    @property
-    def active(self) -> Any:
-        import joblib
+    def backend(self, processes: bool) -> Any:
+        """The joblib backend for tasks that need processes, or that threads can run side by side."""
+        from joblib.parallel import LokyBackend, SequentialBackend, get_active_backend
 
-        return self.backend or joblib.parallel.get_active_backend()[0]
+        from pgsim.parallel.processes import ProcessBackend
+
+        if self.cluster or self.count == 1:
+            return self.cluster or SequentialBackend()
+        if processes and _needs_shared_memory():
+            raise InputError(
+                'Python players and forked games are played by worker processes, which require="sharedmem" '
+                'rules out. Leave it out of parallel_config, add backend="threading", or pass jobs=1.'
+            )
+        backend = get_active_backend(prefer=None if processes else "threads")[0]
+        if type(backend) is LokyBackend:
+            threads = backend.inner_max_num_threads
+            return ProcessBackend(nesting_level=backend.nesting_level, inner_max_num_threads=threads)
+        return backend
+
+
+def _configured() -> tuple[Any, int | None]:
+    """The backend and n_jobs of `parallel_config`. Asked with its hints, joblib would forget n_jobs."""
+    from joblib.parallel import get_active_backend
+
+    backend, jobs = get_active_backend(prefer=None, require=None)
+    return backend, jobs
+
+
+def _needs_shared_memory() -> bool:
+    """Whether `parallel_config(require="sharedmem")` overrules the backend."""
+    from joblib.parallel import get_active_backend
+
+    return type(get_active_backend(prefer=None)[0]) is not type(_configured()[0])
 
 
 _kept_pool: ContextVar[_Pool | None] = ContextVar("kept_pool", default=None)
@@ -57,7 +85,7 @@ def stop_event() -> threading.Event | None:
 @contextmanager
 def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[int]:
     """Use the same workers for every `map_unordered` inside, and give their number."""
-    with _open_pool(jobs, scheduler) as pool:
+    with ending_as_ctrl_c(), _open_pool(jobs, scheduler) as pool:
         token = _kept_pool.set(pool)
         try:
             yield pool.count
@@ -67,23 +95,25 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[i
 
 @contextmanager
 def _open_pool(jobs: int | None, scheduler: str | None) -> Iterator[_Pool]:
-    import joblib
-
     kept = _kept_pool.get()
     if kept and jobs in (None, kept.count) and scheduler in (None, kept.scheduler):
         yield kept
         return
     if jobs is not None and jobs != -1:
         jobs = whole(jobs, "jobs", 1, MAX_JOBS)
-    with ExitStack() as stack:
-        backend = stack.enter_context(_connect(scheduler, jobs)) if scheduler is not None else None
-        configured, configured_jobs = joblib.parallel.get_active_backend()
-        active = backend or configured
-        if hasattr(active, "client"):
-            from pgsim.parallel.cluster import check_workers
+    configured, configured_jobs = _configured()
+    if scheduler is not None:
+        with _connect(scheduler, jobs) as cluster:
+            yield _Pool(cluster.effective_n_jobs(-1), scheduler, cluster)
+    elif jobs == 1:
+        yield _Pool(1)
+    elif hasattr(configured, "client") and not _needs_shared_memory():
+        from pgsim.parallel.cluster import adopt
 
-            check_workers(active.client)
-        yield _Pool(backend, active.effective_n_jobs(jobs or configured_jobs or -1), scheduler)
+        with adopt(configured) as cluster:
+            yield _Pool(cluster.effective_n_jobs(-1), None, cluster)
+    else:
+        yield _Pool(configured.effective_n_jobs(jobs or configured_jobs or -1))
 
 
 def _connect(scheduler: str, jobs: int | None) -> Any:
@@ -102,7 +132,7 @@ class _Stop(threading.Event):
         return _Stop, ()
 
 
-@dataclass(frozen=True, repr=False)  # Dask would put the repr in every task's key
+@dataclass(frozen=True)
 class _Call(Generic[Task, Result]):
     """What a worker runs."""
 
@@ -142,22 +172,24 @@ def map_unordered(
     numbered = enumerate(tasks)
     unanswered: dict[int, Task] = {}
     deaths = 0
-    with _open_pool(jobs, scheduler) as pool:
-        call = _Call(function, _Stop(), own_release())
+    with ending_as_ctrl_c(), _open_pool(jobs, scheduler) as pool:
+        call, backend = _Call(function, _Stop(), own_release()), pool.backend(processes)
         try:
             while opening := list(unanswered.items()) or list(islice(numbered, 1)):
-                wave = _wave(
-                    opening, numbered, unanswered, TASKS_AHEAD * pool.active.effective_n_jobs(pool.count)
-                )
+                ahead = TASKS_AHEAD * backend.effective_n_jobs(pool.count)
+                wave = _wave(opening, numbered, unanswered, ahead)
                 try:
-                    for number, result in _run(call, wave, pool, processes):
+                    for number, result in _run(call, wave, backend, pool.count):
                         del unanswered[number]
                         deaths = 0
                         yield result
                 except BrokenExecutor as error:
                     deaths += 1
                     if deaths == DEATHS_ALLOWED:
-                        raise PgsimError("Worker processes keep dying. Is memory short?") from error
+                        raise PgsimError(
+                            "Worker processes keep dying. Is memory short, or does a Python player crash "
+                            "its process? With jobs=1 the games are played in this one."
+                        ) from error
         except CancelledError as error:
             raise PgsimError("The connection to the cluster's scheduler was lost.") from error
         finally:
@@ -178,20 +210,14 @@ def _wave(
 
 
 def _run(
-    call: _Call[Task, Result], wave: Iterator[tuple[int, Task]], pool: _Pool, processes: bool
+    call: _Call[Task, Result], wave: Iterator[tuple[int, Task]], backend: Any, count: int
 ) -> Iterator[tuple[int, Result]]:
     import joblib
 
-    streams = pool.active.supports_return_generator
-    parallel = joblib.Parallel(
-        n_jobs=pool.count,
-        prefer="processes" if processes else "threads",
-        return_as="generator_unordered" if streams else "list",
-        batch_size=1,
-        **({"backend": pool.backend} if pool.backend else {}),
-    )
-    with _children_deaf_to_ctrl_c() if processes and streams else nullcontext():
-        results = parallel(joblib.delayed(call)(number, task) for number, task in wave)
+    streams = backend.supports_return_generator
+    return_as = "generator_unordered" if streams else "list"
+    parallel = joblib.Parallel(count, backend, return_as=return_as, batch_size=1, require=None)
+    results = parallel(joblib.delayed(Job(partial(call, number, task)))() for number, task in wave)
     try:
         # Not `yield from`, which would close the results before the warning is silenced.
         for result in results:  # noqa: UP028
@@ -200,17 +226,3 @@ def _run(
         if streams:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of results that nobody took
                 results.close()
-
-
-@contextmanager
-def _children_deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes started inside leave Ctrl-C to us, rather than each print a traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # started later, it would undo the mask
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import tempfile
+import threading
 from pathlib import Path
 
 import joblib
@@ -17,6 +18,8 @@ from pgsim.parallel import map_unordered, workers
 from pgsim.study import batches
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+import dask  # noqa: E402
 
 from pgsim.parallel import cluster  # noqa: E402
 
@@ -146,3 +149,25 @@ def test_a_cluster_without_workers_is_named(monkeypatch):
         workers(None, empty.scheduler_address),
     ):
         pass
+
+
+def test_the_users_own_cluster_of_one_thread_plays_and_reports_a_task_that_kills_it():
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        local_cluster(1) as local,
+        distributed.Client(local) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        assert set(map_unordered(lambda _: os.getpid(), range(3))) == set(client.run(os.getpid).values())
+        with pytest.raises(PgsimError, match="The cluster gave up on a task"):
+            list(map_unordered(os._exit, [1]))
+
+
+def test_the_loss_of_the_last_worker_is_told(monkeypatch):
+    notices, told = [], threading.Event()
+    monkeypatch.setattr(cluster, "WATCH_SECONDS", 0.05)
+    monkeypatch.setattr(cluster, "notice", lambda text: notices.append(text) or told.set())
+    with local_cluster(1) as local, workers(None, local.scheduler_address):
+        local.scale(0)
+        assert told.wait(60)
+    assert notices[0].startswith("Waiting for workers")
