@@ -13,7 +13,7 @@ from pgsim.lab.plant_forks import STAGES
 from pgsim.records.tell import describe_plant
 from pgsim.report import wording
 from pgsim.report.forest import draw_intervals, label_rows
-from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes
+from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
 from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
 from pgsim.words import joined
@@ -106,6 +106,7 @@ def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
     return [plant for plant, row in rows.items() if row["note"] == note]
 
 
+@styled
 def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
     """Fair prices beside the numbers and the prices paid; fair prices by stage; and gains at the number."""
     figure = new_figure(11, 2 + 0.22 * len(deck))

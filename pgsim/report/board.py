@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm, Normalize
+from rich.cells import cell_len
 
 from pgsim.model.board import Board
 from pgsim.report.style import DIVERGING, FAINT, FONT_SIZE, INK, SEQUENTIAL, plain
@@ -81,7 +82,8 @@ def _scale(ax: Axes, values: list[float], label: str, centre: float | None) -> S
 def _spread(ax: Axes, places: Mapping[str, Point]) -> dict[str, Point]:
     """Fit the cities to the axes, and nudge them apart until each has room for its name above it."""
     room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi
-    half = np.array([(LETTER_WIDTH * len(city) + SPACE, DOT + LINE_HEIGHT + SPACE) for city in places]) / 2
+    sizes = [(LETTER_WIDTH * cell_len(city) + SPACE, DOT + LINE_HEIGHT + SPACE) for city in places]
+    half = np.array(sizes) / 2
     true = np.array(list(places.values()), dtype=float)
     middle = (true.min(axis=0) + true.max(axis=0)) / 2
     points = 0.9 * np.min(room / np.maximum(np.ptp(true, axis=0), 1e-9))  # in one of the board's units

@@ -15,6 +15,7 @@ from pgsim.report.style import (
     plain,
     series_style,
     style_axes,
+    styled,
     wrapped,
 )
 
@@ -41,6 +42,7 @@ class Panel:
         ax.figure.suptitle(title, x=0.01, ha="left", fontsize=FONT_SIZE + 1, fontweight="bold")
         self.draw(ax)
 
+    @styled
     def figure(self) -> Figure:
         """The panel by itself."""
         figure = new_figure(PANEL_WIDTH, self.height)
@@ -56,6 +58,7 @@ class Chart:
     legend: Sequence[str] = ()
     note: str = ""
 
+    @styled
     def figure(self) -> Figure:
         """All the panels, over the legend and the note."""
         columns = _columns(self.panels)

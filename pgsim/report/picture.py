@@ -10,13 +10,14 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from pgsim.model.board import Board, routes, zone_cities
 from pgsim.records.tell import Story
 from pgsim.report.board import Point, draw_board
-from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, plain, series_style, style_axes
+from pgsim.report.style import FAINT, FONT_SIZE, INK, new_figure, plain, series_style, style_axes, styled
 
 PANELS = {"cities": ("Cities", "cities"), "capacity": ("Capacity", "cities"), "money": ("Cash", "Elektro")}
 TRUST = 6  # the black series, which no seat has
 HOUSE_SPREAD = 3.6  # points from a city's centre, where it has several houses
 
 
+@styled
 def picture(story: Story, board: Board) -> Figure:
     """The last position on `board`, and each company at the end of each round."""
     figure = new_figure(11.5, 7.2)
