@@ -6,6 +6,7 @@ import time
 from pgsim.cli import options
 from pgsim.core.behaviour import signature
 from pgsim.core.simulator import Simulator
+from pgsim.words import count
 
 GAMES = 100_000
 SLOW_GAMES = {"python": 2000, "search": 4}
@@ -49,7 +50,7 @@ def command(
         counts = {"games": games, "unfinished": games - finished, "signature": digest.hexdigest()[:16]}
         options.print_json(figures | counts)
         return
-    print(f"{speed:,.{0 if speed > 100 else 1}f} games a CPU-second, over {games:,} games")
+    print(f"{speed:,.{0 if speed > 100 else 1}f} games a CPU-second, over {count(games, 'game')}")
     print(f"{rounds / games:.2f} rounds; {games - finished:,} unfinished", end="")
     print(f"; the winner powers {winner:.2f} cities" if winner is not None else "")
     print(f"signature {digest.hexdigest()[:16]}")

@@ -1,9 +1,9 @@
 """The `pgsim` command: finds the command asked for, and turns errors into messages."""
 
 import inspect
-import io
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
@@ -11,6 +11,8 @@ import typer
 
 from pgsim.errors import PgsimError
 from pgsim.notices import print_warnings
+from pgsim.signals import ending_as_ctrl_c
+from pgsim.streams import answer_only, transliterate_output
 from pgsim.version import __version__
 
 # Each is the function `command` of pgsim/cli/<name>.py, imported only when it is asked for.
@@ -31,6 +33,7 @@ COMMANDS = {
     "new": "Write a commented study file to start from.",
 }
 
+HELP_OPTIONS = ["-h", "--help"]
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -66,7 +69,7 @@ def _app(asked: str | None) -> typer.Typer:
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        context_settings={"help_option_names": HELP_OPTIONS, "max_content_width": 100},
     )
     app.callback(help=_help(_pgsim))(_pgsim)
     for name, summary in COMMANDS.items():
@@ -80,10 +83,10 @@ def _app(asked: str | None) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 on success, 1 if a check fails, 2 on bad input."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a redirected Windows console lacks "−"
+    transliterate_output()
+    is_json = "--json" in arguments and not set(HELP_OPTIONS) & set(arguments)
     try:
-        with print_warnings():
+        with ending_as_ctrl_c(), print_warnings(), answer_only() if is_json else nullcontext():
             _app(next((word for word in arguments if word in COMMANDS), None))(arguments, prog_name="pgsim")
     except (PgsimError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)

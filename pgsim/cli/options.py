@@ -10,6 +10,7 @@ import typer
 from pgsim.errors import InputError
 from pgsim.files.values import blame, whole
 from pgsim.notices import printed_warnings
+from pgsim.streams import print_answer
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 if TYPE_CHECKING:
@@ -127,4 +128,4 @@ def print_results(results: "Results", as_json: bool) -> None:
 
 def print_json(answer: Mapping[str, object]) -> None:
     """Print a command's answer for `--json`, with its warnings."""
-    print(json.dumps({**answer, "warnings": printed_warnings()}, allow_nan=False))
+    print_answer(json.dumps({**answer, "warnings": printed_warnings()}, allow_nan=False))

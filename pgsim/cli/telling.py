@@ -45,16 +45,14 @@ def print_game(record: "Record") -> None:
 
 
 def _print_topic(console: "Console", topic: str, sentences: list[str]) -> None:
-    from textwrap import fill
+    from pgsim.report.console import wrap_words
 
     for place, sentence in enumerate(sentences):
         margin = f"  {'' if place else topic}".ljust(TOPIC_WIDTH)
         width = max(console.width, 3 * TOPIC_WIDTH)
-        line = _coloured(
-            fill(sentence, width, initial_indent=margin, subsequent_indent=" " * (TOPIC_WIDTH + 2))
-        )
+        line = _coloured(wrap_words(sentence, width, margin, " " * (TOPIC_WIDTH + 2)))
         line.stylize("dim", 0, None if sentence.startswith(" ") else TOPIC_WIDTH)
-        console.print(line, soft_wrap=True)
+        console.print(line)
 
 
 def _coloured(sentence: str) -> "Text":
@@ -67,24 +65,20 @@ def _coloured(sentence: str) -> "Text":
 
 
 def _print_end(console: "Console", story: "Story") -> None:
-    from pgsim.report.console import new_table
+    from pgsim.report.console import print_table, wrap_words
+    from pgsim.report.table import Table
 
-    table = new_table("", "Strategy", "Powered", "Cash", "Cities", "Capacity", "Plants")
-    for column in table.columns[2:6]:
-        column.justify = "right"
     ranked = sorted(
         story.end.companies, key=lambda c: (story.powered[c.seat], c.money, c.cities), reverse=True
     )
+    rows = []
     for company in ranked:
         figures = story.powered[company.seat], company.money, company.cities, company.capacity
         cards = [*(str(plant.card) for plant in company.plants), *company.promos]
-        table.add_row(
-            _coloured(f"Seat {company.seat}"),
-            story.strategies[company.seat],
-            *map(str, figures),
-            ", ".join(cards),
+        rows.append(
+            [f"Seat {company.seat}", story.strategies[company.seat], *map(str, figures), ", ".join(cards)]
         )
-    console.print("\nThe end", style="bold")
-    console.print(table)
+    headers = "", "Strategy", "Powered", "Cash", "Cities", "Capacity", "Plants"
+    print_table(console, Table("The end", headers, rows, range(2, 6)), _coloured)
     console.print()
-    console.print(_coloured(story.outcome), style="bold")
+    console.print(_coloured(wrap_words(story.outcome, console.width)), style="bold")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from textwrap import fill
 from typing import Any
 
 import polars as pl
@@ -60,7 +59,7 @@ class Finding:
         """Print the tables and what they say."""
         console = new_console()
         console.print(printable(self.title), style="bold")
-        console.print(fill(printable(self.played), console.width))
+        console.print(printable(self.played))
         for table in self._shown:
             print_table(console, table)
         console.print()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pgsim.analysis.summary import Summary
 from pgsim.analysis.tournament import tournaments
 from pgsim.report import answer, files, scope, tables
-from pgsim.report.console import new_console, print_sentences, print_table
+from pgsim.report.console import new_console, print_line, print_sentences, print_table
 from pgsim.report.table import Table
 from pgsim.study.store import Stored
 from pgsim.words import printable
@@ -33,7 +33,7 @@ def print_summary(stored: Stored, summary: Summary) -> None:
         console.print(printable(stored.warning), style="bold")
     console.print()
     for what, name in files.names(summary).items():
-        console.print(f"{what:<10} {printable(stored.folder / name)}", soft_wrap=True)
+        print_line(console, f"{what:<10} {stored.folder / name}")
 
 
 def _tables(stored: Stored, summary: Summary) -> Iterator[Table]:
