@@ -8,6 +8,7 @@ import typer
 
 from pgsim.cli import options
 from pgsim.lab.duel import play_duel
+from pgsim.model.namesakes import named_pair
 from pgsim.model.strategy import resolve_strategy
 from pgsim.parallel import workers
 
@@ -34,7 +35,7 @@ def command(
       pgsim duel balanced robot --players 5
     """
     setup = options.game_setup(edition, map, players, rules)
-    one, others = (resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b))
+    one, others = named_pair([resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b)], (a, b))
     with workers(jobs, scheduler):
         duel = play_duel(setup, one, others, games, seed)
     if json:

@@ -100,7 +100,8 @@ def tune_to_file(
         raise InputError(f"--out {out}: a strategy file's name ends in .toml.")
     journal = out.with_name(f"{out.name}.progress")
     found = evolve(start, [Arena(setup, against)], games, seed, spread=spread, held=held, journal=journal)
-    found = replace(found, name=out.stem)
+    is_taken = out.stem in (start.name, (against or start).name)
+    found = replace(found, name=f"tuned {out.stem}" if is_taken else out.stem)
     checks, fresh = min(max(games // 20, 100), CHECK_GAMES), _fresh(seed)
     after = _check(setup, found, against or start, checks, fresh)
     before = (

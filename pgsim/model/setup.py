@@ -16,6 +16,7 @@ from pgsim.model.editions import Edition, load_edition
 from pgsim.model.frozen import thaw
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.maps import GameMap, load_map
+from pgsim.model.namesakes import named_by_file
 from pgsim.model.overlay import Layer, entries, key_path, overlay
 from pgsim.model.plants import Plant
 from pgsim.model.readers import means_none
@@ -183,4 +184,5 @@ def _seat(specs: Sequence[object], players: int, folder: Path | None) -> tuple[S
             f"strategies: give one for all seats or one for each of the {players}, not {len(specs)}"
         )
     with blame("strategies"):
-        return tuple(resolve_strategy(spec, players, folder) for spec in specs) * (players // len(specs))
+        strategies = [resolve_strategy(spec, players, folder) for spec in specs]
+    return tuple(named_by_file(strategies, specs)) * (players // len(specs))

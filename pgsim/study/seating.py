@@ -9,6 +9,7 @@ from pgsim.files.names import fold
 from pgsim.files.values import as_list
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, resolve_strategy
+from pgsim.notices import warn
 from pgsim.study.sections import STRATEGY_PREFIX
 
 
@@ -43,6 +44,9 @@ class Seating:
     def populate(self, setup: Setup, population: Sequence[object]) -> Setup:
         """Seat a population's strategies in turn, until the table is full."""
         members = [resolve_strategy(spec, setup.players, self._folder) for spec in self.spell_out(population)]
+        # Not renamed, as stored results of such a study could then not be extended.
+        for name in sorted({a.name for a in members for b in members if a.name == b.name and a != b}):
+            warn(f"Two strategies of a population are named {name!r} and count as one. Give each a `name`.")
         return setup.with_strategies(tuple(islice(cycle(members), setup.players)))
 
     def vary(self, setup: Setup, changes: Mapping[str, object]) -> Setup:
