@@ -7,7 +7,7 @@ import typer
 
 from pgsim.cli.findings import deliver
 from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
-from pgsim.cli.outputs import Picture, Sheet
+from pgsim.cli.outputs import Picture, Sheet, claimed
 
 
 def command(
@@ -36,7 +36,9 @@ def command(
     from pgsim.study.spec import Study
 
     asked = Study(study, games=games, seed=seed)
-    finding = balance(asked, out=out or f"{asked.name}-variant.toml", jobs=jobs, scheduler=scheduler)
+    out = (out or Path(f"{asked.name}-variant.toml")).expanduser()
+    with claimed(out):
+        finding = balance(asked, out=out, jobs=jobs, scheduler=scheduler)
     deliver(finding, to, picture, json)
     if not finding.facts["met"]:
         raise typer.Exit(1)

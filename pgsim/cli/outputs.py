@@ -1,6 +1,7 @@
 """The files that commands write on request: their options, and writing them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,13 +11,42 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+def writable(name: str | Path) -> Path:
+    """The path of a file to write. One that cannot be written is refused before any play."""
+    from pgsim.files.disk import check_writable
+
+    check_writable(Path(name))
+    return Path(name)
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keep other runs from a file that a search is to write, and from its progress file."""
+    from filelock import FileLock, Timeout
+
+    from pgsim.errors import PgsimError
+
+    target = writable(path).resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise PgsimError(f"Another run is writing {path}. Wait for it, or choose another --out.") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
 def file_ending(*endings: str) -> Callable[[str], Path]:
     """A parser for the name of a file to write, so that a wrong one is refused before any play."""
 
     def parse(text: str) -> Path:
         if Path(text).suffix.lower() not in endings:
             raise typer.BadParameter(f"{text}: the file's name must end in {' or '.join(endings)}.")
-        return Path(text)
+        return writable(text)
 
     return parse
 
@@ -26,7 +56,10 @@ Picture = Annotated[
     typer.Option(parser=file_ending(".png", ".svg"), metavar="FILE", help="Draw it too, as .png or .svg."),
 ]
 Records = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz.")
+    Path | None,
+    typer.Option(
+        parser=writable, metavar="FILE", help="Write records instead: JSON Lines, with gzip if .gz."
+    ),
 ]
 Sheet = Annotated[
     Path | None,

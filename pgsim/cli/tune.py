@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
+from pgsim.cli.outputs import claimed
 from pgsim.files import names
 from pgsim.files.values import number
 from pgsim.lab.tune import GAMES, SPREAD, tune_to_file
-from pgsim.model.strategy import Strategy, parameters, resolve_strategy
+from pgsim.model.namesakes import named_pair
+from pgsim.model.strategy import DEFAULT, Strategy, parameters, resolve_strategy
 from pgsim.parallel import workers
 
 MOVES_SHOWN = 6
@@ -48,10 +50,16 @@ def command(
       pgsim tune --map usa --against balanced --games 2e6 --out reply.toml
     """
     setup = options.game_setup(edition, map, players, rules, strategies)
-    opponent = None if against is None else resolve_strategy(against, setup.players, Path.cwd())
+    opponent = None
+    if against is not None:
+        opponent = resolve_strategy(against, setup.players, Path.cwd())
+        if setup.rotations == 1:
+            specs = strategies[0] if strategies else DEFAULT, against
+            start, opponent = named_pair([setup.strategies[0], opponent], specs)
+            setup = setup.with_strategies([start])
     held = [names.match(name, parameters(), "parameter") for name in hold or ()]
     spread = number(spread, "--spread", 0.001, 0.5)
-    with workers(jobs, scheduler):
+    with claimed(out), workers(jobs, scheduler):
         tuning = tune_to_file(setup, out, opponent, games or GAMES, seed, spread, held)
     if json:
         before = tuning.before and asdict(tuning.before)

@@ -52,6 +52,20 @@ def replacing(path: Path) -> Iterator[Path]:
             raise
 
 
+class _OnlyTried(Exception):
+    """Makes `replacing` take back all that it did."""
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file that could not be written, before the work that fills it. Nothing is left behind."""
+    with suppress(_OnlyTried), replacing(path) as draft:
+        if draft != path:  # opening a pipe would tell its reader that all is over
+            draft.touch()
+            if path.exists():
+                path.open("rb+").close()  # it may be read-only, or open in Excel
+        raise _OnlyTried
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Write a whole file, or leave the old one as it was."""
     with replacing(path) as draft:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
+from pgsim.files.disk import check_writable
 from pgsim.files.text import parse_toml, write_text
 from pgsim.lab.balance_spec import Goal
 from pgsim.model.export import as_toml
@@ -41,6 +42,7 @@ def check_can_be_written(path: Path) -> None:
         raise InputError(f"{path}: the variant's file must end in .toml.")
     if path.exists() and not (path.is_file() and path.read_bytes().startswith(HEADING.encode())):
         raise InputError(f"{path} exists, and is not a variant that balance wrote. Name another file.")
+    check_writable(path)
 
 
 def _overruled(goal: Goal, rules: Mapping[str, object], text: str) -> list[str]:
