@@ -40,9 +40,10 @@ class ProcessBackend(ParallelBackendBase):  # type: ignore[misc]
         env = self._prepare_worker_env(n_jobs=n_jobs)
         key = (n_jobs, *env.items())
         if key not in _executors.kept:
-            executor = ProcessPoolExecutor(
-                n_jobs, timeout=IDLE_SECONDS, env=env, initializer=_start_worker, initargs=(os.getpid(),)
-            )
+            with _children_deaf_to_terminal():  # this starts loky's resource tracker
+                executor = ProcessPoolExecutor(
+                    n_jobs, timeout=IDLE_SECONDS, env=env, initializer=_start_worker, initargs=(os.getpid(),)
+                )
             _executors.kept = {key: executor}
         self.parallel, self._kept, self._workers = parallel, _executors.kept, _executors.kept[key]
         return n_jobs

@@ -25,20 +25,23 @@ take = batches.Filler._take
 def take_then_signal(filler, played):
     take(filler, played)
     if played.games.start == 0:
-        os.kill(os.getpid(), int(sys.argv[1]))
+        getattr(os, sys.argv[2])(os.getpid(), int(sys.argv[1]))
 
 batches.Filler._take = take_then_signal
 main(["run", "study.toml", "--out", "out", "--jobs", "2"])
 """
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_a_run_with_python_players_stops_in_good_order(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "send"), [("SIGINT", "killpg"), ("SIGTERM", "kill"), ("SIGTERM", "killpg"), ("SIGHUP", "killpg")]
+)
+def test_a_run_with_python_players_stops_in_good_order(name, send, tmp_path):
     (tmp_path / "miser.py").write_text(PYTHON_PLAYER)
     (tmp_path / "study.toml").write_text('games = 100_000\ngame.strategies = "miser.py:Miser"')
     # This returns only when every process that shares the pipes, so every worker, has ended.
     ran = subprocess.run(
-        [sys.executable, "-c", RUN, str(getattr(signal, name).value)],
+        [sys.executable, "-c", RUN, str(getattr(signal, name).value), send],
+        start_new_session=True,
         capture_output=True,
         text=True,
         cwd=tmp_path,
