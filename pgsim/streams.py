@@ -37,7 +37,7 @@ def encodable(text: str, encoding: str) -> str:
 
 
 @contextmanager
-def answer_only() -> Iterator[None]:
+def answer_only(until_exit: bool) -> Iterator[None]:
     """Keep standard output for `print_answer`. All else goes to standard error, from C and workers too."""
     stdout, saved = sys.stdout, os.dup(STDOUT)
     answers: list[str] = []
@@ -53,6 +53,9 @@ def answer_only() -> Iterator[None]:
         os.close(saved)
         _answers.reset(token)
         stdout.writelines(answers)
+        stdout.flush()
+        if until_exit:  # a player may print from its own `atexit` function
+            os.dup2(STDERR, STDOUT)
 
 
 def print_answer(line: str) -> None:

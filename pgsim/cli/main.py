@@ -82,11 +82,12 @@ def _app(asked: str | None) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 on success, 1 if a check fails, 2 on bad input."""
+    is_program = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     transliterate_output()
     is_json = "--json" in arguments and not set(HELP_OPTIONS) & set(arguments)
     try:
-        with ending_as_ctrl_c(), print_warnings(), answer_only() if is_json else nullcontext():
+        with ending_as_ctrl_c(), print_warnings(), answer_only(is_program) if is_json else nullcontext():
             _app(next((word for word in arguments if word in COMMANDS), None))(arguments, prog_name="pgsim")
     except (PgsimError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -31,7 +31,10 @@ def claimed(path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise PgsimError(f"Another run is writing {path}. Wait for it, or choose another --out.") from None
+        raise PgsimError(
+            f"Another run is writing {path}. Wait for it, or choose another --out. "
+            f"If none is running, delete {lock.lock_file}."
+        ) from None
     try:
         yield
     finally:

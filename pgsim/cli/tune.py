@@ -13,7 +13,7 @@ from pgsim.files.values import number
 from pgsim.lab.tune import GAMES, SPREAD, tune_to_file
 from pgsim.model.namesakes import named_pair
 from pgsim.model.strategy import DEFAULT, Strategy, parameters, resolve_strategy
-from pgsim.parallel import workers
+from pgsim.parallel import notice, workers
 
 MOVES_SHOWN = 6
 
@@ -60,7 +60,11 @@ def command(
     held = [names.match(name, parameters(), "parameter") for name in hold or ()]
     spread = number(spread, "--spread", 0.001, 0.5)
     with claimed(out), workers(jobs, scheduler):
-        tuning = tune_to_file(setup, out, opponent, games or GAMES, seed, spread, held)
+        try:
+            tuning = tune_to_file(setup, out, opponent, games or GAMES, seed, spread, held)
+        except KeyboardInterrupt:
+            notice("Stopped. The same command carries on from the last whole generation.")
+            raise
     if json:
         before = tuning.before and asdict(tuning.before)
         options.print_json(asdict(tuning.after) | {"before": before, "out": str(out)})

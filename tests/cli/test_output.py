@@ -16,9 +16,10 @@ from pgsim.report.table import Table
 from pgsim.study.plan import plan
 
 TALKER = """\
-import os, pgsim
+import atexit, os, pgsim
 
 print("loading")
+atexit.register(print, "leaving")
 
 class Talker(pgsim.Player):
     def bid_limit(self, view, plant):
@@ -65,7 +66,7 @@ def test_a_player_that_prints_does_not_spoil_the_json(jobs):
     Path("talker.py").write_text(TALKER)
     ran = pgsim_process("duel", "talker.py:Talker", "robot", "--games", 4, "--jobs", jobs, "--json")
     assert json.loads(ran.stdout)["games"] == 4
-    assert {"loading", "from Python", "from C"} <= set(ran.stderr.splitlines())
+    assert {"loading", "leaving", "from Python", "from C"} <= set(ran.stderr.splitlines())
 
 
 @pytest.mark.parametrize("width", [20, 40, 80])
