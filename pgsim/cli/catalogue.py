@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from pgsim.files.text import read_text, read_toml
 from pgsim.model import export
 from pgsim.model.editions import load_edition
 from pgsim.model.frozen import thaw
-from pgsim.model.library import DECKS, EDITIONS, MAPS, PRESETS
+from pgsim.model.library import DECKS, EDITIONS, MAPS, PRESETS, Shelf
 from pgsim.model.maps import load_map
 from pgsim.model.plants import load_deck
 from pgsim.model.rules import DEFINITIONS
@@ -20,32 +19,36 @@ from pgsim.study.shipped import shipped_studies
 Entry = dict[str, Any]
 
 
-def _editions(_: Setup) -> list[Entry]:
-    editions = [load_edition(name, None) for name in EDITIONS.names()]
-    return [
-        {"name": edition.name, "map": edition.map, "meaning": edition.description} for edition in editions
-    ]
+def _edition(spec: str, _: Setup) -> Entry:
+    edition = load_edition(spec, None)
+    return {"name": edition.name, "map": edition.map, "meaning": edition.description}
 
 
-def _maps(_: Setup) -> list[Entry]:
-    return [
-        {
-            "name": game_map.board.name,
-            "cities": len(game_map.board.cities),
-            "meaning": game_map.description,
-            "editions": game_map.editions,
-            "regions": list(game_map.board.regions),
-            "sources": game_map.sources,
-        }
-        for game_map in (load_map(name, None) for name in MAPS.names())
-    ]
+def _map(spec: str, _: Setup) -> Entry:
+    game_map = load_map(spec, None)
+    return {
+        "name": game_map.board.name,
+        "cities": len(game_map.board.cities),
+        "meaning": game_map.description,
+        "editions": game_map.editions,
+        "regions": list(game_map.board.regions),
+        "sources": game_map.sources,
+    }
 
 
-def _plants(_: Setup) -> list[Entry]:
-    return [
-        {"name": name, "meaning": _description(DECKS.path(name)), "plants": thaw(load_deck(name, None))}
-        for name in DECKS.names()
-    ]
+def _deck(spec: str, _: Setup) -> Entry:
+    return {"name": spec, "meaning": _description(DECKS, spec), "plants": thaw(load_deck(spec, None))}
+
+
+def _strategy(spec: str, game: Setup) -> Entry:
+    kind = resolve_strategy(spec, game.players).kind
+    return {"name": spec, "kind": kind, "meaning": _description(PRESETS, spec)}
+
+
+def _study(spec: str, _: Setup) -> Entry:
+    from pgsim.study.spec import Study
+
+    return {"name": spec, "meaning": Study(spec).title}
 
 
 def _rules(game: Setup) -> list[Entry]:
@@ -56,13 +59,6 @@ def _rules(game: Setup) -> list[Entry]:
     return entries + [
         {"name": key, "meaning": meaning, "value": values[key], "allowed": reader.allowed}
         for key, (reader, meaning) in DEFINITIONS.items()
-    ]
-
-
-def _strategies(game: Setup) -> list[Entry]:
-    return [
-        {"name": name, "kind": resolve_strategy(name, game.players).kind, "meaning": _description(path)}
-        for name, path in ((name, PRESETS.path(name)) for name in PRESETS.names())
     ]
 
 
@@ -84,16 +80,18 @@ def _studies(_: Setup) -> list[Entry]:
     return [{"name": name, "meaning": read_toml(path)["title"]} for name, path in shipped_studies().items()]
 
 
-def _description(path: Path) -> str:
-    return " ".join(read_toml(path)["description"].split())
+def _description(shelf: Shelf, spec: str) -> str:
+    return " ".join(shelf.read(shelf.path(spec))["description"].split()) if spec in shelf.names() else ""
 
 
+# The entry of one shipped name, or of a file of the user's.
+ENTRY = {"editions": _edition, "maps": _map, "plants": _deck, "strategies": _strategy, "studies": _study}
 KINDS: Mapping[str, Callable[[Setup], list[Entry]]] = {
-    "editions": _editions,
-    "maps": _maps,
-    "plants": _plants,
+    "editions": lambda game: [_edition(name, game) for name in EDITIONS.names()],
+    "maps": lambda game: [_map(name, game) for name in MAPS.names()],
+    "plants": lambda game: [_deck(name, game) for name in DECKS.names()],
     "rules": _rules,
-    "strategies": _strategies,
+    "strategies": lambda game: [_strategy(name, game) for name in PRESETS.names()],
     "parameters": _parameters,
     "metrics": _metrics,
     "studies": _studies,

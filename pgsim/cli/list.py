@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.catalogue import FILES, KINDS, Entry
+from pgsim.cli.catalogue import ENTRY, FILES, KINDS, Entry
 from pgsim.errors import InputError
 from pgsim.files import names
+from pgsim.files.sheets import WORKBOOKS
 from pgsim.files.text import parse_toml, write_text
 from pgsim.model import export
 from pgsim.model.maps import load_map
@@ -30,7 +31,10 @@ def command(
             metavar="KIND", help="editions, maps, plants, rules, strategies, parameters, metrics or studies."
         ),
     ],
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Show just this one, in full.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="Show just this one in full, or check a file of your own."),
+    ] = None,
     to: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write NAME as a TOML file to edit; a map or a deck also as CSV."),
@@ -49,14 +53,24 @@ def command(
       pgsim list maps
       pgsim list rules --edition original --players 2
       pgsim list maps germany --to my-map.toml
+      pgsim list maps my-map.toml
       pgsim list plants base --to my-plants.csv
     """
     kind = names.match(kind, KINDS, "kind")
     if to is not None and (name is None or kind not in FILES):
         raise InputError(f"--to writes one of the {', '.join(FILES)}: pgsim list maps usa --to mine.toml")
-    entries = KINDS[kind](options.game_setup(edition, map, players, strategies=["robot"]))
-    if name is not None:
-        name = names.match(name, (entry["name"] for entry in entries), "name")
+    game = options.game_setup(edition, map, players, strategies=["robot"])
+    entries = KINDS[kind](game)
+    shipped = [entry["name"] for entry in entries]
+    is_own = False
+    if name is not None and kind in ENTRY and not names.find(name, shipped):
+        is_own = any(sign in name for sign in "./\\") or Path(name).exists()
+    if name is not None and is_own:
+        if to is not None:
+            raise InputError(f"--to exports what pgsim ships, and {name} is a file already. Copy it instead.")
+        entries = [ENTRY[kind](name, game)]
+    elif name is not None:
+        name = names.match(name, shipped, "name", kind if kind in ("rules", "parameters") else "")
         entries = [entry for entry in entries if entry["name"] == name]
     if name is not None and to is not None:
         written = _export(kind, name, to)
@@ -64,7 +78,7 @@ def command(
             options.print_json({"files": written})
         else:
             print(f"Wrote {' and '.join(written)}.")
-    elif name is not None and kind in FILES:
+    elif name is not None and kind in FILES and not is_own:
         text = FILES[kind](name)
         if json:
             options.print_json(parse_toml(text))
@@ -101,10 +115,14 @@ def _cell(entry: Entry, column: str) -> str:
 
 
 def _in_full(key: str, value: object) -> object:
+    if key != "value" and isinstance(value, list | tuple):
+        return ", ".join(export.as_toml(item) if isinstance(item, dict) else item for item in value)
     return export.as_toml(value) if key == "value" else value
 
 
 def _export(kind: str, name: str, to: Path) -> list[str]:
+    if to.suffix.lower() in (*WORKBOOKS, ".json"):
+        raise InputError(f"pgsim exports TOML, or a map or a deck as CSV, but not {to.suffix}.")
     if to.suffix.lower() != ".csv":
         files = {to if to.suffix else Path(f"{to}.toml"): FILES[kind](name)}
     elif kind == "maps":

@@ -30,6 +30,23 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
     return parse
 
 
+def _player_count(text: str) -> int:
+    from pgsim.model.setup import player_count
+
+    try:
+        return player_count(text)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def _results_folder(path: Path) -> Path:
+    """Anything in a folder of results, such as its report, stands for the folder."""
+    is_inside = path.exists() and (path.parent / "manifest.json").is_file()
+    if is_inside and (path.is_file() or any(path.glob("*.parquet"))):
+        return path.parent
+    return path
+
+
 Edition = Annotated[
     str | None, typer.Option(metavar="NAME", help="An edition or its file.  [default: recharged]")
 ]
@@ -40,7 +57,9 @@ Map = Annotated[
         help="A map or its file.  [default: germany; Deluxe: north-america; Mégawatts: france]",
     ),
 ]
-Players = Annotated[int | None, typer.Option(metavar="N", help="How many play, 2 to 6.  [default: 4]")]
+Players = Annotated[
+    int | None, typer.Option(parser=_player_count, metavar="N", help="How many play, 2 to 6.  [default: 4]")
+]
 Rules = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="KEY=VALUE", help="Change a rule, with a TOML value. May be repeated."),
@@ -50,7 +69,7 @@ Strategies = Annotated[
     typer.Option(
         "--strategy",
         metavar="STRATEGY",
-        help="A preset, a TOML file or file.py:Class, for all seats or once for each.  [default: balanced]",
+        help="A preset, a TOML file or file.py:Class, for all seats or one for each.  [default: balanced]",
     ),
 ]
 _SEED = typer.Option(parser=whole_number(0, MAX_SEED), metavar="N", help="Decides the deals.")
@@ -58,14 +77,18 @@ Seed = Annotated[int, _SEED]
 OptionalSeed = Annotated[int | None, _SEED]
 Games = Annotated[
     int | None,
-    typer.Option(parser=whole_number(1, MAX_GAMES), metavar="N", help="How many games, such as 5000 or 1e6."),
+    typer.Option(
+        parser=whole_number(1, MAX_GAMES), metavar="N", help="How many games, such as 5000, 10k or 1e6."
+    ),
 ]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `pgsim run` made.")]
+ResultsFolder = Annotated[
+    Path, typer.Argument(callback=_results_folder, metavar="DIR", help="A folder that `pgsim run` made.")
+]
 
 
 def game_setup(
@@ -97,6 +120,8 @@ def _rule(text: str) -> tuple[str, object]:
         if not key or not typed:
             raise InputError("write KEY=VALUE, such as --rule start_money=60")
         key = canonical_key(key)
+        if typed.startswith("+"):
+            return key, typed  # TOML would drop the sign, which earns a warning
         try:
             return key, parse_toml(f"value = {typed}")["value"]
         except InputError:

@@ -14,7 +14,7 @@ FAULTS_SHOWN = 50
 
 def command(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Records: JSON Lines, plain or gzip.")
+        list[Path], typer.Argument(metavar="FILE...", help="Records: JSON Lines or JSON, plain or gzip.")
     ],
 ) -> None:
     """Put game records through the engine, and name the first fault of each game.

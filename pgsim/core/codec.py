@@ -154,6 +154,11 @@ class Codec:
             raise IllegalMove(f"plant {self.cards[code]} is not on this player's rack")
         return slots.index(code)
 
+    def check_scrap(self, plant: object, bought: int) -> None:
+        """Refuse the plant that waits for a place on the rack."""
+        if self.code(plant) == bought:
+            raise IllegalMove("the plant just bought may not be scrapped")
+
     def slot_set(self, slots: Sequence[int], plants: object) -> int:
         """Where a player keeps some plants, as bits."""
         if not isinstance(plants, list | tuple | set | frozenset):

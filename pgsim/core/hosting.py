@@ -125,7 +125,10 @@ def _move(view: View, decision: int, answer: Any) -> RawMove:
         return codec.encode("buy", answer if with_market else (answer,), zone, slots)
     if decision in (Decision.ATTACH, Decision.PLACE_TRUST):
         return codec.encode("attach" if decision == Decision.ATTACH else "trust", (answer,), zone, slots)
-    if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping):
+    with_fuel = isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
+    if decision == Decision.SCRAP:
+        codec.check_scrap(answer[0] if with_fuel else answer, position.lot()["card"])
+    if with_fuel:
         return codec.encode("scrap" if decision == Decision.SCRAP else "fire", answer, zone, slots)
     if decision == Decision.SCRAP:
         return codec.slot(slots, answer), 0, position.least_to_give_up(codec.slot(slots, answer))

@@ -74,6 +74,8 @@ class Match:
             raise IllegalMove(f"it is for seat {self.actor} to {' or '.join(verbs)}")
         if len(arguments) not in verbs[verb]:
             raise IllegalMove(f"a move to {verb} has {verbs[verb][0] + 2} items")
+        if verb == "scrap":
+            self._codec.check_scrap(arguments[0], self._playthrough.position(seat).lot()["card"])
         slots = self._slots(seat) if verb in ("scrap", "attach", "fire") else []
         self._playthrough.apply(*self._codec.encode(verb, arguments, self._zone, slots))
 

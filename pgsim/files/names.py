@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.files.values import shown
+from pgsim.files.values import Faults, shown
 
 MAX_NAME_LENGTH = 80
 _MOST_LISTED = 70
@@ -16,6 +16,26 @@ _IGNORED = re.compile(r"[\s_'’\-\u2010-\u2015\u0300-\u036f\u00ad\u200b\ufeff]"
 _INVISIBLE = re.compile(r"[\u00ad\u200b\ufeff]")
 _JOINERS = re.compile(r"[\u200c\u200d]")  # invisible, but part of Persian words and of emoji
 _STROKED = str.maketrans("łøđ\u0131", "lodi")  # Unicode does not treat these marks as accents
+
+# Other people's words for pgsim's, folded. The first are understood; the second only earn a hint.
+_SYNONYMS = {
+    "coal": "kohle charbon",
+    "oil": "petroleum petrol ol oel petrole",
+    "gas": "naturalgas erdgas gaz",
+    "garbage": "trash waste rubbish refuse mull muell dechets ordures",
+    "uranium": "nuclear nuke atom atomic uran nucleaire",
+    "hybrid": "coal/oil oil/coal coaloil oilcoal coaloroil oilorcoal coal+oil gas/oil oil/gas hybride",
+    "eco": "ecological ecologic green wind solar hydro water renewable renewables clean free oko ecologique",
+}
+_RELATED = {
+    "links": "connections connection edges routes roads lines",
+    "cities": "towns nodes places",
+    "regions": "areas",
+    "plants": "deck cards powerplants",
+    "map": "board",
+}
+_MEANS = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
+_SUGGESTS = {word: name for name, words in _RELATED.items() for word in words.split()}
 
 
 @lru_cache(maxsize=4096)
@@ -33,39 +53,53 @@ def find(name: object, allowed: Iterable[str]) -> str | None:
     if typed in choices:
         return typed
     folded = fold(typed)
-    return next((choice for choice in choices if fold(choice) == folded), None)
+    found = next((choice for choice in choices if fold(choice) == folded), None)
+    return _MEANS[folded] if found is None and _MEANS.get(folded) in choices else found
 
 
-def nearest(name: object, allowed: Iterable[str], cutoff: float = 0.5) -> str | None:
-    """The allowed name most like `name`, if any is at all like it."""
+def nearest(name: object, allowed: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The allowed name most like `name`, if any is close."""
+    return next(iter(_alike(name, allowed, cutoff)), None)
+
+
+def _alike(name: object, allowed: Iterable[str], cutoff: float) -> list[str]:
     by_fold = {fold(choice): choice for choice in allowed}
     typed = fold(name[:MAX_NAME_LENGTH]) if isinstance(name, str) else ""
-    close = difflib.get_close_matches(typed, by_fold, n=1, cutoff=cutoff)
-    return by_fold[close[0]] if close else None
+    close = [_SUGGESTS.get(typed), *difflib.get_close_matches(typed, by_fold, n=5, cutoff=cutoff)]
+    close += [other for other in by_fold if sorted(other) == sorted(typed)]  # "rde" for "red"
+    return [by_fold[other] for other in dict.fromkeys(close) if other in by_fold]
 
 
-def match(name: object, allowed: Iterable[str], what: str) -> str:
+def match(name: object, allowed: Iterable[str], what: str, listing: str = "") -> str:
     """The allowed name that `name` spells, or an InputError with the nearest and what is allowed.
 
-    `what` is a noun, such as "map" or "key".
+    `what` is a noun, such as "map" or "key". If `pgsim list LISTING` has the names, only a few are shown.
     """
     choices = list(allowed)
     if (found := find(name, choices)) is not None:
         return found
     guess = nearest(name, choices)
-    hint = f" Did you mean {guess!r}?" if guess else ""
+    problem = f"unknown {what} {shown(name)}." + (f" Did you mean {guess!r}?" if guess else "")
+    if listing:
+        few = ", ".join(_alike(name, choices, 0.4))
+        raise InputError(
+            f"{problem}{few and f' Nearest: {few}.'} `pgsim list {listing}` shows what is allowed"
+        )
     listed = ", ".join(choices[:_MOST_LISTED]) + (", ..." if len(choices) > _MOST_LISTED else "")
-    raise InputError(f"unknown {what} {shown(name)}.{hint} Allowed: {listed or 'none'}")
+    raise InputError(f"{problem} Allowed: {listed or 'none'}")
 
 
-def match_keys(table: Mapping[Any, Any], allowed: Iterable[str], what: str = "key") -> dict[str, Any]:
+def match_keys(
+    table: Mapping[Any, Any], allowed: Iterable[str], what: str = "key", listing: str = ""
+) -> dict[str, Any]:
     """A table with each key spelled as in `allowed`. Two spellings of one key are refused."""
     choices, matched = list(allowed), dict[str, Any]()
-    for typed, value in table.items():
-        key = match(typed, choices, what)
-        if key in matched:
-            raise InputError(f"{what} {key!r} is given twice")
-        matched[key] = value
+    with Faults() as faults:
+        for typed, value in table.items():
+            with faults.at():
+                if (key := match(typed, choices, what, listing)) in matched:
+                    raise InputError(f"{what} {key!r} is given twice")
+                matched[key] = value
     return matched
 
 

@@ -1,23 +1,27 @@
-"""Rows with named columns, from a CSV file as a spreadsheet saves it or from a list in a TOML file."""
+"""Rows with named columns, from a workbook, a CSV file or a list in a TOML file."""
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.files import names
-from pgsim.files.text import read_text
-from pgsim.files.values import as_list, blame, is_list, shown
+from pgsim.files.text import read_bytes, read_text
+from pgsim.files.values import Faults, as_list, blame, is_list, shown
+from pgsim.words import joined
 
-SUFFIXES = (".csv", ".tsv", ".txt")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 _MAX_TITLE_LINES = 50
 _MAX_COLUMNS = 100
 
 Row = tuple[str, dict[str, Any]]  # where it stands, for messages, and its cells by column
 _Line = tuple[int, list[str]]
+_Table = tuple[list[str], list[_Line]]  # the header, and the lines below it
 
 
 @dataclass(frozen=True)
@@ -26,22 +30,28 @@ class Sheet:
 
     headings: Mapping[str, tuple[str, ...]]  # each column, and the other headings that it may have
     required: int  # the first so many columns
+    title: str = ""  # of the worksheet to take, if several have these columns
 
     def read(self, path: Path) -> list[Row]:
-        """The rows of a CSV file. Titles, empty rows, comments and other columns are passed over."""
-        text = read_text(path)
+        """The rows of a file. Titles, empty rows, comments and other columns are passed over."""
         with blame(path):
-            header, lines = self._find_header(text)
+            if path.suffix.lower() in WORKBOOKS:
+                title, (header, lines) = self._find_worksheet(_worksheets(path))
+                where = f"{path}, sheet {shown(title)}, row"
+            else:
+                text, where = read_text(path), f"{path}, line"
+                header, lines = self._find_header(_split(text, delimiter) for delimiter in ",;\t|")
             columns = self._columns(header)
         rows = []
-        for number, cells in lines:
-            if any(cells) and cells != header and not _is_comment(cells):
-                place = f"{path}, line {number}"
-                if any(cells[len(header) :]):
-                    raise InputError(
-                        f"{place}: more cells than the header has; a cell with a comma needs quotes"
-                    )
-                rows.append(self._row(place, {c: cells[i] for c, i in columns.items() if i < len(cells)}))
+        with Faults() as faults:
+            for number, cells in lines:
+                if any(cells) and cells != header and not _is_comment(cells):
+                    with faults.at(place := f"{where} {number}"):
+                        if any(cells[len(header) :]):
+                            raise InputError(
+                                "more cells than the header has; a cell with a comma needs quotes"
+                            )
+                    rows.append(self._row(place, {c: cells[i] for c, i in columns.items() if i < len(cells)}))
         if not rows:
             raise InputError(f"{path}: there are no rows below the header")
         return rows
@@ -51,18 +61,23 @@ class Sheet:
         entries = as_list(value)
         if entries and not any(is_list(entry) or isinstance(entry, Mapping) for entry in entries):
             entries = [value]
-        return [self._listed_row(f"{what}, row {n}", entry) for n, entry in enumerate(entries, 1)]
+        keys = dict.fromkeys(key for entry in entries if isinstance(entry, Mapping) for key in entry)
+        with Faults() as faults:
+            columns = {key: self._column(key) for key in keys}
+            for key in (key for key in keys if not columns[key]):  # once, however many rows have it
+                with faults.at(what):
+                    names.match(key, self.headings, "key")
+            return [
+                faults.read(self._listed_row, f"{what}, row {n}", entry, columns)
+                for n, entry in enumerate(entries, 1)
+            ]
 
-    def _listed_row(self, place: str, entry: object) -> Row:
+    def _listed_row(self, place: str, entry: object, columns: Mapping[Any, str | None]) -> Row:
         if isinstance(entry, Mapping):
-            with blame(place):
-                spelled = {
-                    k if k in self.headings else self._column(k) or k: cell for k, cell in entry.items()
-                }
-                cells = names.match_keys(spelled, self.headings)
-                if len(cells) < len(entry):
-                    raise InputError("a key is given twice")
-            return self._row(place, cells)
+            cells = [(column, cell) for key, cell in entry.items() if (column := columns[key])]
+            if len(dict(cells)) < len(cells):
+                raise InputError(f"{place}: a key is given twice")
+            return self._row(place, dict(cells))
         if not is_list(entry) or len(as_list(entry)) > len(self.headings):
             raise InputError(f"{place} must be [{', '.join(self.headings)}], not {shown(entry)}")
         return self._row(place, dict(zip(self.headings, as_list(entry), strict=False)))
@@ -79,11 +94,21 @@ class Sheet:
             heading = heading.partition("(")[0].lstrip("#")  # "Cost (Elektro)"
         return next((c for c, others in self.headings.items() if names.find(heading, (c, *others))), None)
 
-    def _find_header(self, text: str) -> tuple[list[str], list[_Line]]:
-        """The first line that has every required heading, and the lines below it."""
+    def _find_worksheet(self, worksheets: Mapping[str, list[_Line]]) -> tuple[str, _Table]:
+        found = {}
+        for title, lines in worksheets.items():
+            with suppress(InputError):
+                found[title] = self._find_header([iter(lines)])
+        if len(found) > 1 and (named := names.find(self.title, found)):
+            return named, found[named]
+        if len(found) > 1:
+            raise InputError(f"the sheets {joined(map(shown, found))} all fit; name one {self.title!r}")
+        return next(iter(found), ""), self._find_header(map(iter, worksheets.values()))
+
+    def _find_header(self, readings: Iterable[Iterator[_Line]]) -> _Table:
+        """In some reading of a file, the first line that has every required heading, and those below it."""
         best: list[str] = []
-        for delimiter in ",;\t|":
-            lines = _split(text, delimiter)
+        for lines in readings:
             for number, cells in lines:
                 found = {self._column(cell) for cell in cells[:_MAX_COLUMNS]}
                 present = [column for column in self._needed() if column in found]
@@ -109,6 +134,28 @@ class Sheet:
             if not self._column(heading) and (meant := names.nearest(heading, absent, cutoff=0.8)):
                 raise InputError(f"unknown column {shown(heading)}. Did you mean {meant!r}?")
         return columns
+
+
+def _worksheets(path: Path) -> dict[str, list[_Line]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        grids = {
+            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        }
+    except CalamineError as error:
+        raise InputError(f"cannot be read as a workbook ({error}); save it again, or as CSV") from None
+    return {
+        title: [(number, list(map(_cell_text, row))) for number, row in enumerate(grid, 1)]
+        for title, grid in grids.items()
+    }
+
+
+def _cell_text(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
 
 
 def _split(text: str, delimiter: str) -> Iterator[_Line]:

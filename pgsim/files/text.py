@@ -1,6 +1,5 @@
 """Text, TOML and streams of lines, in the encodings that editors and Windows save them in."""
 
-import codecs
 import gzip
 import io
 import re
@@ -15,22 +14,27 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.files.disk import write_atomically
 from pgsim.files.values import blame, shown
+from pgsim.notices import warn
 
 MAX_FILE_BYTES = 1_000_000
 MAX_LINE_LENGTH = 5_000_000
 MAX_NESTING = 16
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# What editors and spreadsheets save. With more to choose from, chardet misreads more short Western files.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "mac-roman", "cp932", "cp949", "gb18030", "big5"),
 )
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_SAMPLE_BYTES = 5_000_000
+_OTHER_FORMATS = re.compile(
+    r"\.(jsonl?|geojson|ya?ml|xml|html?|ini|[ct]sv|xls.?|od[st]|numbers|docx?|rtf|pdf|zip)"
+)
+_PLUS_SIGN = re.compile(r"^(?!.*bonus)([^#=\n]+=(?:[^#\"'\n]*[ ,\[])?\+\d+(?![\d.])[^#\n]*)", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}", re.MULTILINE)
 _TOML_HINTS = (
+    (r"^\s*\{", "This looks like JSON; write it as TOML."),
     (r"[\u201c\u201d\u2018]", 'Use straight quotes (").'),
     (r"\\", "Write a path with / or in 'single quotes'."),
     (r"=\s*\d{1,3},\d{3}", 'Write a large number as 100_000 or "100,000".'),
@@ -40,33 +44,44 @@ _TOML_HINTS = (
 
 def read_text(path: str | PathLike[str]) -> str:
     """A small text file, with \\n for every kind of line end."""
+    with _reading(path):
+        return _without_marks(_decoded(io.BytesIO(read_bytes(path)), path).read())
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    """A small file."""
     with _reading(path), Path(path).open("rb") as file:
-        saved = file.read(MAX_FILE_BYTES + 1)
-        if len(saved) > MAX_FILE_BYTES:
+        if len(saved := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
             raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        if saved.startswith(b"PK\x03\x04"):
-            raise InputError("this is a workbook or an archive; save it as CSV or plain text")
-        return _mended(_decoded(io.BufferedReader(io.BytesIO(saved))).read())
+        return saved
 
 
 def open_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
     """The lines of a plain or gzip file of any size, numbered from 1, without their line ends."""
     with _reading(path), Path(path).open("rb") as file:
         is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-        with _decoded(gzip.GzipFile(fileobj=file) if is_gzip else file) as text:
+        with _decoded(gzip.GzipFile(fileobj=file) if is_gzip else file, path) as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
                 if len(line) > MAX_LINE_LENGTH:
                     raise InputError(
                         f"line {number} is longer than the limit of {MAX_LINE_LENGTH:,} characters"
                     )
-                yield number, _mended(line).removesuffix("\n")
+                yield number, _without_marks(line).removesuffix("\n")
 
 
-def read_toml(path: str | PathLike[str]) -> dict[str, Any]:
-    """A TOML file. A syntax error is reported with its line."""
-    text = read_text(path)
-    with blame(path):
-        return parse_toml(text)
+def read_toml(path: str | PathLike[str], formats: str = "a TOML file") -> dict[str, Any]:
+    """A TOML file. A syntax error is reported with its line, and another format is told the `formats`."""
+    try:
+        text = read_text(path)
+        with blame(path):
+            table = parse_toml(text)
+    except InputError:
+        if _OTHER_FORMATS.fullmatch(suffix := Path(path).suffix.lower()) and Path(path).is_file():
+            raise InputError(f"{path}: pgsim reads {formats} here, not {suffix}") from None
+        raise
+    for line in _PLUS_SIGN.findall(text):
+        warn(f"{path}: in {shown(line.strip())}, + adds nothing to the usual value. To add, write the sum.")
+    return table
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -111,21 +126,21 @@ def _reading(path: str | PathLike[str]) -> Iterator[None]:
             raise InputError(f"cannot be read ({getattr(error, 'strerror', error)})") from None
 
 
-def _decoded(stream: Any) -> io.TextIOWrapper:
-    start = stream.peek(4)[:4]
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if start.startswith(mark)), None)
-    if encoding is None and b"\0" in start[:2]:  # UTF-16 without its mark
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(stream, encoding or "utf-8", errors="strict" if encoding else "surrogateescape")
+def _decoded(stream: Any, path: str | PathLike[str]) -> io.TextIOWrapper:
+    import chardet
+
+    buffered = io.BufferedReader(stream, _SAMPLE_BYTES + 1)
+    sample = buffered.peek().removesuffix(b"\x1a")
+    encoding = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("this is not a text file; if it is a workbook, its name should end in .xlsx")
+    if not encoding.lower().startswith(("ascii", "utf")):
+        warn(f"{path} is not Unicode, and was read as {encoding}. If letters look wrong, save it as UTF-8.")
+    return io.TextIOWrapper(buffered, encoding.replace("ascii", "utf-8"))  # accents may follow the sample
 
 
-def _mended(text: str) -> str:
-    """What is not UTF-8 is taken to be in Windows' Western code page."""
-    if "\0" in text:
-        raise InputError("this is not a text file")
-    if not text.isascii() and _NOT_UTF8.search(text):
-        saved = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape")
-        text = saved.decode("cp1252", "replace")
+def _without_marks(text: str) -> str:
+    """Joined files have byte-order marks inside, and `copy` on Windows ends them with Ctrl-Z."""
     return text.lstrip("\ufeff").rstrip("\x1a")
 
 

@@ -3,17 +3,22 @@
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar, cast
 
 from pgsim.errors import InputError
 
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+_MOST_FAULTS = 20
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _DECIMAL = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,3})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '’]\d{3}){1,12}(\.\d{1,40})?")
+_SHORT = re.compile(r"(\d{1,9}(?:[.,]\d{1,2})?) ?([km])")
 _DOT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 70
@@ -30,17 +35,60 @@ def shown(value: object) -> str:
         return "an enormous number"
 
 
+class InputErrors(InputError):
+    """Mistakes that were found together. Each argument is one's message."""
+
+    def __str__(self) -> str:
+        more = len(self.args) - _MOST_FAULTS
+        return "\n".join([*self.args[:_MOST_FAULTS], *[f"... and {more:,} more"] * (more > 0)])
+
+
+class Faults:
+    """A block that goes on after a mistake, and raises all that it found as it ends."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def __enter__(self) -> "Faults":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            self.messages += error.args
+        if self.messages and (error is None or isinstance(error, InputError)):
+            found = dict.fromkeys(self.messages)
+            raise (InputErrors if len(found) > 1 else InputError)(*found) from None
+
+    @contextmanager
+    def at(self, place: object = None) -> Iterator[None]:
+        """Note a mistake inside, with its place."""
+        try:
+            with blame(place) if place else nullcontext():
+                yield
+        except InputError as error:
+            self.messages += error.args
+
+    def read(
+        self, reader: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Value:
+        """What `reader` returns. After a mistake that is None, so use it only once the block has ended."""
+        with self.at():
+            return reader(*args, **kwargs)
+        return cast(Value, None)
+
+
 @contextmanager
 def blame(place: object) -> Iterator[None]:
     """Put a place, such as a file's name, before the message of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {str(error).removeprefix(f'{place}: ')}") from None
+        placed = [f"{place}: {str(message).removeprefix(f'{place}: ')}" for message in error.args]
+        raise (InputErrors if len(placed) > 1 else InputError)(*placed) from None
 
 
 def whole(value: object, what: str, low: int, high: int) -> int:
-    """A whole number from `low` to `high`. 4, 4.0, "4", 1e5 and "100,000" all count."""
+    """A whole number from `low` to `high`. 4, 4.0, "4", 1e5, "100k" and "100,000" all count."""
     if type(value) is int and low <= value <= high:
         return value
     if isinstance(value, str) and _DOT_GROUPED.fullmatch(typed := value.strip()):
@@ -79,6 +127,8 @@ def _exact(value: object, decimal_comma: bool) -> Decimal | int | None:
     if not isinstance(value, str):
         return None
     typed = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+    if short := _SHORT.fullmatch(typed.lower()):
+        return Decimal(short[1].replace(",", ".")) * (1000 if short[2] == "k" else 1_000_000)
     if _GROUPED.fullmatch(typed) and not (decimal_comma and _DECIMAL.fullmatch(typed)):
         return Decimal(re.sub("[,_ '’]", "", typed))
     return Decimal(typed.replace(",", ".")) if _DECIMAL.fullmatch(typed) else None
@@ -106,6 +156,16 @@ def is_list(value: object) -> bool:
 def as_list(value: Any) -> list[Any]:
     """A list as it is, and a single value as a list of one."""
     return list(value) if is_list(value) else [value]
+
+
+def split_numbers(value: Any) -> Any:
+    """Text such as "10,15,20" as a list. Anything else, "1,000" too, is left as it is."""
+    parts = value.split(",") if isinstance(value, str) else []
+    if len(parts) < 2 or (len(parts) == 2 and _GROUPED.fullmatch(value.strip())):
+        return value
+    if len(parts) == 2 and set(parts[1]) == {"0"}:  # "4,0", with a decimal comma
+        return value
+    return parts if all(_DECIMAL.fullmatch(part.strip()) for part in parts) else value
 
 
 def as_table(value: object, what: str) -> Mapping[Any, Any]:

@@ -43,8 +43,8 @@ def _from_words(text: str) -> Step:
     items: list[Any] = []
     tokens: dict[str, int] = {}
     for word in words:
-        if word in FUELS and items and isinstance(items[-1], int):
-            tokens[word] = tokens.get(word, 0) + items.pop()
+        if (fuel := names.find(word, FUELS)) and items and isinstance(items[-1], int):
+            tokens[fuel] = tokens.get(fuel, 0) + items.pop()
         else:
             items.append(int(word) if re.fullmatch(r"[+-]?\d{1,9}", word) else word)
     arguments = {"buy": [tokens, *items], "fire": [items, tokens], "scrap": [*items, tokens]}

@@ -9,12 +9,30 @@ from pgsim.core.match import Match
 from pgsim.core.names import Decision
 from pgsim.errors import IllegalMove, InputError
 from pgsim.files import names
+from pgsim.files.values import shown
 from pgsim.model.setup import Setup
+from pgsim.notices import warn
 from pgsim.records.files import Record
 from pgsim.records.replay import follow, start
-from pgsim.words import count
+from pgsim.records.spelling import KEYS
+from pgsim.words import count, joined
 
 BACKS = ("plug", "socket")
+_ORIGIN = ("seed", "game", "strategies")
+_STATE = ("round", "step", "phase", "money", "plants", "cities", "fuel", "stock")
+
+
+def check_keys(record: Record) -> None:
+    """Say which keys have no effect. A position that is stated in place of any moves is refused."""
+    unread = [key for key in record if key not in (*KEYS, *_ORIGIN)]
+    keys = joined(map(shown, unread))
+    if not record.get("rounds") and any(names.find(key, _STATE) for key in unread):
+        raise InputError(
+            f"a record cannot state a position, so {keys} would be ignored; "
+            "list the moves that lead to it in 'rounds'"
+        )
+    if unread:
+        warn(f"The position follows from the record's deal, rules and moves alone. Ignored: {keys}.")
 
 
 @dataclass(frozen=True)

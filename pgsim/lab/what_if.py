@@ -18,12 +18,12 @@ from pgsim.errors import IllegalMove, InputError
 from pgsim.files.values import as_list, blame, shown, whole
 from pgsim.lab.alternatives import Step, in_words, read_steps, take_step
 from pgsim.lab.finding import Finding, table_of
-from pgsim.lab.positions import Position
+from pgsim.lab.positions import Position, check_keys
 from pgsim.lab.what_if_report import AS_IT_STANDS, chances_table, chart, describe, position_table, sentences
 from pgsim.model.setup import setup_from_record
 from pgsim.model.strategy import DEFAULT
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
-from pgsim.records.files import Record, as_record, read_game, read_records
+from pgsim.records.files import Record, as_record, read_records
 from pgsim.records.replay import MAX_ROUNDS
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
@@ -61,6 +61,7 @@ def what_if(
     move, tried = whole(move, "move", 1, 10**6), _named(alternatives)
     found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
     with nullcontext() if isinstance(record, Mapping) else blame(record), _as_input_error():
+        check_keys(found)
         setup = setup_from_record(found).with_strategies(as_list(strategies))
         position = Position(found, setup, round, move)
         match, played = position.reach()
@@ -97,10 +98,7 @@ def _as_input_error() -> Iterator[None]:
 
 
 def _read(path: Path, game: int) -> Record:
-    records = (
-        [read_game(path)] if path.suffix.lower() == ".json" else (each for _, each in read_records(path))
-    )
-    for record in islice(records, whole(game, "game", 1, MAX_GAMES) - 1, None):
+    for _, record in islice(read_records(path), whole(game, "game", 1, MAX_GAMES) - 1, None):
         return record
     raise InputError(f"{path}: there is no game {game} in this file")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.files import names, sheets
-from pgsim.files.values import as_list, as_table, blame, number, whole
+from pgsim.files.values import Faults, as_list, as_table, number, whole
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
 from pgsim.model.frozen import FrozenDict
@@ -22,6 +22,7 @@ CITIES = sheets.Sheet(
         "longitude": ("lon", "long", "lng"),
     },
     required=2,
+    title="cities",
 )
 LINKS = sheets.Sheet(
     {
@@ -30,21 +31,25 @@ LINKS = sheets.Sheet(
         "cost": ("price", "connection cost"),
     },
     required=3,
+    title="links",
 )
 
 
 def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[sheets.Row]) -> Board:
     """A connected board, or an InputError that names the row at fault."""
-    region_of, sites = _read_cities(city_rows)
-    board = Board(name, _regions(region_of), (), FrozenDict(sites))
     costs: dict[tuple[str, str], int] = {}
-    for place, cells in link_rows:
-        with blame(place):
-            a, b = _ends(board, cells["from"], cells["to"])
-            cost = _cost(cells["cost"], a, b)
-            if costs.setdefault((a, b), cost) != cost:
-                raise InputError(f"the link from {a} to {b} is listed twice, at {costs[a, b]} and at {cost}")
-    return _with_links(board, costs)
+    with Faults() as faults:
+        region_of, sites = _read_cities(city_rows, faults)
+        regions = faults.read(_regions, {city: region for city, region in region_of.items() if region})
+        for place, cells in link_rows:
+            with faults.at(place):
+                a, b = _ends(region_of, cells["from"], cells["to"])
+                cost = _cost(cells["cost"], a, b)
+                if costs.setdefault((a, b), cost) != cost:
+                    raise InputError(
+                        f"the link from {a} to {b} is listed twice, at {costs[a, b]} and at {cost}"
+                    )
+    return _with_links(Board(name, regions, (), FrozenDict(sites)), costs)
 
 
 def region_rows(regions: object) -> list[sheets.Row]:
@@ -63,7 +68,7 @@ def change_links(board: Board, changes: object) -> Board:
     """
     costs = {(a, b): cost for a, b, cost in board.links}
     for start, end, cost in _changes(board, changes):
-        a, b = _ends(board, start, end)
+        a, b = _ends(board.cities, start, end)
         if cost == "" or not means_none(cost):  # a cost that was forgotten takes no link away
             costs[a, b] = _cost(cost, a, b)
         elif costs.pop((a, b), None) is None:
@@ -92,17 +97,20 @@ def _leaves(table: Mapping[Any, Any]) -> Iterator[tuple[list[str], object]]:
             yield [str(key)], value
 
 
-def _read_cities(rows: Iterable[sheets.Row]) -> tuple[dict[str, str], dict[str, tuple[float, float]]]:
+def _read_cities(
+    rows: Iterable[sheets.Row], faults: Faults
+) -> tuple[dict[str, str], dict[str, tuple[float, float]]]:
     """Each city's region as it was typed, and the sites that were given."""
     region_of: dict[str, str] = {}
     sites: dict[str, tuple[float, float]] = {}
     seen: set[str] = set()
     for place, cells in rows:
-        with blame(place):
+        with faults.at(place):
             city = names.new_name(cells["city"], "the city")
             if names.fold(city) in seen:
                 raise InputError(f"the city {city} is listed twice")
             seen.add(names.fold(city))
+            region_of[city] = ""  # so that its links are no further faults if its region is one
             region_of[city] = names.new_name(cells["region"], f"the region of {city}")
             if "latitude" in cells or "longitude" in cells:
                 sites[city] = _degrees(cells, "latitude", 90), _degrees(cells, "longitude", 180)
@@ -141,8 +149,8 @@ def _degrees(cells: Mapping[str, object], column: str, most: int) -> float:
     return number(cells.get(column, ""), column, -most, most)
 
 
-def _ends(board: Board, start: object, end: object) -> tuple[str, str]:
-    a, b = sorted(names.match(city, board.cities, "city") for city in (start, end))
+def _ends(cities: Iterable[str], start: object, end: object) -> tuple[str, str]:
+    a, b = sorted(names.match(city, cities, "city") for city in (start, end))
     if a == b:
         raise InputError(f"{a} is linked to itself")
     return a, b

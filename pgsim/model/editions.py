@@ -11,7 +11,7 @@ from pgsim.files import names
 from pgsim.files.values import as_list, as_text, blame
 from pgsim.model.library import EDITIONS, MAPS, check_like_depth
 from pgsim.model.maps import GameMap, load_map
-from pgsim.model.overlay import Layer, Values, key_path, overlay
+from pgsim.model.overlay import Layer, Values, entries, key_path, overlay
 from pgsim.model.rules import DEFINITIONS
 
 _OWN_KEYS = ("name", "description", "like", "map")
@@ -71,7 +71,7 @@ def load_edition(spec: object, folder: Path | None, depth: int = 0) -> Edition:
     check_like_depth(depth)
     if isinstance(spec, Mapping):
         return _own_edition(Layer(spec, "edition", folder), "own", depth)
-    path = EDITIONS.locate(entries[0] if len(entries := as_list(spec)) == 1 else spec, folder)
+    path = EDITIONS.locate(specs[0] if len(specs := as_list(spec)) == 1 else spec, folder)
     if EDITIONS.ships(path):
         return _shipped_edition(path.stem)
     return _own_edition(Layer(EDITIONS.read(path), str(path), path.parent), EDITIONS.name_of(path), depth)
@@ -81,8 +81,7 @@ def _own_edition(file: Layer, name: str, depth: int) -> Edition:
     with blame(file.origin):
         about = names.match_keys({k: v for k, v in file.typed.items() if names.find(k, _OWN_KEYS)}, _OWN_KEYS)
         rules = {key: value for key, value in file.typed.items() if not names.find(key, _OWN_KEYS)}
-        for key in rules:
-            key_path(key, (*_OWN_KEYS, *DEFINITIONS))
+        entries(rules, (*_OWN_KEYS, *DEFINITIONS))
         if "like" not in about:
             raise InputError(
                 f"an edition starts from another: add `like`, one of {', '.join(EDITIONS.names())}"

@@ -37,7 +37,9 @@ def read_header(record: Mapping[str, Any]) -> tuple[str, GameMap, dict[str, Any]
     if missing := [key for key in ("edition", "map", "players", "regions") if key not in record]:
         raise InputError(f"the record has no {missing[0]!r}")
     with blame("rules"):
-        rules = names.match_keys(as_table(record.get("rules") or {}, "the value"), DEFINITIONS, "rule")
+        rules = names.match_keys(
+            as_table(record.get("rules") or {}, "the value"), DEFINITIONS, "rule", "rules"
+        )
         if "plants" in rules:
             rules["plants"] = names.match(rules["plants"], DECKS.names(), "deck")
     return names.match(record["edition"], EDITIONS.names(), "edition"), _read_map(record), rules

@@ -1,13 +1,14 @@
 """Finds an edition, map, deck or strategy: among the shipped ones by name, or as the user's own file."""
 
 import os
+import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.files import names, sheets
+from pgsim.files import names
 from pgsim.files.text import read_toml
 
 DATA = Path(__file__).parent.parent / "data"
@@ -20,6 +21,7 @@ class Shelf:
 
     noun: str
     folder: Path
+    formats: str = "a TOML file"
 
     def names(self) -> tuple[str, ...]:
         """The shipped names, in alphabetical order."""
@@ -38,7 +40,7 @@ class Shelf:
             for candidate in (path, Path(f"{path}.toml")):
                 if spec.strip() and os.path.exists(candidate):  # noqa: PTH110 (never raises)
                     return candidate
-            if path.suffix.lower() in (".toml", *sheets.SUFFIXES) or "/" in spec:
+            if path.suffix or "/" in spec:
                 raise InputError(f"there is no {self.noun} file {str(path)!r}")
         return self.path(spec)
 
@@ -48,7 +50,7 @@ class Shelf:
 
     def read(self, path: Path) -> dict[str, Any]:
         """A TOML file's table, which the caller must not change. A shipped one is read only once."""
-        return _read_shipped(path) if self.ships(path) else read_toml(path)
+        return read_shipped(path) if self.ships(path) else read_toml(path, self.formats)
 
     def own_name(self, name: object) -> str:
         """The name of the user's own material, which never passes for a shipped one's."""
@@ -61,9 +63,9 @@ class Shelf:
 
 
 EDITIONS = Shelf("edition", DATA / "editions")
-MAPS = Shelf("map", DATA / "maps")
-DECKS = Shelf("deck", DATA / "plants")
-PRESETS = Shelf("strategy", DATA / "strategies")
+MAPS = Shelf("map", DATA / "maps", "a TOML file, a workbook (.xlsx) or CSV files of cities and links")
+DECKS = Shelf("deck", DATA / "plants", "a TOML file, a workbook (.xlsx) or a CSV file")
+PRESETS = Shelf("strategy", DATA / "strategies", "a TOML file or file.py:Class")
 
 
 def beside(spec: str | os.PathLike[str], folder: Path | None) -> Path:
@@ -91,4 +93,7 @@ def _shipped_names(folder: Path) -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in folder.glob("*.toml")))
 
 
-_read_shipped = cache(read_toml)
+@cache
+def read_shipped(path: Path) -> dict[str, Any]:
+    """One of the package's own TOML files, which the caller must not change."""
+    return tomllib.loads(path.read_text(encoding="utf-8"))

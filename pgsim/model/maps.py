@@ -1,4 +1,4 @@
-"""Maps: a board with the rules that go with it, from TOML or from CSV files of cities and links."""
+"""Maps: a board with the rules that go with it, from TOML, a workbook, or CSV files of cities and links."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.files import names, sheets
-from pgsim.files.values import as_list, as_table, as_text, blame, is_list, shown
+from pgsim.files.values import Faults, as_list, as_table, as_text, blame, is_list, shown
 from pgsim.model.board import Board
 from pgsim.model.boardfile import CITIES, LINKS, build_board, region_rows
 from pgsim.model.library import EDITIONS, MAPS, beside
@@ -48,10 +48,12 @@ def load_map(spec: object, folder: Path | None) -> GameMap:
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         return _from_sheets(beside("cities.csv", path), beside("links.csv", path))
     if _is_sheet(path):
-        if not _HALF.search(path.name):
+        halves = [beside(_HALF.sub(half, path.name), path.parent) for half in ("cities", "links")]
+        if path.suffix.lower() in sheets.WORKBOOKS and not all(half.exists() for half in halves):
+            return _from_sheets(path, path)
+        if not _HALF.search(path.name) and path.suffix.lower() not in sheets.WORKBOOKS:
             raise InputError(f'{path}: a map in CSV is two files; give map = ["cities.csv", "links.csv"]')
-        cities, links = (beside(_HALF.sub(half, path.name), path.parent) for half in ("cities", "links"))
-        return _from_sheets(cities, links)
+        return _from_sheets(*halves)
     return _shipped_map(path) if MAPS.ships(path) else _read_map(path)
 
 
@@ -60,7 +62,8 @@ def _is_sheet(spec: object) -> bool:
 
 
 def _from_sheets(cities: Path, links: Path) -> GameMap:
-    city_rows, link_rows = CITIES.read(cities), LINKS.read(links)
+    with Faults() as faults:
+        city_rows, link_rows = faults.read(CITIES.read, cities), faults.read(LINKS.read, links)
     name = _HALF.sub("", cities.stem).strip(" -_.") or cities.resolve().parent.name or "own"
     return GameMap(build_board(MAPS.name_of(Path(f"{name}.csv")), city_rows, link_rows))
 
@@ -75,31 +78,45 @@ _shipped_map = cache(_read_map)
 
 
 def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path | None) -> GameMap:
-    table = names.match_keys(typed, _KEYS)
-    if ("cities" in table) == ("regions" in table) or "links" not in table:
-        raise InputError("a map needs `links`, and either `cities` or `regions`")
-    cities = region_rows(table["regions"]) if "regions" in table else _rows(CITIES, table, "cities", folder)
-    name = MAPS.own_name(table["name"]) if "name" in table else name
-    general, by_edition = {}, {}
-    for key, value in as_table(table.get("rules", {}), "rules").items():
-        if edition := names.find(key, EDITIONS.names()):
-            by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
-            entries(value, DEFINITIONS)  # a misspelt key is refused even while another edition plays
+    with Faults() as faults:
+        faults.read(names.match_keys, typed, _KEYS)
+        # What a misspelt key holds is checked too, as what it probably is.
+        table = {names.nearest(key, _KEYS): value for key, value in typed.items()}
+        if "name" in table:
+            name = faults.read(MAPS.own_name, table["name"]) or name
+        board = faults.read(_board, table, name, folder)
+        description = faults.read(as_text, table.get("description", ""), "description")
+        sources = faults.read(as_text, table.get("sources", ""), "sources")
+        editions = [
+            faults.read(names.match, e, EDITIONS.names(), "edition")
+            for e in as_list(table.get("editions", []))
+        ]
+        general, by_edition = {}, {}
+        for key, value in as_table(table.get("rules", {}), "rules").items():
+            with faults.at():
+                if edition := names.find(key, EDITIONS.names()):
+                    by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
+                    entries(value, DEFINITIONS)  # a misspelt key is refused even while another edition plays
+                else:
+                    key_path(key, (*DEFINITIONS, *EDITIONS.names()))
+                    general[key] = value
+    return GameMap(board, description, sources, tuple(editions), Layer(general, origin, folder), by_edition)
+
+
+def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> Board:
+    with Faults() as faults:
+        if "links" not in table or not {"cities", "regions"} & table.keys():
+            faults.messages.append("a map needs `links`, and either `cities` or `regions`")
+        if "cities" in table and "regions" in table:
+            faults.messages.append("a map needs either `cities` or `regions`, not both; delete `regions`")
+        if "cities" in table:
+            cities = faults.read(_rows, CITIES, table, "cities", folder)
         else:
-            key_path(key, (*DEFINITIONS, *EDITIONS.names()))
-            general[key] = value
-    return GameMap(
-        board=build_board(name, cities, _rows(LINKS, table, "links", folder)),
-        description=as_text(table.get("description", ""), "description"),
-        sources=as_text(table.get("sources", ""), "sources"),
-        editions=tuple(
-            names.match(e, EDITIONS.names(), "edition") for e in as_list(table.get("editions", []))
-        ),
-        rules=Layer(general, origin, folder),
-        edition_rules=by_edition,
-    )
+            cities = faults.read(region_rows, table.get("regions", {}))
+        links = faults.read(_rows, LINKS, table, "links", folder)
+    return build_board(name, cities, links)
 
 
 def _rows(sheet: sheets.Sheet, table: Mapping[str, Any], key: str, folder: Path | None) -> list[sheets.Row]:
-    value = table[key]
+    value = table.get(key, [])
     return sheet.read(beside(value, folder)) if isinstance(value, str | Path) else sheet.rows(value, key)

@@ -1,7 +1,6 @@
 """Lays rules over each other: the edition's, then the map's, then the user's."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.text import MAX_NESTING
-from pgsim.files.values import blame, shown
+from pgsim.files.values import Faults, shown
 from pgsim.model.plants import FIGURES, FUELS
 from pgsim.model.readers import MARKET_TABLES, STEPS, Context
 from pgsim.model.rules import DEFINITIONS
@@ -31,20 +30,23 @@ class Layer:
 def overlay(values: Values, layer: Layer, players: int, fuels: tuple[str, ...]) -> Values:
     """The values with a layer on top."""
     merged = dict(values)
-    with blame(layer.origin) if layer.origin else nullcontext():
+    with Faults() as faults, faults.at(layer.origin):
         for key, typed in entries(layer.typed, DEFINITIONS):
-            context = Context(key, players, fuels, layer.folder)
-            merged[key] = DEFINITIONS[key].reader.read(typed, merged.get(key), context)
+            with faults.at(layer.origin):
+                context = Context(key, players, fuels, layer.folder)
+                merged[key] = DEFINITIONS[key].reader.read(typed, merged.get(key), context)
     return merged
 
 
 def entries(table: Mapping[Any, Any], allowed: Iterable[str]) -> list[tuple[str, Any]]:
     """A table's keys and values, with "a.b" = 1 as ("a", {"b": 1}). Later ones win."""
     choices, paths = list(allowed), dict[tuple[str, ...], Any]()
-    for key, value in table.items():
-        if (path := key_path(key, choices)) in paths:
-            raise InputError(f"key {'.'.join(path)!r} is given twice")
-        paths[path] = value
+    with Faults() as faults:
+        for key, value in table.items():
+            with faults.at():
+                if (path := key_path(key, choices)) in paths:
+                    raise InputError(f"key {'.'.join(path)!r} is given twice")
+                paths[path] = value
     return [(path[0], _nested(path[1:], paths[path])) for path in paths]
 
 
@@ -53,7 +55,7 @@ def key_path(key: object, allowed: Iterable[str]) -> tuple[str, ...]:
     head, *parts = key.split(".") if isinstance(key, str) else [key]
     if len(parts) > MAX_NESTING:
         raise InputError(f"the key {shown(key)} is nested deeper than the limit of {MAX_NESTING}")
-    first = names.match(head, allowed, "key")
+    first = names.match(head, allowed, "key", "rules")
     unquoted = [str(part).strip("\"'") for part in parts]
     if first not in DEFINITIONS:
         return first, *unquoted

@@ -1,4 +1,4 @@
-"""Power plants, and decks of them from TOML or CSV."""
+"""Power plants, and decks of them from TOML, CSV or a workbook."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.files import names, sheets
-from pgsim.files.values import as_list, as_table, blame, is_list, shown, whole
+from pgsim.files.values import Faults, as_list, as_table, blame, is_list, shown, whole
 from pgsim.model import limits
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.library import DECKS
@@ -26,6 +26,7 @@ SHEET = sheets.Sheet(
         "powers": ("power", "powered", "cities", "output"),
     },
     required=4,
+    title="plants",
 )
 
 PlantChanges = Mapping[int, Mapping[str, Any]]  # by number, any of the figures
@@ -112,15 +113,16 @@ def _rows(value: object) -> list[sheets.Row]:
 
 def _deck(rows: Iterable[sheets.Row]) -> tuple[Plant, ...]:
     plants: dict[int, Plant] = {}
-    for place, cells in rows:
-        with blame(place):
-            number = plant_number(cells["number"])
-            if number in plants:
-                raise InputError(f"plant {number} is listed twice")
-            figures = {figure: cells[figure] for figure in FIGURES}
-            if figures["burns"] in ("", "-") and names.find(figures["fuel"], FUEL_FREE):
-                figures["burns"] = 0
-            plants[number] = _plant(number, _read_figures(figures))
+    with Faults() as faults:
+        for place, cells in rows:
+            with faults.at(place):
+                number = plant_number(cells["number"])
+                if number in plants:
+                    raise InputError(f"plant {number} is listed twice")
+                figures = {figure: cells[figure] for figure in FIGURES}
+                if figures["burns"] in ("", "-") and names.find(figures["fuel"], FUEL_FREE):
+                    figures["burns"] = 0
+                plants[number] = _plant(number, _read_figures(figures))
     if not plants:
         raise InputError("the deck has no plants")
     return tuple(plants[number] for number in sorted(plants))
@@ -128,6 +130,7 @@ def _deck(rows: Iterable[sheets.Row]) -> tuple[Plant, ...]:
 
 def _read_figures(value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
+        value = value.split(",") if isinstance(value, str) else value
         if len(as_list(value)) != len(FIGURES):
             raise InputError(f"give [fuel, burns, powers] or a table of some of them, not {shown(value)}")
         value = dict(zip(FIGURES, as_list(value), strict=True))

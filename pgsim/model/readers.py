@@ -11,10 +11,11 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.files import names, values
-from pgsim.files.values import as_list, blame, is_list, shown
+from pgsim.files.values import as_list, blame, is_list, shown, split_numbers
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.limits import MAX_FUEL_PLACES, MAX_PRICE, MAX_TOKENS, MIN_PLAYERS, PLAYER_COUNTS
 from pgsim.model.plants import load_deck, plant_number, read_changes
+from pgsim.notices import warn
 
 STEPS = ("step1", "step2", "step3")
 
@@ -53,13 +54,21 @@ SWITCH = Reader("true or false", lambda value, _, at: values.flag(value, at.key)
 
 def whole(low: int, high: int) -> Reader:
     """One whole number."""
-    return Reader(f"{low:,} to {high:,}", lambda value, _, at: values.whole(value, at.key, low, high))
+    return Reader(f"{low:,} to {high:,}", lambda value, old, at: _whole(value, old, at, low, high))
+
+
+def _whole(value: Any, old: Any, at: Context, low: int, high: int) -> int:
+    new = values.whole(value, at.key, low, high)
+    if old and isinstance(value, str) and value.strip().startswith("+"):
+        warn(f"{at.key} = +{new} sets it to {new}. To add {new} to the usual {old}, write {old + new}.")
+    return new
 
 
 def by_players(entry: Reader, is_one: Callable[[Any], bool] | None = None) -> Reader:
     """One value for every player count, a list of five, or a table of some counts."""
 
     def read(value: Any, old: Any, at: Context) -> Any:
+        value = split_numbers(value)
         if is_one(value) if is_one else not (is_list(value) or isinstance(value, Mapping)):
             return entry.read(value, old, at)
         if isinstance(value, Mapping):
@@ -82,7 +91,7 @@ def numbers(shortest: int, longest: int, low: int, high: int, first: int = 1) ->
 
     def read(value: Any, old: Any, at: Context) -> tuple[int, ...]:
         if not isinstance(value, Mapping):
-            if not shortest <= len(typed := as_list(value)) <= longest:
+            if not shortest <= len(typed := as_list(split_numbers(value))) <= longest:
                 raise InputError(f"{at.key} must be a list of {count} numbers, not {shown(value)}")
             return tuple(values.whole(item, f"each of {at.key}", low, high) for item in typed)
         entries = list(old or ())
@@ -90,7 +99,7 @@ def numbers(shortest: int, longest: int, low: int, high: int, first: int = 1) ->
         for key, item in value.items():
             index = values.whole(key, f"a place in {at.key}", first, last) - first
             entries += [0] * (index + 1 - len(entries))
-            entries[index] = values.whole(item, at.inside(index + first).key, low, high)
+            entries[index] = _whole(item, entries[index], at.inside(index + first), low, high)
         return read(entries, old, at)
 
     return Reader(f"{count} numbers, each {low:,} to {high:,}", read)
@@ -118,21 +127,23 @@ def choice(*options: str) -> Reader:
 
 
 def subset(options: Sequence[str]) -> Reader:
-    """Any of a few names, kept in the order of `options`."""
+    """Any of a few names, or "all", kept in the order of `options`."""
 
     def read(value: Any, _: Any, at: Context) -> tuple[str, ...]:
         typed = [] if means_none(value) else name_list(value)
+        if len(typed) == 1 and names.find(typed[0], ["all"]):
+            return tuple(options)
         chosen = _distinct([_name(item, options, at) for item in typed], at)
         return tuple(option for option in options if option in chosen)
 
-    return Reader(f"any of {', '.join(options)}", read)
+    return Reader(f"any of {', '.join(options)}; or all", read)
 
 
 def cards(most: int) -> Reader:
     """Plants by number, in the order given."""
 
     def read(value: Any, _: Any, at: Context) -> tuple[int, ...]:
-        typed = [] if means_none(value) else as_list(value)
+        typed = [] if means_none(value) else as_list(split_numbers(value))
         if len(typed) > most:
             raise InputError(f"{at.key} lists {len(typed)} plants, more than the limit of {most}")
         return _distinct([plant_number(item, f"each of {at.key}") for item in typed], at)
@@ -141,11 +152,18 @@ def cards(most: int) -> Reader:
 
 
 def optional(entry: Reader) -> Reader:
-    """A value, or false for none."""
-    return Reader(
-        f"{entry.allowed}; or false",
-        lambda value, old, at: None if means_none(value) else entry.read(value, old, at),
-    )
+    """A value, false for none, or true for the one that the game has."""
+
+    def read(value: Any, old: Any, at: Context) -> Any:
+        if not names.find(value, ("true", "yes", "on")):
+            return None if means_none(value) else entry.read(value, old, at)
+        if old is None:
+            raise InputError(
+                f"{at.key} = true keeps the map's own, but this map has none; give {entry.allowed}"
+            )
+        return old
+
+    return Reader(f"{entry.allowed}; or false", read)
 
 
 def name_list(value: object) -> list[Any]:
@@ -230,7 +248,7 @@ REFILL = by_fuel(by_players(Reader(f"a row of {_STEP_ROW.allowed}", _read_steps)
 MARKET_TABLES = {"prices": PRICES, "start_fuel": TOKENS, "refill": REFILL}
 MARKET = Reader("a table of prices, start_fuel and refill", _read_market)
 HYBRID = Reader("two fuels", _read_hybrid)
-DECK = Reader("a shipped deck, or a TOML or CSV file", _read_deck)
+DECK = Reader("a shipped deck, or a TOML, CSV or .xlsx file", _read_deck)
 PLANT_CHANGES = Reader("by number: [fuel, burns, powers], or some of them by name", _read_plant_changes)
 # Places are matched against the board later, when it is known.
 CITY = Reader("a city", lambda value, _, at: names.new_name(value, at.key))

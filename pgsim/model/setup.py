@@ -1,5 +1,7 @@
 """A Setup is everything that fixes a game but its seed. Whatever cannot be played is refused here."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +16,7 @@ from pgsim.model.boardfile import change_links
 from pgsim.model.contrast import contrast
 from pgsim.model.editions import Edition, load_edition
 from pgsim.model.frozen import thaw
+from pgsim.model.library import beside
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.maps import GameMap, load_map
 from pgsim.model.namesakes import named_by_file
@@ -28,7 +31,7 @@ DEFAULT_PLAYERS = 4
 
 GAME_KEYS = {
     "edition": "A shipped edition, or a TOML file that starts from one",
-    "map": "A shipped map, a TOML file, or CSV files of cities and links",
+    "map": "A shipped map, a TOML file, a workbook, or CSV files of cities and links",
     "players": f"How many play, {MIN_PLAYERS} to {MAX_PLAYERS}",
     "strategies": "One strategy for all seats, or one for each",
     "zone": "The regions to play in; without it, each deal draws a valid zone",
@@ -96,7 +99,7 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
     for changes in typed.get("links", []):
         with blame("links"):
             game_map = replace(game_map, board=change_links(game_map.board, changes))
-    players = _players(typed.get("players", [DEFAULT_PLAYERS])[-1])
+    players = player_count(typed.get("players", [DEFAULT_PLAYERS])[-1])
     named = typed.get("zone", [None])[-1]
     zone = (
         None
@@ -117,7 +120,7 @@ def setup_from_record(record: Mapping[str, Any]) -> Setup:
     if not zone:
         raise InputError("the record names no regions")
     game = _game(
-        load_edition(edition, None), game_map, _players(record["players"]), Layer(rules, "rules"), zone
+        load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
     )
     return game.with_strategies(["robot"])
 
@@ -144,7 +147,13 @@ def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: z
     return Setup(edition.name, board.name, players, rules, board, plants, valid, (), edition.base)
 
 
-def _players(value: object) -> int:
+def player_count(value: object) -> int:
+    """How many play. Whoever asks for several counts is told how."""
+    if re.fullmatch(r"all|\[?[2-6](\s*(-|–|\.\.|to|,)\s*[2-6])+\]?", str(value).strip()):
+        raise InputError(
+            f"players is one number, not {value}. For several, run a study (see `pgsim new`) "
+            "that has players = [3, 4, 5, 6] under [across]"
+        )
     return whole(value, "players", MIN_PLAYERS, MAX_PLAYERS)
 
 
@@ -178,7 +187,17 @@ def _strategies(parts: Sequence[Any], players: int, folder: Path | None) -> tupl
     return seats
 
 
+def _split(spec: object, folder: Path | None) -> Sequence[object]:
+    """Commas part strategies, unless they are in the name of a file."""
+    if not isinstance(spec, str) or "," not in spec:
+        return [spec]
+    files = (spec, f"{spec}.toml", spec.rpartition(":")[0] or spec)
+    is_file = any(os.path.exists(beside(file, folder)) for file in files)  # noqa: PTH110 (never raises)
+    return [spec] if is_file else [part.strip() for part in spec.split(",")]
+
+
 def _seat(specs: Sequence[object], players: int, folder: Path | None) -> tuple[Strategy, ...]:
+    specs = [part for spec in specs for part in _split(spec, folder)]
     if len(specs) not in (1, players):
         raise InputError(
             f"strategies: give one for all seats or one for each of the {players}, not {len(specs)}"

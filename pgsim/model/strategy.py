@@ -12,10 +12,10 @@ import tomli_w
 
 from pgsim.errors import InputError
 from pgsim.files import names
-from pgsim.files.text import read_toml, write_text
-from pgsim.files.values import as_table, as_text, blame, check_format, whole
+from pgsim.files.text import write_text
+from pgsim.files.values import Faults, as_table, as_text, blame, check_format, whole
 from pgsim.model.frozen import FrozenDict
-from pgsim.model.library import DATA, PRESETS, beside, check_like_depth
+from pgsim.model.library import DATA, PRESETS, beside, check_like_depth, read_shipped
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.python_player import PythonPlayer
 
@@ -74,7 +74,7 @@ class Strategy:
 @cache
 def parameters() -> Mapping[str, Parameter]:
     """Every parameter, by name."""
-    tables = read_toml(DATA / "parameters.toml")
+    tables = read_shipped(DATA / "parameters.toml")
     return FrozenDict({name: Parameter(name, **table) for name, table in tables.items()})
 
 
@@ -163,9 +163,9 @@ def _from_table(
 
 def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -> dict[str, Any]:
     """The parameters that a table sets for this player count. Those for other counts are checked too."""
-    for key in loose:
-        names.match(key, (*_KEYS, *parameters()), "key or parameter")
-    changes, listed = _values(loose), _values(as_table(table.get("parameters", {}), "parameters"))
+    with Faults() as faults:
+        changes = faults.read(_values, loose, _KEYS)
+        listed = _values(as_table(table.get("parameters", {}), "parameters"))
     if both := changes.keys() & listed.keys():
         raise InputError(f"parameter {min(both)!r} is given twice")
     changes |= listed
@@ -179,7 +179,13 @@ def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -
     return changes
 
 
-def _values(table: Mapping[Any, Any]) -> dict[str, int]:
-    known = parameters() if table else {}
-    typed = names.match_keys(table, known, "parameter")
-    return {name: whole(value, name, known[name].low, known[name].high) for name, value in typed.items()}
+def _values(table: Mapping[Any, Any], other_keys: tuple[str, ...] = ()) -> dict[str, int]:
+    known, values = parameters() if table else {}, dict[str, int]()
+    with Faults() as faults:
+        for key, value in table.items():
+            with faults.at():
+                what = "key or parameter" if other_keys else "parameter"
+                if (name := names.match(key, (*known, *other_keys), what, "parameters")) in values:
+                    raise InputError(f"parameter {name!r} is given twice")
+                values[name] = whole(value, name, known[name].low, known[name].high)
+    return values

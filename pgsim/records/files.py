@@ -2,38 +2,43 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pgsim.core.simulator import RECORD_FORMAT
 from pgsim.errors import InputError
 from pgsim.files.disk import replacing
-from pgsim.files.text import open_lines, read_text
-from pgsim.files.values import as_table, blame, check_format, shown
+from pgsim.files.text import MAX_LINE_LENGTH, open_lines
+from pgsim.files.values import as_list, as_table, blame, check_format
 from pgsim.records.spelling import respelled
 
 Record = Mapping[str, Any]
 
+_NOT_SPACE = re.compile(r"\S")
+
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """Each game of a file, with its line number. Blank lines and code fences are passed over."""
-    found = False
-    for number, line in open_lines(path):
-        if line.strip() and not line.startswith("```"):
-            found = True
-            with blame(f"{path}, line {number}"):
-                record = _parsed_line(line)
-            yield number, record
-    if not found:
+    """Each game of a file, with the line on which it starts: one game a line, or games on many lines."""
+    lines = ((number, "" if line.startswith("```") else line) for number, line in open_lines(path))
+    first = next((entry for entry in lines if entry[1].strip()), None)
+    if first is None:
         raise InputError(f"{path}: there is no game in this file")
-
-
-def read_game(path: Path) -> Record:
-    """A file that is one game, on any number of lines."""
-    text = read_text(path)
-    with blame(path):
-        return _parsed(text, "not one game in valid JSON ({0.msg}, line {0.lineno}, column {0.colno})")
+    if _is_json(first[1]):
+        for number, line in chain([first], lines):
+            yield from _games(path, number, line)
+        return
+    text, length = [], 0
+    for _, line in chain([first], lines):
+        text.append(line)
+        if (length := length + len(line) + 1) > MAX_LINE_LENGTH:
+            raise InputError(
+                f"{path}, line {first[0]}: not a whole game in valid JSON, which each line must be "
+                f"in a file of more than {MAX_LINE_LENGTH:,} characters"
+            )
+    yield from _games(path, first[0], "\n".join(text))
 
 
 def as_record(typed: object) -> Record:
@@ -43,21 +48,33 @@ def as_record(typed: object) -> Record:
     return record
 
 
-def _parsed_line(line: str) -> Record:
-    if not line.lstrip().startswith("{"):
-        raise InputError(f"each line is one game, a JSON object that starts with {{, not {shown(line)}")
-    return _parsed(line, "not valid JSON ({0.msg}, column {0.colno}); each game is one line")
-
-
-def _parsed(text: str, if_invalid: str) -> Record:
+def _is_json(line: str) -> bool:
     try:
-        return as_record(json.loads(text))
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        raise InputError(if_invalid.format(error)) from None
+        json.loads(line)
     except (RecursionError, ValueError):
-        raise InputError("a list is nested too deeply, or a number is too long") from None
+        return False
+    return True
+
+
+def _games(path: Path, first_line: int, text: str) -> Iterator[tuple[int, Record]]:
+    """The games in JSON values that follow each other, each a game or a list of games."""
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        line = first_line + text.count("\n", 0, start.start())
+        try:
+            value, end = json.JSONDecoder().raw_decode(text, start.start())
+            with blame(f"{path}, line {line}"):
+                games = [as_record(game) for game in as_list(value) or [value]]
+        except InputError:
+            raise
+        except json.JSONDecodeError as error:
+            place = f"{path}, line {first_line + error.lineno - 1}"
+            raise InputError(f"{place}: not valid JSON ({error.msg}, column {error.colno})") from None
+        except (RecursionError, ValueError):
+            raise InputError(
+                f"{path}, line {line}: a list is nested too deeply, or a number is too long"
+            ) from None
+        yield from ((line, game) for game in games)
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:

@@ -8,14 +8,14 @@ from pgsim.files import names
 from pgsim.files.values import as_list, whole
 
 _LISTS = ("order", "robots", "market", "deck", "reshuffled")
-_KEYS = ("format", "edition", "map", "players", "rules", "board", "regions", *_LISTS, "rounds", "result")
+KEYS = ("format", "edition", "map", "players", "rules", "board", "regions", *_LISTS, "rounds", "result")
 _CITY_VERBS = ("build", "trust")  # a city may be named "007"
 _LARGEST = 10**9
 
 
 def respelled(typed: dict[str, Any]) -> dict[str, Any]:
     """With keys in lower case, 4 for "4" and 4.0, and a list where a single value stands for one."""
-    record = {names.find(key, _KEYS) or key: value for key, value in typed.items()}
+    record = {names.find(key, KEYS) or key: value for key, value in typed.items()}
     for key in _LISTS:
         if record.get(key) is not None:
             record[key] = as_list(_plain(record[key]))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pgsim.errors import InputError
 from pgsim.files.names import fold
 from pgsim.files.values import is_list, whole
+from pgsim.model.readers import STEPS, means_none
 from pgsim.model.setup import Setup
 from pgsim.study.sections import one_line
 
@@ -30,6 +31,17 @@ def label(key: str, written: object, setup: Setup) -> Label | None:
 def zone_label(regions: Sequence[str]) -> str:
     """A zone as results name it."""
     return ", ".join(regions)
+
+
+def may_be_one_list(key: str, values: Sequence[object], setup: Setup) -> bool:
+    """Whether the values of a varied key read just as well as one value of it, which is a list."""
+    if len(values) < 2 or any(
+        is_list(v) or isinstance(v, Mapping) or means_none(v) or "," in str(v) for v in values
+    ):
+        return False
+    if "refill" in key.split(".") and len(values) != len(STEPS):
+        return False
+    return key == "promos" or isinstance(_played(key, setup), tuple)
 
 
 def _played(key: str, setup: Setup) -> object:

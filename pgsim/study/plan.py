@@ -1,5 +1,6 @@
 """A study's cells: every combination of what it varies, each resolved to a game that can be played."""
 
+import json
 import math
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -11,7 +12,8 @@ from pgsim.files.values import blame
 from pgsim.model.editions import load_edition
 from pgsim.model.maps import load_map
 from pgsim.model.setup import DEFAULT_EDITION, Setup, resolve_setup
-from pgsim.study.labels import Label, distinct, label, of_one_type
+from pgsim.notices import warn
+from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type
 from pgsim.study.limits import MAX_CELLS, MAX_GAMES
 from pgsim.study.seating import Seating
 from pgsim.study.sections import STRATEGY_PREFIX, covers, one_line
@@ -54,6 +56,14 @@ def plan(study: Study) -> list[Cell]:
         setups = [_setup(study, {key: axes[key][at] for key, at in pick.items()}, seating) for pick in picks]
         seating.check_all_used()
         columns = _columns(study, picks, setups)
+    for key, values in (study.across | study.compare).items():
+        if may_be_one_list(key, values, setups[0]):
+            written = json.dumps(values, default=str)
+            kind = "arms" if key in study.compare else "settings"
+            warn(
+                f"{key} = {written} is played as {len(values)} {kind}, each with one of these. "
+                f"If it is meant as one value, write {key} = [{written}], and the other values beside it."
+            )
     arms = math.prod(len(axes[key]) for key in compared_keys(study))
     cells = []
     for index, setup in enumerate(setups):

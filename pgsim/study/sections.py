@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pgsim.errors import InputError
 from pgsim.files.names import fold, match, new_name
-from pgsim.files.values import as_list, as_table, is_list, number
+from pgsim.files.values import Faults, as_list, as_table, is_list, number
 from pgsim.model.setup import canonical_key
 from pgsim.model.strategy import parameters
 
@@ -51,10 +51,10 @@ def _once_each(pairs: Iterable[tuple[str, Value]], what: str) -> dict[str, Value
     return found
 
 
-def top_level(settings: Mapping[str, object]) -> dict[str, object]:
+def top_level(settings: Mapping[str, object], faults: Faults) -> dict[str, object]:
     """The study's own keys under their proper names. None is the same as not given."""
-    given = ((_study_key(key), value) for key, value in settings.items() if value is not None)
-    return _once_each(given, "The study")
+    given = [(faults.read(_study_key, key), value) for key, value in settings.items() if value is not None]
+    return _once_each(((key, value) for key, value in given if key), "The study")
 
 
 def _study_key(key: str) -> str:
@@ -74,7 +74,9 @@ def _game_key(key: str, what: str) -> str:
     head, dot, rest = key.partition(".")
     if dot and fold(head) == "strategies":
         name, dot, parameter = rest.rpartition(".")
-        return f"{STRATEGY_PREFIX}{name.strip()}{dot}{match(parameter, parameters(), 'parameter')}"
+        return (
+            f"{STRATEGY_PREFIX}{name.strip()}{dot}{match(parameter, parameters(), 'parameter', 'parameters')}"
+        )
     try:
         return canonical_key(key)
     except InputError as unknown:
@@ -107,7 +109,9 @@ def covers(key: str, other: str) -> bool:
 
 def game(value: object, what: str) -> dict[str, object]:
     """Settings of the game, by their canonical dotted keys."""
-    return _once_each(((_game_key(key, what), item) for key, item in _dotted(table(value, what))), what)
+    with Faults() as faults:
+        given = [(faults.read(_game_key, key, what), item) for key, item in _dotted(table(value, what))]
+    return _once_each(given, what)
 
 
 def sweep(value: object, what: str) -> dict[str, list[object]]:
@@ -131,7 +135,10 @@ def _named(value: object, what: str) -> Iterator[tuple[str, dict[str, object]]]:
 
 def arms(value: object) -> dict[str, dict[str, object]]:
     """Each named arm's settings."""
-    named = ((name, game(rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]"))
+    with Faults() as faults:
+        named = [
+            (name, faults.read(game, rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]")
+        ]
     return _once_each(named, "[[arms]]")
 
 

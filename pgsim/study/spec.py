@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.files.text import read_toml
-from pgsim.files.values import as_text, blame, flag, whole
+from pgsim.files.values import Faults, as_text, blame, flag, whole
 from pgsim.study import sections
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.shipped import find_study
@@ -31,7 +31,8 @@ class Study:
 
     def __init__(self, source: "str | os.PathLike[str] | Study | None" = None, /, **settings: object) -> None:
         self._origin: str | None = None
-        self._changes = sections.top_level(settings)
+        with Faults() as faults:
+            self._changes = sections.top_level(settings, faults)
         self._written: dict[str, object] = {}
         self.source: Path | None = None
         self.folder = Path.cwd()
@@ -43,31 +44,35 @@ class Study:
             self._origin = os.fspath(source)
             self.source = find_study(source)
             self.folder = self.source.resolve().parent
-            written = read_toml(self.source)
-            with self.naming_file():
-                self._written = sections.top_level(written)
+            self._written = read_toml(self.source)
         elif source is not None:
             raise InputError("A study is a file, a shipped study's name, or a Study made from keywords.")
         self.name = self.source.stem if self.source else "study"
         with self.naming_file():
-            self._read(self._written | self._changes)
+            with Faults() as faults:
+                self._written = sections.top_level(self._written, faults)
+                self._read(self._written | self._changes, faults)
+            self._check()
 
-    def _read(self, settings: Mapping[str, object]) -> None:
-        self.title = as_text(settings.get("title", ""), "title") or self.name
-        self.description = as_text(settings.get("description", ""), "description")
-        self.games = whole(settings["games"], "games", 1, MAX_GAMES) if "games" in settings else None
-        self.seed = whole(settings.get("seed", 1), "seed", 0, MAX_SEED)
-        self.detail = whole(settings.get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
-        self.retune = _tuning_games(settings.get("retune", False))
-        self.precision = sections.precision(settings["precision"]) if "precision" in settings else None
-        self.smallest_effects = sections.sizes(settings.get("smallest_effects", {}), "smallest_effects")
-        self.game = sections.game(settings.get("game", {}), "[game]")
-        self.compare = sections.sweep(settings.get("compare", {}), "[compare]")
-        self.across = sections.sweep(settings.get("across", {}), "[across]")
-        self.arms = sections.arms(settings.get("arms", []))
-        self.strategies = sections.strategies(settings.get("strategies", {}))
-        self.populations = sections.populations(settings.get("populations", {}))
-        self.balance = sections.table(settings.get("balance", {}), "[balance]")
+    def _read(self, settings: Mapping[str, object], faults: Faults) -> None:
+        read, get = faults.read, settings.get
+        self.title = read(as_text, get("title", ""), "title") or self.name
+        self.description = read(as_text, get("description", ""), "description")
+        self.games = read(whole, get("games"), "games", 1, MAX_GAMES) if "games" in settings else None
+        self.seed = read(whole, get("seed", 1), "seed", 0, MAX_SEED)
+        self.detail = read(whole, get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
+        self.retune = read(_tuning_games, get("retune", False))
+        self.precision = read(sections.precision, get("precision")) if "precision" in settings else None
+        self.smallest_effects = read(sections.sizes, get("smallest_effects", {}), "smallest_effects")
+        self.game = read(sections.game, get("game", {}), "[game]")
+        self.compare = read(sections.sweep, get("compare", {}), "[compare]")
+        self.across = read(sections.sweep, get("across", {}), "[across]")
+        self.arms = read(sections.arms, get("arms", []))
+        self.strategies = read(sections.strategies, get("strategies", {}))
+        self.populations = read(sections.populations, get("populations", {}))
+        self.balance = read(sections.table, get("balance", {}), "[balance]")
+
+    def _check(self) -> None:
         self._check_each_key_is_set_once()
         if self.games is None and self.precision is None and not self.balance:
             raise InputError(

@@ -4,6 +4,9 @@ import pytest
 
 from pgsim.errors import InputError, PgsimError
 from pgsim.files import text
+from pgsim.model.export import map_sheets
+from pgsim.model.library import MAPS
+from pgsim.notices import PgsimWarning
 
 CLEAN = 'city = "Köln"\nmap = "Québec"\n'
 SAVED = {
@@ -15,7 +18,7 @@ SAVED = {
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "utf-32": CLEAN.encode("utf-32"),
-    "Windows-1252": CLEAN.encode("cp1252"),
+    "ctrl-z": CLEAN.encode() + b"\x1a",
 }
 
 
@@ -24,6 +27,7 @@ def file(tmp_path):
     return tmp_path / "mes règles.toml"
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("form", SAVED)
 def test_every_encoding_reads_as_the_clean_file(file, form):
     file.write_bytes(SAVED[form])
@@ -32,6 +36,37 @@ def test_every_encoding_reads_as_the_clean_file(file, form):
     assert list(text.open_lines(file)) == lines
     file.write_bytes(gzip.compress(SAVED[form]))
     assert list(text.open_lines(file)) == lines
+
+
+@pytest.mark.parametrize(
+    ("cities", "encoding", "noted"),
+    [
+        ("Münster Köln Lübeck Düsseldorf", "mac-roman", "MacRoman"),
+        ("Łódź Kraków Gdańsk Wrocław", "cp1250", "Windows-1250"),
+        ("Tromsø Bodø Ålesund Oslo", "cp1252", "Windows-1252"),
+        ("Москва Казань Самара Омск", "cp1251", "Windows-1251"),
+        ("서울 부산 대구 인천", "cp949", "CP949"),
+    ],
+)
+def test_a_file_that_is_not_unicode_is_read_with_a_note(file, cities, encoding, noted):
+    clean = "city,region\n" + "".join(f"{city},red\n" for city in cities.split())
+    file.write_bytes(clean.encode(encoding))
+    with pytest.warns(PgsimWarning, match=f"mes règles.toml is not Unicode, and was read as {noted}"):
+        assert text.read_text(file) == clean
+
+
+@pytest.mark.filterwarnings("ignore::pgsim.notices.PgsimWarning")
+@pytest.mark.parametrize("name", MAPS.names())
+def test_every_shipped_map_survives_windows_1252(file, name):
+    for clean in (MAPS.path(name).read_text("utf-8"), *map_sheets(name).values()):
+        saved = clean.encode("cp1252", "ignore")
+        file.write_bytes(saved)
+        assert text.read_text(file) == saved.decode("cp1252")
+
+
+def test_accents_may_first_appear_late_in_a_long_file(file):
+    file.write_bytes((b"x" * 999_999 + b"\n") * 6 + "Köln".encode())
+    assert list(text.open_lines(file))[-1] == (7, "Köln")
 
 
 @pytest.mark.parametrize(

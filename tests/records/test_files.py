@@ -58,7 +58,9 @@ def test_a_write_that_fails_leaves_the_old_file(records, tmp_path):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
+        lambda text: "\n".join(json.dumps(json.loads(line), indent=1) for line in text.splitlines()),
+        lambda text: json.dumps(list(map(json.loads, text.splitlines())), indent=1),
+        lambda text: json.dumps(list(map(json.loads, text.splitlines()))),
         lambda text: gzip.compress(text.encode("utf-8-sig")),
         lambda text: "\n \n" + text.replace("\n", "\n\n"),
         str.rstrip,
@@ -71,6 +73,13 @@ def test_a_write_that_fails_leaves_the_old_file(records, tmp_path):
 )
 def test_files_as_people_save_them(saved, replay):
     assert replay(saved(SAMPLE.read_text(encoding="utf-8"))) == PASSED
+
+
+def test_records_that_are_not_unicode_are_read_with_a_note(replay):
+    status, output, note = replay(SAMPLE.read_text(encoding="utf-8").encode("cp1252"))
+    assert (status, output) == PASSED[:2]
+    assert note.count("\n") == 1
+    assert "games.jsonl is not Unicode, and was read as Windows-1252" in note
 
 
 def test_a_fault_is_named_by_line_game_round_and_move_and_the_other_games_still_count(records, replay):
@@ -99,7 +108,7 @@ def test_only_the_first_faults_are_listed(replay):
         ('{"format": 2}', "line 1: this is record format 2, and this pgsim reads up to 1"),
         ('{"format": "new"}', "format must be a whole number"),
         ('{"edition": "recharged"', "line 1: not valid JSON"),
-        ("[\n{},\n]", "line 1: each line is one game, a JSON object"),
+        ("[\n{},\n]", "line 3: not valid JSON"),
         ('{"deck": ' + "[" * 100_000, "nested too deeply"),
         ('{"players": ' + "9" * 5000, "number is too long"),
         (" " * 5_000_001, "longer than the limit"),
