@@ -44,6 +44,7 @@ class Search:
     spread: int = SPREAD
     fewest: int = FIRST_FORKS
     rows: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema={"deal": int, **COLUMNS}))
+    at_number: list[pl.DataFrame] = field(default_factory=list)  # these forks hold at any centre
 
     def _by_deal(self) -> tuple[np.ndarray, np.ndarray]:
         """The gain at the centre, and what each Elektro takes off it, summed over each deal's forks."""
@@ -134,3 +135,4 @@ def _wave(experiment: Experiment, searches: dict[Lot, Search], wanted: dict[Lot,
     for (plant, stage), part in rows.group_by("plant", "stage"):
         search = searches[plant, stage]
         search.rows = pl.concat([search.rows, part])
+        search.at_number.append(part.drop_nulls("at_number"))

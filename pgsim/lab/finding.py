@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 
 from pgsim.analysis.intervals import FEWEST_DEALS
 from pgsim.analysis.metric import SHARE
-from pgsim.analysis.verdicts import TOO_FEW
 from pgsim.model.setup import Setup
 from pgsim.report import wording
 from pgsim.report.console import new_console, print_sentences, print_table
@@ -84,7 +83,9 @@ def gain(row: wording.Row | None) -> str:
     """A gain in win share for a table's cell, in percentage points."""
     if row is None:
         return wording.MISSING
-    return TOO_FEW if row["low"] is None else wording.plus_minus(row, SHARE, signed=True).removesuffix(" pt")
+    return (
+        "too few" if row["low"] is None else wording.plus_minus(row, SHARE, signed=True).removesuffix(" pt")
+    )
 
 
 def points(row: wording.Row) -> str:

@@ -59,11 +59,11 @@ def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
 
     def cell(row: Row) -> str:
         paid = row["paid"] is not None and row["note"] != RARE
-        return _price(row, deck[row["plant"]]) + (f" ({row['paid']:.0f})" if paid else "")
+        return _price(row, deck[row["plant"]]) + (f" [{row['paid']:.0f}]" if paid else "")
 
     rows = [[str(deck[plant].card), *(cell(lots[plant, stage]) for stage in STAGES)] for plant in deck]
     headers = ["Plant", *(stage[0].upper() + stage[1:] for stage in STAGES)]
-    return Table("Fair price by stage, and in brackets the price paid", headers, rows, range(1, len(headers)))
+    return Table("Fair price by stage [and the price paid]", headers, rows, range(1, len(headers)))
 
 
 def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
@@ -125,6 +125,17 @@ def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
     )
     draw_intervals(overall, rows, *_ends(plants, "fair_price"), BLACK)
     _draw_sides(overall, rows, plants, deck, BLACK)
+    for row, note in enumerate(plants["note"]):
+        if note in (RARE, UNMEASURED):
+            overall.text(
+                0.02,
+                row,
+                note,
+                transform=overall.get_yaxis_transform(),
+                va="center",
+                color=INK,
+                fontsize=FONT_SIZE,
+            )
     draw_intervals(gains, rows, *_ends(plants, "gain", 100), BLACK)
     overall.plot([], [], label="fair price", **series_style(BLACK))
     for series, stage in enumerate(STAGES):

@@ -133,7 +133,7 @@ def _note() -> pl.Expr:
 
 def _gains(searches: dict[Lot, Search]) -> pl.DataFrame:
     none = pl.DataFrame(schema={"deal": int, **COLUMNS})
-    rows = pl.concat([none, *(search.rows for search in searches.values())])
+    rows = pl.concat([none, *(part for search in searches.values() for part in search.at_number)])
     return _means(rows, "at_number", "gain", possible.GAIN)
 
 

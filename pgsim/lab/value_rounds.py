@@ -172,7 +172,7 @@ def _cash_sentences(rounds: pl.DataFrame, standing: pl.DataFrame, amount: int, l
         first, last = gains[1], gains[late]
         yield f"{amount} Elektro are worth {points(first)} in round 1, and {points(last)} in round {late}."
         if first["low"] > last["high"]:
-            yield "The same sum counts for more early than late, when it is a smaller part of what one has."
+            yield "The same sum counts for more early than late. That does not show that a lead widens."
         elif first["high"] < last["low"]:
             yield "The same sum counts for less early than late."
         else:

@@ -38,7 +38,10 @@ def test_a_thin_row_of_a_simultaneous_table_has_no_interval_and_widens_no_other(
     common = one_a_deal(np.random.default_rng(1).normal(10, 3, 40)).with_columns(plant=3)
     both = pl.concat([common, common.head(29).with_columns(plant=4)])
     alone, found = (mean_by_deal(table, "value", ["plant"], simultaneous=True) for table in (common, both))
-    assert found.select("low", "high").rows() == [alone.select("low", "high").row(0), (None, None)]
+    assert found.select("low", "high").rows() == [
+        pytest.approx(alone.select("low", "high").row(0)),
+        (None, None),
+    ]
 
 
 @pytest.mark.parametrize(("values", "expected"), [([1, 9], (5, 0, 10)), ([11, 19], (15, 0, 15))])

@@ -13,6 +13,7 @@ from support.studies import small
 
 import pgsim
 from pgsim.analysis import metrics, tally
+from pgsim.analysis.statistics import Statistics
 from pgsim.analysis.summary import analyse
 from pgsim.core.simulator import FIRED
 from pgsim.errors import InputError
@@ -197,3 +198,16 @@ def test_the_manual_gives_every_metric_with_its_unit_and_smallest_effect():
         assert any(f"`{written}`" in line and line.endswith(f"| {unit} | {smallest} |") for line in manual), (
             name
         )
+
+
+def test_a_strategy_at_only_some_tables_has_its_share_of_the_games_that_it_played(tmp_path):
+    tables = [["robot"], MIXED, [STEADY, STEADY, "robot", "robot"]]
+    stored, summary = analysed(tmp_path, game={}, compare={"strategies": tables})
+    seats = stored.scan("seats").filter(strategy="steady").collect()
+    expected = seats.group_by("cell").agg(estimate=pl.col("win").mean()).sort("cell")
+    assert expected["cell"].to_list() == [1, 2]
+    own = summary.estimates.filter(metric="win_strategy_steady")
+    for found in (own, Statistics(stored, summary).win_by_strategy().filter(strategy="steady")):
+        assert_frame_equal(found.select("cell", "estimate"), expected, check_dtypes=False)
+    assert own["games"].to_list() == [120, 120]
+    assert "win_strategy_steady" not in summary.effects["metric"]  # absent from the baseline, not at 0 there

@@ -68,3 +68,23 @@ def test_the_running_interval_covers_the_truth_at_every_look_together():
         missed += any(not low <= 0.3 <= high for low, high in intervals)
     assert missed <= 20
     assert intervals[-1][1] - intervals[-1][0] < 0.07
+
+
+@pytest.mark.parametrize("games", [[], ["--games", 2000]])
+@pytest.mark.parametrize("twin", ['like = "balanced"', "noise_seed = 5"])
+def test_a_player_is_even_with_itself_though_games_are_unfinished(capsys, tmp_path, twin, games):
+    (tmp_path / "twin.toml").write_text(twin)
+    answer = duel(capsys, tmp_path / "twin.toml", "balanced", "--rule", "round_limit=9", "--jobs", 1, *games)
+    assert 0 < answer["unfinished"] < answer["games"]
+    assert answer["par"] == pytest.approx((1 - answer["unfinished"] / answer["games"]) / 4)
+    assert (answer["verdict"], answer["win_share"]) == ("even", pytest.approx(answer["par"]))
+
+
+def test_a_stronger_player_is_found_though_it_wins_less_than_an_equal_share(capsys):
+    answer = duel(capsys, "balanced", "robot", "--rule", "round_limit=8", "--games", 2000, "--jobs", 1)
+    assert answer["high"] < 0.25
+    assert answer["verdict"] == "stronger"
+
+
+def test_with_no_finished_game_it_stops_without_a_verdict(capsys):
+    assert duel(capsys, "balanced", "robot", "--rule", "round_limit=2", "--jobs", 1)["verdict"] == "unclear"

@@ -6,6 +6,7 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.lab import tune as tuning
 from pgsim.lab.arena import Arena
+from pgsim.lab.duel import play_duel
 from pgsim.lab.space import live_parameters, with_parameters
 from pgsim.model.setup import resolve_setup
 from pgsim.model.strategy import parameters, resolve_strategy
@@ -97,3 +98,20 @@ def test_a_study_retunes_each_arm_and_leaves_robots_alone():
     assert [[seat["name"] for seat in table] for table in after] == [["spoiled", "robot"]] * 2
     assert [table[1] for table in after] == [table[1] for table in before]
     assert before[0][0] != after[0][0] != after[1][0]
+
+
+def test_retuning_keeps_no_player_that_is_ahead_by_luck_alone(monkeypatch):
+    setup, duels = resolve_setup({"round_limit": 10}), []
+    start = setup.strategies[0]
+    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: with_parameters(start, {"noise": 2}))
+    monkeypatch.setattr(
+        tuning, "play_duel", lambda *arguments: duels.append(play_duel(*arguments)) or duels[-1]
+    )
+    assert all(tuning.retune(setup, seed, 1000) == setup for seed in range(6))
+    assert any(duel.win_share > duel.par for duel in duels)
+
+
+def test_retuning_keeps_a_stronger_player_though_games_are_unfinished(monkeypatch):
+    setup, found = resolve_setup({"round_limit": 9, "strategies": "novice"}), resolve_strategy("balanced", 4)
+    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: found)
+    assert tuning.retune(setup, 1, 10_000).strategies[0] == found

@@ -11,8 +11,10 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.core.names import Decision
 from pgsim.core.simulator import Simulator
-from pgsim.lab.fair_price import SPREAD, Search
+from pgsim.lab.fair_price import SPREAD, Price, Search
 from pgsim.lab.plant_forks import go_without
+from pgsim.lab.value_cities import OWN_CHOICE
+from pgsim.lab.value_cities import _sentences as city_sentences
 from pgsim.model.setup import resolve_setup
 
 ROBOTS = {"strategies": "robot"}
@@ -138,3 +140,39 @@ def test_bad_input_is_refused(capsys, options, message):
     status, printed, refusal = pgsim_command(capsys, "value", *options)
     assert (status, printed) == (2, "")
     assert message in refusal
+
+
+def test_a_plant_that_loses_at_its_number_is_worth_less_though_no_price_is_found(monkeypatch):
+    monkeypatch.setattr(Search, "price", lambda _: Price())
+    found = pgsim.value_plants({"plant_changes.25": ["coal", 3, 1]}, plants=[25], games=400, jobs=1)
+    assert found.table.select("fair_price", "note").row(0) == (None, "worth less than its number")
+    assert found.sentences[0] == "Worth less than its number: 25."
+    assert not any("No price was found" in sentence for sentence in found.sentences)
+    assert [25] in [list(line.get_xdata()) for line in found.plot().axes[0].lines if line.get_marker() == "<"]
+
+
+def test_a_plant_without_a_price_has_the_reason_in_the_chart():
+    figure = pgsim.value_plants(plants=[4], games=16, jobs=1).plot()
+    assert [text.get_text() for text in figure.axes[0].texts] == ["price not found"]
+
+
+def test_a_rare_first_plant_does_not_set_the_charts_scale():
+    found = pgsim.value_cities(SHORT | ROBOTS | {"edition": "recharged"}, games=90, jobs=1)
+    plants = found.tables["first_plants"]
+    assert 0 < plants["low"].null_count() < plants.height
+    (ax,) = (ax for ax in found.plot().axes if "Plant 3" in str(ax.get_yticklabels()))
+    assert sum("few" in label.get_text() for label in ax.get_yticklabels()) == plants["low"].null_count()
+    assert np.ptp(ax.get_xlim()) < 130 * (plants["high"].max() - plants["low"].min())
+
+
+def test_a_gift_that_is_worth_more_early_is_not_called_a_runaway_lead():
+    sentences = " ".join(pgsim.value_cash(SHORT, amount=20, games=400, jobs=1).sentences)
+    assert "more early than late" in sentences
+    assert "away" not in sentences
+
+
+def test_one_better_city_is_told_in_the_singular():
+    gains = {"city": ["Essen", "Kiel", OWN_CHOICE], "estimate": [0.2, 0.0, 0.0]}
+    cities = pl.DataFrame(gains).with_columns(low=pl.col("estimate") - 0.1, high=pl.col("estimate") + 0.1)
+    tables = dict.fromkeys(["cities", "confirmed", "first_plants"], cities)
+    assert next(city_sentences(tables, ["Essen", "Kiel"])).startswith("Of 2 cities, 1 is shown")
