@@ -19,6 +19,7 @@ from pgsim.lab.variant_file import check_can_be_written, write_variant
 from pgsim.model.setup import Setup
 from pgsim.parallel import progress, workers
 from pgsim.study.spec import Study
+from pgsim.words import count
 
 SIDE_EFFECTS = [*(metric for metric in COURSE if metric.name in ("rounds", "winner_powered")), UNFINISHED]
 
@@ -55,7 +56,8 @@ def balance(
     confirmed = deals * goal.before.rotations
     return Finding(
         study.title,
-        f"{table_of(goal.before)}: {len(search.variants)} variants were tried in {search.games:,} games. "
+        f"{table_of(goal.before)}: {count(len(search.variants), 'variant was', 'variants were')} tried "
+        f"in {search.games:,} games. "
         f"Before and after are from {confirmed:,} fresh games each, with seed {goal.seed}.",
         {"metrics": metrics},
         sentences,

@@ -92,7 +92,8 @@ class Experiment:
 
     def played(self) -> str:
         """The same in words."""
-        return f"{table_of(self.setup)}: {count(self.forked, 'game')} of seed {self.seed} were forked."
+        verb = "was" if self.forked == 1 else "were"
+        return f"{table_of(self.setup)}: {count(self.forked, 'game')} of seed {self.seed} {verb} forked."
 
     def caveats(self) -> list[str]:
         """What every answer must add."""

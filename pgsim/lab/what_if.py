@@ -26,6 +26,7 @@ from pgsim.parallel import map_unordered, pieces, progress, stop_event
 from pgsim.records.files import Record, as_record, read_records
 from pgsim.records.replay import MAX_ROUNDS
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.words import count
 
 GAMES = 20_000
 TASK_PLAYOUTS = 2500
@@ -76,7 +77,7 @@ def what_if(
     seats = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
     return Finding(
         describe(match),
-        f"{table_of(setup)}: each line is played on {games:,} times, with seed {seed}.",
+        f"{table_of(setup)}: each line is played on {count(games, 'time')}, with seed {seed}.",
         {"chances": table},
         list(sentences(table, seats)),
         [position_table(match.view()), chances_table(table)],

@@ -15,6 +15,7 @@ from pgsim.report.chart import Chart, Panel
 from pgsim.report.style import COLOURS, rendered
 from pgsim.report.table import Table
 from pgsim.study.store import Stored
+from pgsim.words import count
 
 MOST_CELLS = 64
 MOST_ROWS = 120
@@ -137,11 +138,11 @@ def _play(stored: Stored, summary: Summary) -> Iterator[Section]:
             play_charts.fuel_prices(stored, cells, statistics.fuel_prices()),
             play_charts.plant_prices(stored, cells, statistics.plant_prices()),
         ]
-        yield Section("Fuel and plant prices", f"From the first {detail:,} games of {which}.", charts)
+        yield Section("Fuel and plant prices", f"From the first {count(detail, 'game')} of {which}.", charts)
     first_cities = Statistics(stored, summary, cells[:1], games).win_by_first_city()
     if first_cities.height:
         chart = play_charts.starts(stored, cells[0], first_cities)
-        yield Section("Where the players start", f"From the first {games:,} games.", [chart])
+        yield Section("Where the players start", f"From the first {count(games, 'game')}.", [chart])
 
 
 def _populations(stored: Stored, summary: Summary) -> Section:
