@@ -4,13 +4,13 @@ import atexit
 import os
 import shutil
 import tempfile
-import warnings
 from pathlib import Path
 
 from pgsim.analysis import precision
 from pgsim.analysis.metrics import check_settings
 from pgsim.analysis.summary import analyse
 from pgsim.model.setup import Setup
+from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.results import Results
 from pgsim.study.plan import plan
 from pgsim.study.runner import Hooks, run_study
@@ -38,10 +38,11 @@ def run(
 
     All cores play, unless `jobs`, a Dask `scheduler`'s address or `joblib.parallel_config` says otherwise.
     """
-    study = Study(study, games=games, seed=seed)
-    cells = plan(study)
-    with study.naming_file():
-        check_settings(cells, study.smallest_effects, study.precision)
+    with collect_warnings() as warnings:
+        study = Study(study, games=games, seed=seed)
+        cells = plan(study)
+        with study.naming_file():
+            check_settings(cells, study.smallest_effects, study.precision)
     folder = _temporary_folder() if out is None else Path(out).expanduser()
     hooks = Hooks(precision.FIRST_GAMES, _games_needed, _retune)
     stored = run_study(
@@ -53,18 +54,19 @@ def run(
         scheduler=scheduler,
         overwrite=overwrite,
         temporary=out is None,
+        warnings=printed_warnings() or warnings,
     )
     results = Results(stored)
     if out is not None:
-        results.report()
+        results._report_or_warn()
     return results
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """Open stored results. Warns if they are incomplete. Runs no code of the study's."""
     stored = Stored(folder)
-    if not stored.complete:
-        warnings.warn(stored.warning, stacklevel=2)
+    for sentence in stored.folder_warnings:
+        warn(sentence)
     return Results(stored)
 
 

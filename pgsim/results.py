@@ -9,7 +9,9 @@ import polars as pl
 from pgsim.analysis.statistics import Statistics
 from pgsim.analysis.summary import Summary, analyse
 from pgsim.extras import require
+from pgsim.files.disk import WriteError
 from pgsim.files.names import match
+from pgsim.notices import collect_warnings, warn
 from pgsim.study.folder import REPORT
 from pgsim.study.parts import TABLES
 from pgsim.study.store import Stored
@@ -31,10 +33,21 @@ class Results:
 
     def __init__(self, stored: Stored) -> None:
         self._stored = stored
+        self._later_warnings: list[str] = []  # from analysing and reporting
 
     @cached_property
     def _summary(self) -> Summary:
-        return analyse(self._stored)
+        with collect_warnings() as sentences:
+            summary = analyse(self._stored)
+        self._later_warnings += sentences
+        return summary
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the run warned of, and what is amiss with the folder or the analysis, as sentences."""
+        _ = self._summary
+        stored = self._stored
+        return list(dict.fromkeys([*stored.run_warnings, *stored.folder_warnings, *self._later_warnings]))
 
     @property
     def folder(self) -> Path:
@@ -43,7 +56,7 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        """Whether every game that the study asks for is there."""
+        """Whether every game that the study asks for is there, in every table."""
         return self._stored.complete
 
     @property
@@ -118,8 +131,18 @@ class Results:
         """Write the report and its CSV files into the folder, and return the report's path."""
         from pgsim.report.files import write
 
-        write(self._stored, self._summary)
+        with collect_warnings() as sentences:
+            write(self._stored, self._summary)
+        self._later_warnings += sentences
         return self.folder / REPORT
+
+    def _report_or_warn(self) -> None:
+        """A file that cannot be written must not cost the findings."""
+        try:
+            self.report()
+        except WriteError as error:
+            self._later_warnings.append(str(error))
+            warn(str(error))
 
     def __repr__(self) -> str:
         stored = self._stored

@@ -39,6 +39,7 @@ def analyse(stored: Stored) -> Summary:
     metrics = {metric.name: metric for metric in metrics_for(stored.cells)}
     smallest = {name: metric.smallest_effect for name, metric in metrics.items()}
     smallest |= by_metric(stored.study.smallest_effects, list(metrics.values()), "metric in smallest_effects")
+    metrics = _measurable(stored, metrics)
     # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
     with threadpool_limits(1, "blas"):
         tallies, distributions = _count(stored, list(metrics.values()))
@@ -59,6 +60,22 @@ def with_keys(stored: Stored, frame: pl.DataFrame) -> pl.DataFrame:
     rows = frame.with_columns(pl.col("cell").cast(keys["cell"].dtype))
     joined = rows.join(keys, on="cell", maintain_order="left")
     return joined.select(*keys.columns, pl.exclude(keys.columns))
+
+
+def _measurable(stored: Stored, metrics: dict[str, Metric]) -> dict[str, Metric]:
+    """The metrics that read no column which is newer than some of the stored games."""
+    kept = dict(metrics)
+    for cell in stored.cells:
+        lacking = {table: stored.lacking_columns(table, cell) for table in ("games", "seats")}
+        if any(lacking.values()):
+            empty = (stored.rows(table, cell, range(0)).drop(new).collect() for table, new in lacking.items())
+            games = Games(cell.setup, *empty)
+            for name, metric in metrics.items():
+                try:
+                    metric.measure(games)
+                except pl.exceptions.ColumnNotFoundError:
+                    kept.pop(name, None)
+    return kept
 
 
 def _count(stored: Stored, metrics: Sequence[Metric]) -> tuple[Tallies, Distributions]:

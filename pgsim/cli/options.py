@@ -9,7 +9,7 @@ import typer
 
 from pgsim.errors import InputError
 from pgsim.files.values import blame, whole
-from pgsim.notices import printed_warnings
+from pgsim.notices import printed_warnings, warn
 from pgsim.streams import print_answer
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
@@ -131,14 +131,13 @@ def _rule(text: str) -> tuple[str, object]:
 
 
 def open_results(folder: Path) -> "Results":
-    """Stored results, with a notice if they are incomplete."""
-    from pgsim.parallel import notice
+    """Stored results, with their warnings."""
     from pgsim.results import Results
     from pgsim.study.store import Stored
 
     stored = Stored(folder)
-    if not stored.complete:
-        notice(stored.warning)
+    for sentence in *stored.run_warnings, *stored.folder_warnings:
+        warn(sentence)
     return Results(stored)
 
 

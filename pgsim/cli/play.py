@@ -42,6 +42,7 @@ def command(
       pgsim play --players 3 --seed 7 --picture game.png
       pgsim play --games 100 --records games.jsonl
     """
+    from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
     from pgsim.core.simulator import Simulator
     from pgsim.records.files import write_records
 
@@ -49,6 +50,7 @@ def command(
     if picture and len(numbers) > 1:
         raise InputError("--picture draws one game: leave out --games, and choose it with --game.")
     simulator = Simulator(game_setup(edition, map, players, rules, strategies))
+    warn_of_misspelt_methods(simulator.setup.strategies)
     if records:
         write_records(records, _with_progress(simulator, seed, numbers))
         print(f"Wrote {count(len(numbers), 'game')} to {records}")
@@ -58,6 +60,7 @@ def command(
             print_game(simulator.record(seed, number))
     if picture:
         draw_game(picture, simulator.record(seed, game), simulator.setup.board)
+    warn_if_unrepeatable([simulator.setup], seed)
 
 
 def _with_progress(simulator: "Simulator", seed: int, numbers: range) -> Iterator["Record"]:

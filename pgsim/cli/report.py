@@ -10,5 +10,5 @@ def command(folder: ResultsFolder, json: Json = False) -> None:
       pgsim report results/discount-token
     """
     results = open_results(folder)
-    results.report()
+    results._report_or_warn()
     print_results(results, json)

@@ -40,6 +40,13 @@ class Rows:
     first: int
     raw: tuple[NDArray[Any], ...]
 
+    @classmethod
+    def empty(cls, setup: Setup) -> "Rows":
+        """Tables with every column and no row."""
+        return cls(
+            setup, 0, tuple(np.empty(0, row) for row in (GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW))
+        )
+
     @cached_property
     def games(self) -> columns.Columns:
         """A row a game."""

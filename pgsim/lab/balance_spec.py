@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pgsim.analysis.metric import Metric
 from pgsim.analysis.metrics import by_metric, metrics_for
+from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.values import as_list, as_table, blame, flag, number, whole
@@ -102,6 +103,8 @@ def read_goal(study: Study) -> Goal:
                 "[populations] and retune."
             )
     cells = plan(study)
+    warn_of_misspelt_methods(cells[0].setup.strategies)
+    warn_if_unrepeatable([cells[0].setup], study.seed)
     with study.naming_file(), blame("[balance]"):
         table, games = names.match_keys(study.balance, KEYS), study.games or GAMES
         goal = Goal(

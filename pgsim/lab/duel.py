@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pgsim.analysis.by_deal import mean_by_deal
 from pgsim.analysis.sequential import running_interval
+from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.core.simulator import Simulator
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
@@ -71,6 +72,7 @@ class Duel:
 def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: int) -> Duel:
     """With no number of games, it plays until the verdict is clear."""
     table = setup.with_strategies([a] + [b] * (setup.players - 1))
+    warn_of_misspelt_methods([a, b])
     with workers(), progress(games, f"{a.name} against {b.name}") as advance:
         played = np.empty((0, 2))
         for deals in _looks(table) if games is None else [-(-games // table.rotations)]:
@@ -82,6 +84,7 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
             duel = _judge(table, played, a.name, b.name, sequential=games is None)
             if duel.settled:
                 break
+    warn_if_unrepeatable([table], seed)
     return duel
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from pgsim.analysis import possible
 from pgsim.analysis.by_deal import means, moments, pooled
+from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.core.simulator import Simulator
 from pgsim.files.values import as_table, whole
 from pgsim.lab.finding import table_of
@@ -40,6 +41,8 @@ class Experiment:
         self.games = whole(games, "games", 1, MAX_GAMES)
         self.seed = whole(seed, "seed", 0, MAX_SEED)
         self._deals = 0
+        warn_of_misspelt_methods(self.setup.strategies)
+        warn_if_unrepeatable([self.setup], self.seed)
 
     @property
     def forked(self) -> int:

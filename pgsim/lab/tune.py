@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pgsim.core.behaviour import behaviour
+from pgsim.core.behaviour import signature
+from pgsim.core.player_checks import warn_of_misspelt_methods
+from pgsim.core.simulator import Simulator
 from pgsim.errors import InputError
 from pgsim.files.text import write_text
 from pgsim.lab.arena import Arena
@@ -67,7 +69,10 @@ def evolve(
 
 def _fingerprint(start: Strategy, arenas: Sequence[Arena], settings: list[object]) -> str:
     tables = [(a.setup.describe(), a.opponent and a.opponent.describe(), a.weight) for a in arenas]
-    return hashlib.sha256(json.dumps([behaviour(), start.describe(), tables, settings]).encode()).hexdigest()
+    # Some games of each table too, since the engine or a player's code may have changed.
+    setups = [a.setup.with_strategies([a.opponent or start]) for a in arenas]
+    games = [signature(Simulator(setup).play(0, 0, setup.sample_games // 4)) for setup in setups]
+    return hashlib.sha256(json.dumps([games, start.describe(), tables, settings]).encode()).hexdigest()
 
 
 def _read_journal(path: Path, fingerprint: str) -> list[list[float]]:
@@ -94,6 +99,7 @@ def tune_to_file(
 ) -> Tuning:
     """Tune the set-up's strategy. A file that is already at `out` is kept beside it, as a backup."""
     start = setup.strategies[0]
+    warn_of_misspelt_methods([start, against or start])
     if setup.rotations > 1:
         raise InputError("Give one --strategy, to start from. The opponent is --against.")
     if out.suffix.lower() != ".toml" or out.is_dir():

@@ -3,24 +3,26 @@
 import ast
 import hashlib
 import sys
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from types import ModuleType
 
 from pgsim.errors import InputError
 from pgsim.files import names
 from pgsim.files.text import read_text
 from pgsim.files.values import blame
-from pgsim.model.fingerprint import fingerprint
+
+_given_classes: dict[str, list[type]] = {}  # by name, in the order in which they were first seen
 
 
 @dataclass(frozen=True)
 class PythonPlayer:
-    """A class in a file, or a class passed from Python. Two are equal if their code is."""
+    """A class in a file, or a class passed from Python."""
 
     class_name: str
-    digest: str
+    digest: str  # a hash of the file; for a passed class, its number among those of its name
     path: str | None = field(default=None, compare=False)
     source: str | None = field(default=None, compare=False, repr=False)  # so that workers need no file
     given: type | None = field(default=None, compare=False, repr=False)
@@ -36,8 +38,28 @@ class PythonPlayer:
     @classmethod
     def from_class(cls, given: type) -> "PythonPlayer":
         """A class that is already loaded."""
-        ancestry = [base for base in given.__mro__[:-1] if not base.__module__.startswith("pgsim.")]
-        return cls(given.__name__, _digest(b"".join(map(fingerprint, ancestry))), given=given)
+        namesakes = _given_classes.setdefault(given.__name__, [])
+        if given not in namesakes:
+            namesakes.append(given)
+        return cls(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
+
+    def found_near(self, folder: Path) -> "PythonPlayer":
+        """This player in a project that may have moved: its unchanged file, in or above `folder` or here."""
+        if self.path is None:
+            return self
+        steps = PureWindowsPath(self.path).parts[1:]  # which splits the paths of any system
+        for base in folder.resolve(), *folder.resolve().parents, Path.cwd():
+            for start in range(len(steps)):
+                with suppress(InputError, OSError):
+                    path = base.joinpath(*steps[start:])
+                    if path.is_file() and _digest((source := read_text(path)).encode()) == self.digest:
+                        return replace(self, path=str(path), source=source)
+        if not Path(self.path).exists():
+            raise InputError(
+                f"{self.class_name} played from {self.path}, which is gone. "
+                f"Put {steps[-1]}, as it was then, in or beside {folder}."
+            )
+        return self
 
     def load(self) -> type:
         """The class. For a file, this runs it, once in each process."""

@@ -64,6 +64,18 @@ class Setup:
         """Whether a seat is played by Python code, so that only processes can play games side by side."""
         return any(strategy.python for strategy in self.strategies)
 
+    @property
+    def guessed_seconds(self) -> float:
+        """What a game takes, on the slow side."""
+        if any(strategy.kind == "search" for strategy in self.strategies):
+            return 1.0
+        return 0.02 if self.runs_python else 0.0002
+
+    @property
+    def sample_games(self) -> int:
+        """How many games to play for a quick check that nothing has changed."""
+        return min(max(round(4 / self.guessed_seconds), 4), 1000)
+
     def with_strategies(self, strategies: Iterable[object]) -> "Setup":
         """The same game with other players: one strategy for all seats, or one for each."""
         return replace(self, strategies=_seat(list(strategies), self.players, None))

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
+from os.path import relpath
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +91,10 @@ def write_strategy(path: str | PathLike[str], strategy: Strategy, description: s
     if strategy.python is not None:
         if strategy.python.path is None:
             raise InputError(f"{strategy.name} is a class passed from Python, which a file cannot name")
-        table["like"] = f"{strategy.python.path}:{strategy.python.class_name}"
+        file = Path(strategy.python.path)
+        with suppress(ValueError):  # on another drive
+            file = Path(relpath(file, Path(path).resolve().parent))  # so that the project can move
+        table["like"] = f"{file.as_posix()}:{strategy.python.class_name}"
     if strategy.parameters:
         table["parameters"] = {name: int(value) for name, value in strategy.parameters.items()}
     write_text(path, tomli_w.dumps(table))

@@ -1,7 +1,9 @@
 """A worker may play only if its pgsim is the one that asked."""
 
+import hashlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from pgsim.errors import PgsimError
 
@@ -15,10 +17,14 @@ def release_reporter() -> Callable[[], str]:
     def release() -> str:
         try:
             from pgsim import version
-            from pgsim.core.behaviour import behaviour
         except ImportError:
             return "no working pgsim"
-        return f"pgsim {version.__version__} (engine {behaviour()})"
+        package, digest = Path(version.__file__).parent, hashlib.sha256()
+        files = [path for folder in ("core", "model", "data") for path in (package / folder).rglob("*")]
+        for path in sorted(files, key=Path.as_posix):
+            if path.suffix in (".py", ".pyx", ".pxd", ".pxi", ".toml"):
+                digest.update(path.read_text(encoding="utf-8").encode())
+        return f"pgsim {version.__version__} (source {digest.hexdigest()[:16]})"
 
     return release
 

@@ -5,7 +5,8 @@ from typing import TypeVar
 import polars as pl
 
 from pgsim.analysis.summary import Summary
-from pgsim.files.disk import write_atomically
+from pgsim.files.disk import WriteError, write_atomically
+from pgsim.notices import warn
 from pgsim.study.folder import REPORT
 from pgsim.study.store import Stored
 
@@ -18,12 +19,42 @@ def names(summary: Summary) -> dict[str, str]:
 
 
 def write(stored: Stored, summary: Summary) -> None:
-    """Write the CSV files and the report into the study's folder."""
+    """Write the CSV files and the report into the study's folder, as many of them as can be written."""
     from pgsim.report.page import page  # matplotlib takes a while to import
 
-    for name, table in _tables(summary).items():
-        write_atomically(stored.folder / f"{name}.csv", safe_for_spreadsheets(table).write_csv().encode())
-    write_atomically(stored.folder / REPORT, page(stored, summary).encode())
+    texts = {
+        f"{name}.csv": safe_for_spreadsheets(table).write_csv() for name, table in _tables(summary).items()
+    }
+    texts[REPORT] = page(stored, summary)
+    kept = (
+        [name for name in texts if (stored.folder / name).exists()] if _has_lost_rows(stored, summary) else []
+    )
+    if kept:
+        warn(
+            f"Kept as they were, since rows that they rest on are lost: {', '.join(kept)} in {stored.folder}."
+        )
+    failures = []
+    for name in [name for name in texts if name not in kept]:
+        try:
+            write_atomically(stored.folder / name, texts[name].encode())
+        except WriteError as error:
+            failures.append(str(error))
+    if failures:
+        raise WriteError(f"{' '.join(failures)} The games are safe, and `pgsim report` tries again.")
+
+
+def _has_lost_rows(stored: Stored, summary: Summary) -> bool:
+    """Whether a report would be worse than one that was written earlier."""
+    if stored.complete or stored.faults:
+        return bool(stored.faults)
+    try:
+        before = pl.read_csv(stored.folder / "estimates.csv", columns=["metric", "games"], glob=False)
+        return (
+            before.filter(metric="rounds")["games"].sum()
+            > summary.estimates.filter(metric="rounds")["games"].sum()
+        )
+    except (OSError, pl.exceptions.PolarsError):
+        return True  # nothing shows that it would be better
 
 
 def safe_for_spreadsheets(frame: Frame) -> Frame:

@@ -11,7 +11,7 @@ from pgsim.errors import PgsimError
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.columns import compact
-from pgsim.study.parts import TABLES, write_part
+from pgsim.study.parts import MAIN_TABLES, TABLES, write_part
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 
@@ -53,14 +53,15 @@ def _play(batch: _Batch) -> _Played:
     started = time.perf_counter()
     first = batch.games.start
     rows = batch.simulator.play(batch.seed, first, len(batch.games), detail=batch.detail, stop=stop_event())
-    tables = {table: getattr(rows, table) for table in (TABLES if first < batch.detail else TABLES[:2])}
+    tables = {table: getattr(rows, table) for table in (TABLES if first < batch.detail else MAIN_TABLES)}
     return _Played(batch.stretch, batch.games, tables, time.perf_counter() - started)
 
 
 class _Stretch:
     """Up to one part's worth of a cell's games, whose batches arrive in any order."""
 
-    def __init__(self, cell: Cell, games: range) -> None:
+    def __init__(self, cell: Cell, games: range, mends: bool) -> None:
+        self._mends = mends  # it replaces a damaged part, whose intact files serve until it is whole
         self.cell = cell
         self.games = games
         self.reached = games.start
@@ -78,6 +79,8 @@ class _Stretch:
 
     def save(self, stored: Stored) -> None:
         """Store the games that have arrived with no gap before them."""
+        if self._mends and self.reached < self.games.stop:
+            return
         batches, self.in_order = self.in_order, []
         if batches:
             tables = {
@@ -93,20 +96,14 @@ def _stretches(stored: Stored) -> list[tuple[Cell, range]]:
     """What is lacking, early games of every cell first, so that an unfinished study can be compared."""
     found = []
     for cell in stored.cells:
-        for gap in stored.gaps(cell):
+        found += [(cell, games) for games in stored.damaged(cell)]
+        for gap in stored.unplayed(cell):
             while gap:
                 size = DETAILED_PART_GAMES if gap.start < stored.study.detail else PART_GAMES
                 length = size - gap.start % size
                 found.append((cell, gap[:length]))
                 gap = gap[length:]
     return sorted(found, key=lambda stretch: stretch[1].start)
-
-
-def _guessed_seconds(setup: Setup) -> float:
-    """What a game takes, on the slow side, until a batch has been timed."""
-    if any(strategy.kind == "search" for strategy in setup.strategies):
-        return 1.0
-    return 0.02 if setup.runs_python else 0.0002
 
 
 class Filler:
@@ -116,7 +113,7 @@ class Filler:
         self._stored = stored
         self._setups = setups  # unlike the stored ones, these hold the code of Python players
         self._batch_seconds = max(BATCH_SECONDS, workers / BATCHES_A_SECOND)
-        self._game_seconds = [_guessed_seconds(setup) for setup in setups]
+        self._game_seconds = [setup.guessed_seconds for setup in setups]  # until a batch is timed
         self._open: dict[int, _Stretch] = {}
         self._started = time.monotonic()
 
@@ -136,7 +133,7 @@ class Filler:
     def _batches(self) -> Iterator[_Batch]:
         study = self._stored.study
         for number, (cell, games) in enumerate(_stretches(self._stored)):
-            self._open[number] = _Stretch(cell, games)
+            self._open[number] = _Stretch(cell, games, mends=games in self._stored.damaged(cell))
             simulator = Simulator(self._setups[cell.index])
             while games:
                 fitting = int(self._batch_seconds / self._game_seconds[cell.index])

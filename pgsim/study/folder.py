@@ -10,11 +10,12 @@ from filelock import FileLock, Timeout
 from pgsim.errors import InputError, PgsimError
 from pgsim.files.disk import UNFINISHED, writing
 from pgsim.study.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
-from pgsim.study.parts import LEDGER, listed_parts, part_files
+from pgsim.study.parts import LEDGER, find_parts, keep_only, part_files
 
 LOCK = ".pgsim-lock"
 REPORT = "report.html"
 REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", REPORT)
+ELSEWHERE = "Choose another folder with --out, or replace them with --overwrite (overwrite=True)."
 _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
@@ -26,13 +27,13 @@ def free_space(folder: Path) -> int:
 def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
     """The manifest of the results that this run adds to, or None if it starts afresh.
 
-    Refuses a folder that pgsim did not make, and other results unless they are to be overwritten.
+    Refuses a folder that pgsim did not make, and other results unless they are to be overwritten. Games
+    that have lost their manifest are taken for this study's, which playing them again must then confirm.
     """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Results need a folder: choose another with --out.")
     if all(_is_litter(path) for path in folder.glob("*")):
         return None
-    advice = "Choose another folder with --out, or replace them with --overwrite (overwrite=True)."
     try:
         if not (folder / MANIFEST).is_file():
             raise DamagedManifest(f"{folder} has lost its {MANIFEST}.")
@@ -44,12 +45,29 @@ def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | 
             ) from error
         if overwrite:
             return None
-        raise InputError(f"{error} Its results cannot be used. {advice}") from error
+        if guessed := _guessed_manifest(folder, manifest):
+            return guessed
+        raise InputError(f"{error} Its results cannot be used. {ELSEWHERE}") from error
     if not (change := manifest.change_since(old)):
         return old
     if overwrite or not (any(part_files(folder)) or any(cell.retuned for cell in old.cells)):
         return None
-    raise InputError(f"{folder} holds the results of another study: {change}. {advice}")
+    raise InputError(f"{folder} holds the results of another study: {change}. {ELSEWHERE}")
+
+
+def _guessed_manifest(folder: Path, manifest: Manifest) -> Manifest | None:
+    """This study's manifest, if the folder has whole parts of its cells and of no others."""
+    parts, _ = find_parts(folder)
+    fitting = {part.cell for part in parts} == {cell.index for cell in manifest.cells}
+    if (
+        not fitting
+        or manifest.study.retune
+        or any(part.faults(folder, manifest.study.detail) for part in parts)
+    ):
+        return None
+    guessed = manifest.model_copy(update={"guessed": True})
+    guessed.aim_at(max(part.stop for part in parts))
+    return guessed
 
 
 def _is_litter(path: Path) -> bool:
@@ -58,7 +76,7 @@ def _is_litter(path: Path) -> bool:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs out of a folder. The system lifts the lock when this process ends, however it ends."""
+    """Keep other runs out of a folder. Where the file system has locks, they end with their process."""
     lock = FileLock(folder / LOCK, timeout=0)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +84,8 @@ def locked(folder: Path) -> Iterator[None]:
             lock.acquire()
         except Timeout:
             raise PgsimError(
-                f"Another run is writing to {folder}. Wait for it, or choose another folder."
+                f"Another run is writing to {folder}. Wait for it, or choose another folder. "
+                f"If no run is left, on this machine or another, delete {folder / LOCK}."
             ) from None
     try:
         yield
@@ -75,19 +94,10 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def start_afresh(folder: Path, manifest: Manifest) -> None:
-    """Give a folder a new study. Without the ledger, old parts no longer count and are swept away later."""
-    (folder / LEDGER).unlink(missing_ok=True)
-    remove_report(folder)
-    manifest.write(folder)
-
-
-def remove_report(folder: Path) -> None:
-    """Remove the report, which must not outlive the rows that it describes."""
+    """Give a folder a new study. The old one's files go first, so that they never pass for the new one's."""
     for name in REPORT_FILES:
-        (folder / name).unlink(missing_ok=True)
-
-
-def games_reached(folder: Path, old: Manifest) -> int:
-    """How far every cell of the old results got. Asking for fewer games does not shrink them."""
-    reached = {part.cell: part.stop for part in listed_parts(folder)}
-    return min(old.study.games, *(reached.get(cell.index, 0) for cell in old.cells))
+        with writing(folder / name):
+            (folder / name).unlink(missing_ok=True)
+    if (folder / LEDGER).exists() or any(part_files(folder)):
+        keep_only(folder, [])
+    manifest.write(folder)

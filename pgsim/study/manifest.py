@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,7 +26,7 @@ class DamagedManifest(InputError):
 
 
 class StoredStudy(BaseModel):
-    """What results remember of their study, apart from its cells."""
+    """What results remember of their study, apart from its cells. A new field needs a default."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -55,6 +56,7 @@ class StoredCell(BaseModel):
     baseline: int
     setup: dict[str, Any]
     retuned: dict[str, Any] | None = None
+    tuning_warnings: list[str] = []
 
     def cell(self) -> Cell:
         """The cell as it is played."""
@@ -66,10 +68,17 @@ class Manifest(BaseModel):
     """Everything that decides a folder's rows."""
 
     format: int
-    pgsim_version: str
-    engine: str
+    pgsim_version: str  # which played the first games
+    later_versions: list[str] = []  # which added to them
+    warnings: list[str] = []  # of the latest run
+    guessed: bool = Field(default=False, exclude=True)  # from a study, for games whose own is lost
     study: StoredStudy
     cells: Annotated[list[StoredCell], Field(min_length=1, max_length=MAX_CELLS)]
+
+    @property
+    def versions(self) -> list[str]:
+        """Every version of pgsim that played some of the games."""
+        return [self.pgsim_version, *self.later_versions]
 
     def aim_at(self, games: int) -> None:
         """Set how many games each cell should have."""
@@ -83,8 +92,6 @@ class Manifest(BaseModel):
 
     def change_since(self, old: "Manifest") -> str | None:
         """Why games played for this cannot join those played for `old`, or None if they can."""
-        if self.engine != old.engine:
-            return f"pgsim {old.pgsim_version} played them, and its engine played differently from this one"
         for key in "seed", "detail", "retune":
             if (was := getattr(old.study, key)) != (now := getattr(self.study, key)):
                 return f"{key} was {was} and is now {now}"
@@ -94,20 +101,29 @@ class Manifest(BaseModel):
             return "it varied other keys or values"
         for before, after in zip(old.cells, self.cells, strict=True):
             played, asked = Setup.from_description(before.setup), Setup.from_description(after.setup)
+            played = _with_passed_classes(played, asked)
             if played != asked:
                 changed = ", ".join(list(differences(played, asked))[:5]) or "settings"
                 return f"cell {after.index} differed in {changed}"
         return None
 
 
-def new_manifest(study: Study, cells: Sequence[Cell], games: int, engine: str) -> Manifest:
+def _with_passed_classes(played: Setup, asked: Setup) -> Setup:
+    """A class passed from Python has no file to compare. Only its games can show that it has changed."""
+    seats = list(played.strategies)
+    for seat, (old, new) in enumerate(zip(played.strategies, asked.strategies, strict=False)):
+        if old.python and new.python and not (old.python.path and new.python.path):
+            seats[seat] = replace(old, python=new.python)
+    return replace(played, strategies=tuple(seats))
+
+
+def new_manifest(study: Study, cells: Sequence[Cell], games: int) -> Manifest:
     """The manifest of a study that has not been played yet."""
     copied = {key: getattr(study, key) for key in StoredStudy.model_fields}
     own = {"compare": compared_keys(study), "across": [*study.across], "populations": [*study.populations]}
     return Manifest(
         format=FORMAT,
         pgsim_version=__version__,
-        engine=engine,
         study=StoredStudy.model_validate(copied | own | {"games": games}),
         cells=[StoredCell.model_validate(vars(cell) | {"setup": cell.setup.describe()}) for cell in cells],
     )

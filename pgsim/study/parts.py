@@ -1,12 +1,13 @@
 """Parts: runs of one cell's games, each a Parquet file in every table, and the ledger that lists them.
 
-A part exists once its line is in the ledger, and is never changed afterwards. Files without a line are
-what a killed run left behind. A line whose files do not match its checksums is a damaged part.
+A file that does not match its checksum in the ledger is damaged. That costs the file alone: the part's
+other tables are still read. A part whose line is lost is recovered from its files.
 """
 
 import io
 import re
 import zlib
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from pydantic import BaseModel, ValidationError
 from pgsim.files.disk import UNFINISHED, write_atomically, writing
 
 TABLES = ("games", "seats", "auctions", "rounds")
+MAIN_TABLES = TABLES[:2]  # which every game has, and on which the estimates rest
 LEDGER = "parts.jsonl"
 ROW_GROUP_GAMES = 15_000  # the least that must be decoded to read one game
 
@@ -31,24 +33,30 @@ class Part(BaseModel):
     stop: int
     checksums: dict[str, int]
 
+    @property
+    def file_name(self) -> str:
+        """The name of its file in each table's folder."""
+        return f"cell{self.cell:03}-games{self.first:010}-{self.stop - 1:010}.parquet"
+
     def path(self, folder: Path, table: str) -> Path:
         """Where its rows of one table are."""
-        return folder / table / f"cell{self.cell:03}-games{self.first:010}-{self.stop - 1:010}.parquet"
+        return folder / table / self.file_name
 
-    def faults(self, folder: Path, detail: int) -> list[str]:
-        """What is wrong with its files."""
-        found = []
-        for table in TABLES if self.first < detail else TABLES[:2]:
+    def faults(self, folder: Path, detail: int) -> dict[str, str]:
+        """What is wrong with its files, by table."""
+        found = {}
+        for table in TABLES if self.first < detail else MAIN_TABLES:
             path = self.path(folder, table)
-            if not path.is_file():
-                found.append(f"{table}/{path.name} is missing")
-            elif zlib.crc32(path.read_bytes()) != self.checksums.get(table):
-                found.append(f"{table}/{path.name} is damaged")
+            try:
+                if zlib.crc32(path.read_bytes()) != self.checksums.get(table):
+                    found[table] = f"{table}/{path.name} is damaged"
+            except OSError:
+                found[table] = f"{table}/{path.name} is {'unreadable' if path.exists() else 'missing'}"
         return found
 
 
 def write_part(folder: Path, cell: int, first: int, stop: int, tables: Mapping[str, pl.DataFrame]) -> None:
-    """Store some games' rows. They count only once the last step is done."""
+    """Store some games' rows."""
     part = Part(cell=cell, first=first, stop=stop, checksums={})
     for table, frame in tables.items():
         buffer = io.BytesIO()
@@ -68,20 +76,40 @@ def _line(part: Part) -> bytes:
     return f"{part.model_dump_json()}\n".encode()
 
 
-def listed_parts(folder: Path) -> list[Part]:
-    """The ledger's parts, by cell and game. A line that was cut short or repeats games is left out."""
-    parts = []
-    with suppress(FileNotFoundError):
+def find_parts(folder: Path) -> tuple[list[Part], list[Part]]:
+    """A folder's parts by cell and game, with no game twice; and those of them that the ledger lacks."""
+    listed: dict[str, Part] = {}
+    with suppress(OSError):
         for line in (folder / LEDGER).read_bytes().splitlines():
             with suppress(ValidationError):
-                parts.append(Part.model_validate_json(line))
-    kept: list[Part] = []
-    for part in sorted(parts, key=lambda part: (part.cell, part.first)):
-        if 0 <= part.first < part.stop and not (
-            kept and kept[-1].cell == part.cell and part.first < kept[-1].stop
+                part = Part.model_validate_json(line)
+                listed[part.file_name] = part  # a mended part has a later line
+    unlisted = {path.name for path in part_files(folder)} - listed.keys()
+    recovered = [found for name in sorted(unlisted) if (found := _recovered(folder, name))]
+    kept: dict[int, list[Part]] = {}
+    for part in [*listed.values(), *recovered]:
+        others = kept.setdefault(part.cell, [])
+        at = bisect(others, part.first, key=lambda other: other.first)
+        neighbours = others[max(at - 1, 0) : at + 1]
+        if 0 <= part.first < part.stop and all(
+            part.stop <= n.first or n.stop <= part.first for n in neighbours
         ):
-            kept.append(part)
-    return kept
+            others.insert(at, part)
+    parts = [part for cell in sorted(kept) for part in kept[cell]]
+    return parts, [part for part in parts if listed.get(part.file_name) is not part]
+
+
+def _recovered(folder: Path, name: str) -> Part | None:
+    """The part that an unlisted file belongs to, if its games or its seats can be read whole."""
+    cell, first, last = map(int, re.findall(r"\d+", name))
+    part = Part(cell=cell, first=first, stop=last + 1, checksums={})
+    for table in TABLES:
+        with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+            content = part.path(folder, table).read_bytes()
+            games = pl.read_parquet(content).filter(cell=cell)["game"].unique().sort()
+            if table not in MAIN_TABLES or games.to_list() == list(range(first, last + 1)):
+                part.checksums[table] = zlib.crc32(content)
+    return part if part.checksums.keys() & {*MAIN_TABLES} else None
 
 
 def part_files(folder: Path) -> Iterator[Path]:
@@ -98,7 +126,8 @@ def keep_only(folder: Path, parts: Iterable[Part]) -> None:
         draft.unlink(missing_ok=True)
     write_atomically(folder / LEDGER, b"".join(map(_line, parts)))
     for path in set(part_files(folder)) - {part.path(folder, table) for part in parts for table in TABLES}:
-        path.unlink()
+        with writing(path):
+            path.unlink()
 
 
 def gaps(parts: Iterable[Part], games: int) -> list[range]:

@@ -7,20 +7,22 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from pgsim.core.behaviour import behaviour
-from pgsim.core.hosting import player_class
+from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.errors import InputError, PgsimError
 from pgsim.files.disk import WriteError
 from pgsim.model.setup import Setup
+from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
 from pgsim.study import folder as folders
 from pgsim.study.batches import Filler
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
-from pgsim.study.manifest import Manifest, new_manifest
+from pgsim.study.manifest import MANIFEST, Manifest, new_manifest
 from pgsim.study.parts import keep_only
 from pgsim.study.plan import Cell
+from pgsim.study.recheck import first_change
 from pgsim.study.spec import Study
 from pgsim.study.store import Stored
+from pgsim.version import __version__
 
 PRECISION_GAMES = 10_000_000  # a cell: where a study with `precision` and no `games` gives up
 
@@ -49,33 +51,33 @@ def run_study(
     scheduler: str | None = None,
     overwrite: bool = False,
     temporary: bool = False,
+    warnings: Sequence[str] = (),
 ) -> Stored:
-    """Play whatever the folder lacks. Nothing is written until everything that can be checked has been."""
+    """Play whatever the folder lacks. Nothing is written until everything that can be checked has been.
+
+    `warnings` about the study are stored with those that arise here.
+    """
     if study.games is None and study.precision is None:
         raise InputError(f"{study.name} does not say how many games to play. Set games or precision.")
     most = study.games or min(PRECISION_GAMES, MAX_GAMES // len(cells))
     games = most if study.precision is None else min(hooks.first_games, most)
-    manifest = new_manifest(study, cells, games, behaviour())
+    manifest = new_manifest(study, cells, games)
     if folders.carried_on(folder, manifest, overwrite) is None:
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
-    _load_python_players(cells)
-    with workers(jobs, scheduler) as count, folders.locked(folder):
-        run = _Run(folder, manifest, most, hooks, count, tell=(lambda _: None) if temporary else notice)
-        try:
-            run.take_over(overwrite)
-            return run.play([run.players_ready(cell) for cell in cells])
-        except (KeyboardInterrupt, WriteError):
-            run.tell(f"Stopped. What was played is in {folder}, and the same command carries on from there.")
-            raise
+    with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as count:
+        manifest.warnings += warnings
+        _load_python_players(cells)
+        with folders.locked(folder):
+            run = _Run(folder, manifest, most, hooks, count, tell=(lambda _: None) if temporary else notice)
+            return run.finish(cells, overwrite)
 
 
 def _load_python_players(cells: Sequence[Cell]) -> None:
     """Say that the study runs code, and find a mistake in that code before anything is written."""
-    strategies = {strategy for cell in cells for strategy in cell.setup.strategies}
+    strategies = [strategy for cell in cells for strategy in cell.setup.strategies]
     for file in sorted({each.python.path for each in strategies if each.python and each.python.path}):
         notice(f"This study runs the Python code in {file}.")
-    for strategy in strategies:
-        player_class(strategy)
+    warn_of_misspelt_methods(strategies)
 
 
 @dataclass
@@ -89,20 +91,58 @@ class _Run:
     workers: int
     tell: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
 
-    def take_over(self, overwrite: bool) -> None:
+    def finish(self, cells: Sequence[Cell], overwrite: bool) -> Stored:
+        """Take the folder over, and play what it lacks."""
+        try:
+            self.take_over(cells, overwrite)
+            setups = [self.players_ready(cell) for cell in cells]
+            stored = self.play(setups)
+            warn_if_unrepeatable(setups, stored.study.seed)
+            self.manifest.write(self.folder)  # with the last warnings
+            return stored
+        except (KeyboardInterrupt, WriteError):
+            self.tell(
+                f"Stopped. What was played is in {self.folder}, and the same command carries on from there."
+            )
+            raise
+
+    def take_over(self, cells: Sequence[Cell], overwrite: bool) -> None:
         """Start the folder afresh, or bring what it holds into the new manifest."""
         folder, manifest = self.folder, self.manifest
         old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
-        if old is None:
+        if old is None or not self._plays_the_same(stored := Stored(folder, old), old, cells, overwrite):
             folders.start_afresh(folder, manifest)
             return
+        manifest.pgsim_version, manifest.later_versions = old.pgsim_version, old.later_versions
         for cell, before in zip(manifest.cells, old.cells, strict=True):
-            cell.retuned = before.retuned
+            cell.retuned, cell.tuning_warnings = before.retuned, before.tuning_warnings
         if manifest.study.precision is not None:
             manifest.aim_at(max(manifest.study.games, min(old.study.games, self.most)))
-        if not overwrite and (reached := folders.games_reached(folder, old)) > manifest.study.games:
+        # Asking for fewer games does not shrink the results.
+        reached = min(old.study.games, *(parts[-1].stop if parts else 0 for parts in stored.parts))
+        if not overwrite and reached > manifest.study.games:
             self.tell(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
             manifest.aim_at(reached)
+
+    def _plays_the_same(self, stored: Stored, old: Manifest, cells: Sequence[Cell], overwrite: bool) -> bool:
+        """Whether stored games come out as they did. If not, they are refused unless they are to go."""
+        setups = [
+            _with_code(played.setup, asked.setup) for played, asked in zip(stored.cells, cells, strict=True)
+        ]
+        change = first_change(stored, setups)
+        if old.guessed:
+            if change:
+                raise InputError(
+                    f"{self.folder / MANIFEST} is lost or damaged, and the games there are not this "
+                    f"study's. Run the study that made them to recover them. {folders.ELSEWHERE}"
+                )
+            self.tell(f"{self.folder / MANIFEST} is written anew: the games there match this study's.")
+        if change and not overwrite:
+            raise InputError(
+                f"The results in {self.folder} cannot be carried on. {change} "
+                f"`pgsim report` still reads them. {folders.ELSEWHERE}"
+            )
+        return not change
 
     def players_ready(self, cell: Cell) -> Setup:
         """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
@@ -113,10 +153,13 @@ class _Run:
             self.tell(
                 f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(self.manifest.cells)})."
             )
-            stored.retuned = self.hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
+            with collect_warnings() as stored.tuning_warnings:
+                stored.retuned = self.hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
             self.manifest.write(self.folder)
-        seats = zip(stored.cell().setup.strategies, cell.setup.strategies, strict=True)
-        return cell.setup.with_strategies(replace(tuned, python=asked.python) for tuned, asked in seats)
+        else:
+            for sentence in stored.tuning_warnings:
+                warn(sentence)
+        return _with_code(stored.cell().setup, cell.setup)
 
     def play(self, setups: Sequence[Setup]) -> Stored:
         """Play until the study has its games, or its precision."""
@@ -126,7 +169,7 @@ class _Run:
             if stored.study.precision is None or (needed := self.hooks.games_needed(stored)) <= games:
                 return stored
             if games >= self.most:
-                notice(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
+                warn(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
                 return stored
             self.manifest.aim_at(min(needed, self.most))
 
@@ -136,18 +179,27 @@ class _Run:
         if stored.faults:
             self.tell(f"{stored.damage} Those games are played again.")
         keep_only(self.folder, chain.from_iterable(stored.parts))
-        lacking = [(cell, gap) for cell in stored.cells for gap in stored.gaps(cell)]
+        lacking = [
+            (cell, gap) for cell in stored.cells for gap in stored.damaged(cell) + stored.unplayed(cell)
+        ]
         size = _check_space(self.folder, lacking, stored.study.detail)
+        if lacking and __version__ not in self.manifest.versions:
+            self.manifest.later_versions.append(__version__)
         self.manifest.write(self.folder)
         if not lacking:
-            return stored
+            return Stored(self.folder, self.manifest) if stored.folder_warnings else stored
         games = sum(len(gap) for _, gap in lacking)
         more = f" to add to the {stored.games:,} stored" if stored.games else ""
         self.tell(f"Playing {games:,} games{more}, about {decimal(size)} on disk.")
-        folders.remove_report(self.folder)
         with progress(games, "Playing") as advance:
             Filler(stored, setups, self.workers).play(advance)
         return Stored(self.folder, self.manifest)
+
+
+def _with_code(stored: Setup, asked: Setup) -> Setup:
+    """A stored set-up, which only names its Python players, with their code."""
+    seats = zip(stored.strategies, asked.strategies, strict=True)
+    return asked.with_strategies(replace(played, python=given.python) for played, given in seats)
 
 
 def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: int) -> int:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
-from pgsim.core.simulator import Simulator
+from pgsim.core.simulator import Rows
 from pgsim.files.names import match
-from pgsim.model.strategy import resolve_strategy
 from pgsim.study import columns
 from pgsim.study.manifest import Manifest, read_manifest
-from pgsim.study.parts import TABLES, Part, gaps, listed_parts
+from pgsim.study.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps
 from pgsim.study.plan import Cell
+from pgsim.words import count
 
 CHUNK_GAMES = 250_000  # over all the cells of a group
 FAULTS_NAMED = 10
@@ -23,31 +23,53 @@ Chunk = dict[int, tuple[pl.DataFrame, pl.DataFrame]]
 
 
 class Stored:
-    """A study's results as they are on disk now. Every part is checked, and a faulty one is left out."""
+    """A study's results as they are on disk now. Every file is checked, and a faulty one is left out."""
 
     def __init__(self, folder: str | os.PathLike[str], manifest: Manifest | None = None) -> None:
         self.folder = Path(folder).expanduser()
         self._place = self.folder.resolve()  # lazy tables must survive a change of directory
         manifest = manifest or read_manifest(self.folder)
         self.study = manifest.study
-        self.version = manifest.pgsim_version
-        self.engine = manifest.engine
+        self.version = ", ".join(manifest.versions)
+        self.run_warnings = manifest.warnings
         self.cells = [cell.cell() for cell in manifest.cells]
         self.groups = [list(cells) for _, cells in groupby(self.cells, lambda cell: cell.group)]
-        self.faults: list[str] = []
-        self.parts: list[list[Part]] = [[] for _ in self.cells]
-        for part in listed_parts(self._place):
-            self.faults += (faults := part.faults(self._place, self.study.detail))
-            if not faults and 0 <= part.cell < len(self.cells):
+        self._schemas: dict[Path, pl.Schema] = {}
+        self._faults: dict[tuple[int, int], dict[str, str]] = {}  # by a part's cell and first game
+        self.parts: list[list[Part]] = [[] for _ in self.cells]  # damaged ones too
+        parts, self._unlisted = find_parts(self._place)
+        for part in parts:
+            if 0 <= part.cell < len(self.cells):
                 self.parts[part.cell].append(part)
+                self._faults[part.cell, part.first] = part.faults(self._place, self.study.detail)
+        self.faults = [fault for faults in self._faults.values() for fault in faults.values()]
+
+    def intact(self, cell: Cell, *tables: str) -> list[Part]:
+        """A cell's parts that have these tables undamaged."""
+        return [
+            part
+            for part in self.parts[cell.index]
+            if all(
+                table in part.checksums and table not in self._faults[part.cell, part.first]
+                for table in tables
+            )
+        ]
+
+    def damaged(self, cell: Cell) -> list[range]:
+        """The games of each of a cell's parts that has a faulty file."""
+        return [range(p.first, p.stop) for p in self.parts[cell.index] if self._faults[p.cell, p.first]]
+
+    def unplayed(self, cell: Cell) -> list[range]:
+        """The games of a cell that are in no part."""
+        return gaps(self.parts[cell.index], self.wanted(cell))
 
     def wanted(self, cell: Cell) -> int:
         """How many games a cell has when the study is complete."""
         return cell.whole_deals(self.study.games)
 
     def gaps(self, cell: Cell) -> list[range]:
-        """The games that a cell lacks."""
-        return gaps(self.parts[cell.index], self.wanted(cell))
+        """The games that a cell lacks for its estimates."""
+        return gaps(self.intact(cell, *MAIN_TABLES), self.wanted(cell))
 
     @cached_property
     def games(self) -> int:
@@ -56,16 +78,21 @@ class Stored:
 
     @cached_property
     def complete(self) -> bool:
-        """Whether every cell has all of its games."""
-        return not any(map(self.gaps, self.cells))
+        """Whether every cell has all of its games, in every table."""
+        return not self.faults and not any(map(self.gaps, self.cells))
 
     @property
     def missing(self) -> str:
         """What an incomplete study lacks, in sentences."""
         if self.complete:
             return ""
-        count = f"It has {self.games:,} of its {sum(map(self.wanted, self.cells)):,} games."
-        return f"{count} {self.damage}".strip()
+        wanted = sum(map(self.wanted, self.cells))
+        count = f"It has {'all' if self.games == wanted else f'{self.games:,}'} of its {wanted:,} games"
+        return (
+            f"{count}, {'but' if self.games == wanted else 'and'} {self.damage}"
+            if self.faults
+            else f"{count}."
+        )
 
     @property
     def warning(self) -> str:
@@ -74,6 +101,15 @@ class Stored:
             f"The study in {self.folder} is incomplete. {self.missing} "
             "Arms are compared on the deals that all of them have. Run it again to finish it."
         )
+
+    @property
+    def folder_warnings(self) -> list[str]:
+        """What is amiss with the folder."""
+        unlisted = (
+            f"{self.folder / LEDGER} does not list {count(len(self._unlisted), 'file')} of games. "
+            "They are used, though with no checksums to check them by."
+        )
+        return [unlisted] * bool(self._unlisted) + [self.warning] * (not self.complete)
 
     @property
     def damage(self) -> str:
@@ -92,26 +128,42 @@ class Stored:
         """A table with its varied keys: of all cells or one, of all games or those below a number."""
         table = match(table, TABLES, "table")
         cells = self.cells if cell is None else [self.cells[cell]]
-        frames = [
-            self._labelled(rows, one) for one in cells if (rows := self._rows(table, one, below)) is not None
+        frames = []
+        for one in cells:
+            stop = self.wanted(one) if below is None else min(below, self.wanted(one))
+            frames.append(self._labelled(self.rows(table, one, range(stop)), one))
+        return pl.concat(frames, how="diagonal")
+
+    def rows(self, table: str, cell: Cell, span: range) -> pl.LazyFrame:
+        """The intact rows of some games, as they are stored. A column that is newer than a row is null."""
+        parts = self._overlapping(table, cell, span)
+        rows = self._scan_files(table, cell, parts)
+        if parts and (parts[0].first < span.start or parts[-1].stop > span.stop):
+            return rows.filter(pl.col("game") >= span.start, pl.col("game") < span.stop)
+        return rows
+
+    def lacking_columns(self, table: str, cell: Cell, span: range | None = None) -> set[str]:
+        """The columns that are newer than some of a cell's games."""
+        parts = self.intact(cell, table) if span is None else self._overlapping(table, cell, span)
+        newest = set(_no_rows(table, cell).columns)
+        return {name for part in parts for name in newest - self._schema(part, table).keys()}
+
+    def _overlapping(self, table: str, cell: Cell, span: range) -> list[Part]:
+        return [
+            part for part in self.intact(cell, table) if part.first < span.stop and span.start < part.stop
         ]
-        return (
-            pl.concat(frames, how="diagonal")
-            if frames
-            else self._labelled(_no_rows(table, cells[0]), cells[0])
-        )
 
-    def _rows(self, table: str, cell: Cell, below: int | None) -> pl.LazyFrame | None:
-        stop = self.wanted(cell) if below is None else min(below, self.wanted(cell))
-        parts = [part for part in self.parts[cell.index] if part.first < stop and table in part.checksums]
-        if not parts:
-            return None
-        rows = self._scan_files(table, parts)
-        return rows.filter(pl.col("game") < stop) if parts[-1].stop > stop else rows
+    def _schema(self, part: Part, table: str) -> pl.Schema:
+        path = part.path(self._place, table)
+        if path not in self._schemas:
+            self._schemas[path] = _scan([path]).collect_schema()
+        return self._schemas[path]
 
-    def _scan_files(self, table: str, parts: Sequence[Part]) -> pl.LazyFrame:
-        paths = [part.path(self._place, table) for part in parts]
-        return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+    def _scan_files(self, table: str, cell: Cell, parts: Sequence[Part]) -> pl.LazyFrame:
+        """Parts from several releases may differ in their columns, and in the width of their integers."""
+        alike = groupby(parts, lambda part: self._schema(part, table))
+        scans = [_scan([part.path(self._place, table) for part in run]) for _, run in alike]
+        return pl.concat([_no_rows(table, cell).lazy(), *scans], how="diagonal_relaxed")
 
     def _labelled(self, rows: pl.LazyFrame, cell: Cell) -> pl.LazyFrame:
         rows = columns.readable(rows, cell.setup)
@@ -164,16 +216,18 @@ class Stored:
     def _read(self, table: str, cell: Cell, span: range, names: Sequence[str] | None) -> pl.DataFrame:
         if names is not None and not names:
             return pl.DataFrame()
-        parts = [part for part in self.parts[cell.index] if part.first < span.stop and span.start < part.stop]
+        parts = self._overlapping(table, cell, span)
         a_game = cell.setup.players if table == "seats" else 1
-        rows = self._scan_files(table, parts).slice(
+        rows = self._scan_files(table, cell, parts).slice(
             (span.start - parts[0].first) * a_game, len(span) * a_game
         )
         return rows.with_columns(columns.deal(cell.setup)).select(names or pl.all()).collect()
 
 
-def _no_rows(table: str, cell: Cell) -> pl.LazyFrame:
-    """An empty table with the right columns, which only the engine knows."""
-    robots = (resolve_strategy("robot", cell.setup.players, None),) * cell.setup.players
-    rows = Simulator(cell.setup.with_strategies(robots)).play(0, 0, 1, detail=1)
-    return columns.compact(cell.index, [getattr(rows, table)]).clear().lazy()
+def _scan(paths: list[Path]) -> pl.LazyFrame:
+    return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
+
+
+def _no_rows(table: str, cell: Cell) -> pl.DataFrame:
+    """An empty table with today's columns, which only the engine knows."""
+    return columns.compact(cell.index, [getattr(Rows.empty(cell.setup), table)])

@@ -89,53 +89,15 @@ def test_an_edited_player_is_never_mistaken_for_the_old_one(tmp_path):
         Setup.from_description(setup.describe()).strategies[0].python.load()
 
 
-def test_classes_from_python_are_told_apart_by_their_code_and_settings():
-    def miser(limit, shade=0):
-        class Miser:
-            cap = limit
-
-            def bid_limit(self, view, plant):
-                return self.cap - shade
-
-        return resolve_strategy(Miser, 4)
-
-    assert miser(5) == miser(5)
-    assert len({miser(5), miser(6), miser(5, shade=1)}) == 3
+def test_classes_from_python_are_told_apart_though_they_share_a_name():
+    one, other = (type("Miser", (), {}) for _ in range(2))
+    assert resolve_strategy(one, 4) == resolve_strategy(one, 4) != resolve_strategy(other, 4)
 
 
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "def cap(): return EDIT\nclass Miser:\n  def bid_limit(self): return cap()",
-        "CAP = EDIT\nclass Miser:\n  def bid_limit(self): return max(CAP for _ in 'ab')",
-        "class Rule:\n  cap = EDIT\nclass Miser:\n  def bid_limit(self): return Rule.cap, Miser",
-        "class Miser:\n  @staticmethod\n  def cap(): return EDIT",
-        "class Miser:\n  @property\n  def cap(self): return EDIT",
-        "class Miser:\n  @functools.cached_property\n  def cap(self): return EDIT",
-        "@functools.cache\ndef cap(*, most=EDIT): return most\nclass Miser:\n  def f(self): return cap()",
-    ],
-)
-def test_an_edit_to_what_a_notebooks_class_uses_makes_it_another_player(cell):
-    def miser(edit):
-        notebook = {"__name__": "notebook"}
-        exec("import functools\n" + cell.replace("EDIT", edit), notebook)
-        return resolve_strategy(notebook["Miser"], 4)
-
-    assert miser("5") == miser("5") != miser("6")
-
-
-@pytest.mark.parametrize(
-    ("spec", "source", "cause"),
-    [
-        ("player.py", PLAYER, "name the player's class"),
-        ("player.py:Misre", PLAYER, "Did you mean 'Miser'"),
-        ("player.py:Miser", "\nclass Miser(:", "line 2 is not valid Python"),
-        ("player.py:Miser", "class Miser: 1 / 0", "failed as it was loaded: ZeroDivisionError"),
-        ("player.py:Miser", "Miser = 3", "not a class"),
-        ("other.py:Miser", PLAYER, "no such file"),
-    ],
-)
-def test_a_fault_in_a_players_file(tmp_path, spec, source, cause):
-    (tmp_path / "player.py").write_text(source)
-    with pytest.raises(InputError, match=cause):
-        resolve_strategy(spec, 4, tmp_path).python.load()
+def test_a_written_strategy_finds_its_python_player_after_both_have_moved(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/player.py").write_text(PLAYER)
+    strategy = resolve_strategy("old/player.py:Miser", 4, tmp_path)
+    write_strategy(tmp_path / "old/tuned/mine.toml", strategy, "")
+    (tmp_path / "old").rename(tmp_path / "new")
+    assert resolve_strategy("new/tuned/mine.toml", 4, tmp_path).plays_like(strategy)

@@ -17,10 +17,14 @@ def test_precision_plays_until_the_intervals_are_that_narrow():
     assert 0.035 < (effect["high"] - effect["low"]).item() / 2 <= 0.05
 
 
-def test_games_caps_a_study_with_precision(tmp_path, capsys):
-    stored = play(small(games=100, precision=0.1), tmp_path, hooks={"games_needed": doubling})
+def test_games_caps_a_study_with_precision(tmp_path):
+    with pytest.warns(UserWarning, match="precision is not met"):
+        stored = play(small(games=100, precision=0.1), tmp_path, hooks={"games_needed": doubling})
     assert stored.study.games == 100
-    assert "precision is not met" in capsys.readouterr().err
+    assert "precision is not met" in pgsim.load(tmp_path).warnings[0]
+    assert (
+        play(small(games=240, precision=0.1), tmp_path, hooks={"games_needed": doubling}).run_warnings == []
+    )
 
 
 def test_a_resumed_study_stops_where_an_unbroken_one_does(tmp_path):

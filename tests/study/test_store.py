@@ -11,10 +11,11 @@ import time
 from pathlib import Path
 
 import pytest
+from filelock import SoftFileLock
 from support.studies import assert_same_rows, files, play, small
 
 import pgsim
-from pgsim.study import batches, folder, runner
+from pgsim.study import batches, folder
 from pgsim.study.store import Stored
 
 
@@ -128,7 +129,7 @@ def test_a_damaged_part_is_named_left_out_and_played_again(unbroken, out, capsys
     harm(path)
     damaged = Stored(out)
     assert f"{table}/{path.name} is" in damaged.missing
-    assert damaged.deals(0) == [range(60, 120)]
+    assert damaged.deals(0) == [range(0 if table == "rounds" else 60, 120)]
     assert_same_rows(play(small(), out), unbroken)
     assert path.name in capsys.readouterr().err
 
@@ -137,6 +138,36 @@ def test_a_damaged_part_is_named_left_out_and_played_again(unbroken, out, capsys
 def test_a_damaged_ledger_loses_and_doubles_nothing(unbroken, out, harm):
     ledger = out / "parts.jsonl"
     ledger.write_text(harm(ledger.read_text()))
+    assert_same_rows(play(small(), out), unbroken)
+
+
+@pytest.mark.parametrize("also_lost", [[], ["games"], ["seats", "rounds"]])
+def test_a_lost_ledger_is_rebuilt_from_the_files(unbroken, out, also_lost):
+    (out / "parts.jsonl").unlink()
+    for table in also_lost:
+        shutil.rmtree(out / table)
+    with pytest.warns(UserWarning) as caught:
+        assert pgsim.load(out).auctions.collect().equals(unbroken.scan("auctions").collect())
+    assert "parts.jsonl does not list 4 files" in str(caught[0].message)
+    stored = play(small(games=10), out)
+    assert_same_rows(stored, unbroken)
+    assert stored.folder_warnings == Stored(out).folder_warnings == []
+
+
+def test_an_unlisted_file_that_is_cut_short_is_not_trusted(unbroken, out):
+    (out / "parts.jsonl").unlink()
+    path = min(out.glob("seats/*"))
+    path.write_bytes(path.read_bytes()[:-20])
+    assert Stored(out).faults == [f"seats/{path.name} is damaged"]
+    assert_same_rows(play(small(), out), unbroken)
+
+
+def test_mending_that_is_interrupted_costs_no_intact_file(unbroken, out, monkeypatch):
+    shutil.rmtree(out / "auctions")
+    fail_once(monkeypatch, batches, "_play", 2, KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        play(small(), out)
+    assert Stored(out).scan("seats").collect().equals(unbroken.scan("seats").collect())
     assert_same_rows(play(small(), out), unbroken)
 
 
@@ -164,12 +195,6 @@ def test_an_edited_strategy_file_is_another_study(tmp_path):
     strategy.write_text("noise = 2")
     with pytest.raises(pgsim.InputError, match=r"strategies\.mine\.noise"):
         play(study, tmp_path / "out")
-
-
-def test_another_engine_is_not_mixed_in(out, monkeypatch):
-    monkeypatch.setattr(runner, "behaviour", lambda: "other")
-    with pytest.raises(pgsim.InputError, match="engine played differently"):
-        play(small(), out)
 
 
 def test_a_new_title_is_the_same_study(out):
@@ -210,12 +235,21 @@ def test_a_folder_that_pgsim_did_not_make_is_left_alone(tmp_path, name):
         ),
     ],
 )
-def test_a_damaged_manifest_is_refused_until_overwritten(unbroken, out, harm):
+def test_a_damaged_manifest_is_written_anew_by_its_own_study_alone(unbroken, out, harm):
     harm(out)
-    for attempt in lambda: pgsim.load(out), lambda: play(small(), out):
+    before = files(out)
+    with pytest.raises(pgsim.InputError, match=r"manifest\.json"):
+        pgsim.load(out)
+    for other in small(seed=2), small(detail=40), small(detail=55), small(detail=70), small(compare={}):
         with pytest.raises(pgsim.InputError, match=r"manifest\.json"):
-            attempt()
-    assert_same_rows(play(small(), out, overwrite=True), unbroken)
+            play(other, out)
+    assert files(out) == before
+    assert_same_rows(play(small(games=10), out), unbroken)
+
+
+def test_overwriting_needs_no_manifest(out):
+    (out / "manifest.json").unlink()
+    assert play(small(seed=2, games=10), out, overwrite=True).games == 20
 
 
 def test_a_newer_format_is_refused_by_name(out):
@@ -229,6 +263,15 @@ def test_two_runs_do_not_share_a_folder(out):
     with folder.locked(out), pytest.raises(pgsim.PgsimError, match="Another run is writing"):
         play(small(games=500), out)
     assert Stored(out).games == 240
+
+
+def test_a_lock_left_by_another_host_without_flock_is_named(out, monkeypatch):
+    monkeypatch.setattr(folder, "FileLock", SoftFileLock)
+    (out / folder.LOCK).write_text("4242\nanother-host\n")
+    with pytest.raises(pgsim.PgsimError, match="delete") as refusal:
+        play(small(), out)
+    Path(str(refusal.value).partition("delete ")[2].removesuffix(".")).unlink()
+    assert play(small(), out).complete
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

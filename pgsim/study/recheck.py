@@ -1,0 +1,92 @@
+"""Play stored games again, to learn whether this pgsim and these players still play them as they were."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import product
+from typing import NamedTuple
+
+import polars as pl
+
+from pgsim.core.columns import Columns
+from pgsim.core.simulator import Simulator
+from pgsim.model.setup import Setup
+from pgsim.parallel import map_unordered, stop_event
+from pgsim.study.columns import compact
+from pgsim.study.parts import TABLES
+from pgsim.study.plan import Cell
+from pgsim.study.store import Stored
+from pgsim.version import __version__
+
+
+class Sample(NamedTuple):
+    """Consecutive games of a cell, within one part."""
+
+    cell: int
+    setup: Setup  # with the code of its Python players
+    seed: int
+    games: range
+    detail: int
+
+
+def first_change(stored: Stored, setups: Sequence[Setup]) -> str | None:
+    """Play some games of each cell again. If one differs from its rows, say how and why."""
+    study = stored.study
+    samples = (
+        Sample(cell.index, setup, study.seed, games, study.detail)
+        for cell, setup in zip(stored.cells, setups, strict=True)
+        for games in _sampled_games(stored, cell)
+    )
+    processes = any(setup.runs_python for setup in setups)
+    with closing(map_unordered(play, samples, processes=processes)) as results:
+        return next(filter(None, (change(stored, *played) for played in results)), None)
+
+
+def _sampled_games(stored: Stored, cell: Cell) -> Iterator[range]:
+    """A cell's first games and its last, which another version may have played; and where detail ends."""
+    parts = [range(part.first, part.stop) for part in stored.parts[cell.index]]
+    size, detail = cell.setup.sample_games, stored.study.detail
+    start, end = (parts[0].start, parts[-1].stop) if parts else (0, 0)
+    spans = [range(start, start + size // 2), range(max(end - size // 2, start + size // 2), end)]
+    for span, part in product([*spans, range(detail - 1, detail + 1)], parts):
+        if games := range(max(span.start, part.start), min(span.stop, part.stop)):
+            yield games
+
+
+def play(sample: Sample) -> tuple[Sample, dict[str, Columns]]:
+    """A sample with its rows as they are today, by table."""
+    first, count = sample.games.start, len(sample.games)
+    rows = Simulator(sample.setup).play(sample.seed, first, count, sample.detail, stop_event())
+    return sample, {table: getattr(rows, table) for table in TABLES}
+
+
+def change(stored: Stored, sample: Sample, tables: dict[str, Columns]) -> str | None:
+    """How and why a sample's rows differ from the stored ones, in the files and columns that are there."""
+    cell = stored.cells[sample.cell]
+    for table, columns in tables.items():
+        if not any(part.first <= sample.games.start < part.stop for part in stored.intact(cell, table)):
+            continue
+        now = compact(cell.index, [columns]).drop(stored.lacking_columns(table, cell, sample.games))
+        then = stored.rows(table, cell, sample.games).select(now.columns).collect()
+        now = now.cast(then.schema)
+        if not now.equals(then):
+            return f"{_first_difference(table, cell, now, then)} {_cause(stored, sample.setup)}"
+    return None
+
+
+def _first_difference(table: str, cell: Cell, now: pl.DataFrame, then: pl.DataFrame) -> str:
+    game = pl.concat([now, then]).group_by(pl.all()).len().filter(pl.col("len") % 2 == 1)["game"].min()
+    now, then = now.filter(game=game), then.filter(game=game)
+    names = [name for name in now.columns if not now[name].equals(then[name])]
+    what = f"{', '.join(names[:4])} in {table}" if now.height == then.height else f"its rows in {table}"
+    return f"Game {game!r} of cell {cell.index} no longer ends as it is stored: {what} would differ."
+
+
+def _cause(stored: Stored, setup: Setup) -> str:
+    versions = f"pgsim {stored.version} played it, and this is {__version__}"
+    players = " or ".join(sorted({each.python.class_name for each in setup.strategies if each.python}))
+    if not players:
+        return f"pgsim has changed since: {versions}."
+    return (
+        f"Either the player {players} is not repeatable, or it or something that it reads has changed, "
+        f"or pgsim has ({versions})."
+    )
