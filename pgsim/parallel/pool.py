@@ -214,6 +214,10 @@ def _run(
 ) -> Iterator[tuple[int, Result]]:
     import joblib
 
+    if isinstance(backend, joblib.parallel.SequentialBackend):
+        # joblib would return them all at the end, and Ctrl-C would lose those that are done.
+        yield from (call(number, task) for number, task in wave)
+        return
     streams = backend.supports_return_generator
     return_as = "generator_unordered" if streams else "list"
     parallel = joblib.Parallel(count, backend, return_as=return_as, batch_size=1, require=None)
