@@ -15,6 +15,7 @@ from pgsim.notices import collect_warnings, warn
 from pgsim.study.folder import REPORT
 from pgsim.study.parts import TABLES
 from pgsim.study.store import Stored
+from pgsim.words import count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -147,7 +148,7 @@ class Results:
     def __repr__(self) -> str:
         stored = self._stored
         state = "" if stored.complete else ", incomplete"
-        size = f"{stored.games:,} games in {len(stored.cells)} cells{state}"
+        size = f"{count(stored.games, 'game')} in {count(len(stored.cells), 'cell')}{state}"
         return f"<Results of {stored.study.title!r}: {size}, at {stored.folder}>"
 
     def _repr_html_(self) -> str:

@@ -23,6 +23,7 @@ from pgsim.study.recheck import first_change
 from pgsim.study.spec import Study
 from pgsim.study.store import Stored
 from pgsim.version import __version__
+from pgsim.words import count
 
 PRECISION_GAMES = 10_000_000  # a cell: where a study with `precision` and no `games` gives up
 
@@ -64,11 +65,11 @@ def run_study(
     manifest = new_manifest(study, cells, games)
     if folders.carried_on(folder, manifest, overwrite) is None:
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
-    with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as count:
+    with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as cores:
         manifest.warnings += warnings
         _load_python_players(cells)
         with folders.locked(folder):
-            run = _Run(folder, manifest, most, hooks, count, tell=(lambda _: None) if temporary else notice)
+            run = _Run(folder, manifest, most, hooks, cores, tell=(lambda _: None) if temporary else notice)
             return run.finish(cells, overwrite)
 
 
@@ -190,7 +191,7 @@ class _Run:
             return Stored(self.folder, self.manifest) if stored.folder_warnings else stored
         games = sum(len(gap) for _, gap in lacking)
         more = f" to add to the {stored.games:,} stored" if stored.games else ""
-        self.tell(f"Playing {games:,} games{more}, about {decimal(size)} on disk.")
+        self.tell(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
         with progress(games, "Playing") as advance:
             Filler(stored, setups, self.workers).play(advance)
         return Stored(self.folder, self.manifest)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from support.studies import SMALL_FILE, files, pgsim_command, play, small
 
+import pgsim
 from pgsim.cli.outputs import claimed
 from pgsim.notices import PgsimWarning
 from pgsim.report.console import new_console, print_sentences, print_table
@@ -79,6 +80,12 @@ def test_no_word_is_broken_in_a_file(width, capsys, monkeypatch):
     console.print(" ".join(words))
     printed = capsys.readouterr().out.split()
     assert [printed.count(word) for word in words] == [3] * len(words)
+
+
+def test_one_game_is_spoken_of_in_the_singular(capsys):
+    Path("one.toml").write_text("games = 1")
+    assert "Playing 1 game," in pgsim_command(capsys, "run", "one.toml", "--out", "one", "--jobs", 1)[2]
+    assert "1 game in 1 cell," in repr(pgsim.load("one"))
 
 
 def test_strategies_of_one_name_are_told_apart(bots, capsys):
