@@ -41,6 +41,10 @@ def _player_count(text: str) -> int:
 
 def _results_folder(path: Path) -> Path:
     """Anything in a folder of results, such as its report, stands for the folder."""
+    if path.suffix.lower() == ".toml" and path.is_file():
+        raise typer.BadParameter(
+            f"{path} is a study. Give the folder of its results, such as results/{path.stem}"
+        )
     is_inside = path.exists() and (path.parent / "manifest.json").is_file()
     if is_inside and (path.is_file() or any(path.glob("*.parquet"))):
         return path.parent
@@ -121,6 +125,10 @@ def _rule(text: str) -> tuple[str, object]:
             raise InputError("write KEY=VALUE, such as --rule start_money=60")
         key = canonical_key(key)
         if typed.startswith("+"):
+            if key.startswith(
+                ("links.", "plant_changes.", "strategies.")
+            ):  # other rules warn as they are read
+                warn(f"{key} = {typed} sets it to {typed[1:]}. To add to the usual value, write the sum.")
             return key, typed  # TOML would drop the sign, which earns a warning
         try:
             return key, parse_toml(f"value = {typed}")["value"]

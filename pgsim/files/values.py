@@ -39,8 +39,13 @@ class InputErrors(InputError):
     """Mistakes that were found together. Each argument is one's message."""
 
     def __str__(self) -> str:
+        lines, told = [], set()
+        for message in self.args[:_MOST_FAULTS]:
+            problem, _, allowed = message.partition(" Allowed: ")
+            lines.append(problem if allowed in told else message)  # each list of names once
+            told.add(allowed)
         more = len(self.args) - _MOST_FAULTS
-        return "\n".join([*self.args[:_MOST_FAULTS], *[f"... and {more:,} more"] * (more > 0)])
+        return "\n".join(lines + [f"... and {more:,} more"] * (more > 0))
 
 
 class Faults:

@@ -84,7 +84,8 @@ def _defined_names(source: str) -> list[str]:
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError as error:
-        raise InputError(f"line {error.lineno} is not valid Python: {error.msg}") from None
+        place = f"line {error.lineno}" if error.lineno else "this"
+        raise InputError(f"{place} is not valid Python: {error.msg}") from None
     except (RecursionError, MemoryError):
         raise InputError("the code is nested too deeply") from None
     classes = [node.name for node in nodes if isinstance(node, ast.ClassDef)]

@@ -9,9 +9,9 @@ from pgsim.core.codec import VERBS
 from pgsim.core.match import Match
 from pgsim.core.names import Decision
 from pgsim.core.simulator import Simulator
-from pgsim.errors import IllegalMove
+from pgsim.errors import IllegalMove, InputError
 from pgsim.files import names
-from pgsim.files.values import shown
+from pgsim.files.values import InputErrors, shown
 from pgsim.model.setup import Setup, setup_from_record
 from pgsim.records.deals import read_deal
 from pgsim.records.files import Record
@@ -29,7 +29,10 @@ def _at(place: str) -> Iterator[None]:
 
 def start(record: Record, setup: Setup | None = None, partial: bool = False) -> Match:
     """The recorded game before its first round. `setup` may give it other players than robots."""
-    setup = setup or setup_from_record(record)
+    try:
+        setup = setup or setup_from_record(record)
+    except InputErrors as faults:  # a game is told its first fault alone
+        raise InputError(faults.args[0]) from None
     with _at("set-up"):
         return Simulator(setup).lay_out(read_deal(record, setup, partial))
 

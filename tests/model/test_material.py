@@ -47,6 +47,7 @@ def test_each_way_to_name_a_map_gives_one_board(tmp_path, spec):
     assert robots(tmp_path, map=spec, **ISLAND_RULES) == robots(map=island())
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_a_folder_of_sheets_saved_by_a_european_excel(tmp_path):
     (folder := tmp_path / "island").mkdir()
     cities = csv_text(["Name", "Region", "Lat", "Long"], ISLAND_CITIES[::-1], ";").replace(".", ",")

@@ -64,6 +64,7 @@ def test_a_hint_is_given_only_when_it_is_close():
     far, close = faults(load_deck, [(3, "grain", 1, 1), (4, "caol", 1, 1)], None)
     assert "Did you mean" not in far
     assert "Did you mean 'coal'" in close
+    assert ("Allowed" in far, "Allowed" in close) == (True, False)
 
 
 def test_a_map_and_a_deck_in_one_workbook(tmp_path):
@@ -182,6 +183,7 @@ def test_a_report_stands_for_its_folder(run, tmp_path):
     (tmp_path / "s.toml").write_text('games = 8\ngame.strategies = "robot"')
     assert run("run s.toml --out base --jobs 1")[0] == 0
     assert json.loads(run("report base/report.html --json")[1])["folder"].endswith("base")
+    assert "s.toml is a study" in run("report s.toml")[2]
 
 
 def test_list_shows_a_file_of_the_users(run):
@@ -201,6 +203,8 @@ def test_true_keeps_what_the_map_has():
 def test_a_plus_sign_adds_nothing_and_is_warned_of(tmp_path):
     with pytest.warns(UserWarning, match="To add 10 to the usual 50, write 60"):
         assert game_setup(rules=["start_money=+10"]).rules.start_money == 10
+    with pytest.warns(UserWarning, match="sets it to 1. To add"):
+        game_setup(rules=["plant_changes.25.powers=+1"])
     (tmp_path / "s.toml").write_text("games = 1\ngame.start_bonus = [0, +1]\ncompare.start_money = [50, +10]")
     with pytest.warns(UserWarning, match=r"start_money = \[50, \+10\]', \+ adds nothing") as caught:
         pgsim.Study(tmp_path / "s.toml")
