@@ -34,6 +34,7 @@ class Stored:
         self.run_warnings = manifest.warnings
         self.cells = [cell.cell() for cell in manifest.cells]
         self.groups = [list(cells) for _, cells in groupby(self.cells, lambda cell: cell.group)]
+        self._empty: dict[tuple[str, int], pl.DataFrame] = {}
         self._schemas: dict[Path, pl.Schema] = {}
         self._faults: dict[tuple[int, int], dict[str, str]] = {}  # by a part's cell and first game
         self.parts: list[list[Part]] = [[] for _ in self.cells]  # damaged ones too
@@ -145,7 +146,7 @@ class Stored:
     def lacking_columns(self, table: str, cell: Cell, span: range | None = None) -> set[str]:
         """The columns that are newer than some of a cell's games."""
         parts = self.intact(cell, table) if span is None else self._overlapping(table, cell, span)
-        newest = set(_no_rows(table, cell).columns)
+        newest = set(self._no_rows(table, cell).columns)
         return {name for part in parts for name in newest - self._schema(part, table).keys()}
 
     def _overlapping(self, table: str, cell: Cell, span: range) -> list[Part]:
@@ -163,7 +164,16 @@ class Stored:
         """Parts from several releases may differ in their columns, and in the width of their integers."""
         alike = groupby(parts, lambda part: self._schema(part, table))
         scans = [_scan([part.path(self._place, table) for part in run]) for _, run in alike]
-        return pl.concat([_no_rows(table, cell).lazy(), *scans], how="diagonal_relaxed")
+        empty = self._no_rows(table, cell)
+        if len(scans) == 1 and self._schema(parts[0], table) == empty.schema:
+            return scans[0]  # the usual case, which polars plans faster
+        return pl.concat([empty.lazy(), *scans], how="diagonal_relaxed")
+
+    def _no_rows(self, table: str, cell: Cell) -> pl.DataFrame:
+        """An empty table with today's columns, which only the engine knows."""
+        if (key := (table, cell.index)) not in self._empty:
+            self._empty[key] = columns.compact(cell.index, [getattr(Rows.empty(cell.setup), table)])
+        return self._empty[key]
 
     def _labelled(self, rows: pl.LazyFrame, cell: Cell) -> pl.LazyFrame:
         rows = columns.readable(rows, cell.setup)
@@ -226,8 +236,3 @@ class Stored:
 
 def _scan(paths: list[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
-
-
-def _no_rows(table: str, cell: Cell) -> pl.DataFrame:
-    """An empty table with today's columns, which only the engine knows."""
-    return columns.compact(cell.index, [getattr(Rows.empty(cell.setup), table)])
