@@ -1,9 +1,10 @@
 """Do the 95% intervals cover the truth 95% of the time, and are false effects as rare as they should be?
 
 Each design is played once at great size, for the truth, and then as many small studies with other seeds.
-They go through the analysis that `pgsim run` uses; only the disk is left out.
+They go through the analysis that `pgsim run` uses; only the disk is left out. Then every table whose
+intervals are simultaneous is checked as a whole, in studies of 600 games.
 
-    python benchmarks/coverage.py [--studies 2000] [--truth 480000] [--jobs N]
+    python benchmarks/coverage.py [--studies 2000] [--truth 480000] [--jobs N] [--only NAME]...
 
 The exit status is 1 if a figure is outside its band.
 """
@@ -11,26 +12,43 @@ The exit status is 1 if a figure is outside its band.
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice, permutations
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from pgsim.analysis.precision import FIRST_GAMES, games_needed
+from pgsim.analysis import possible
+from pgsim.analysis.by_deal import mean_by_deal, moments
+from pgsim.analysis.intervals import with_intervals
+from pgsim.analysis.metrics import BY_ORDER, COURSE
+from pgsim.analysis.precision import FIRST_GAMES, games_needed, next_look
+from pgsim.analysis.statistics import ZONE_METRICS, Statistics
 from pgsim.analysis.summary import Summary, analyse
 from pgsim.analysis.verdicts import EFFECT
 from pgsim.core.simulator import Simulator
-from pgsim.parallel import map_unordered
-from pgsim.study.columns import compact
+from pgsim.lab import balance_trials, fair_price, forks, plant_forks, value_cities, value_plants
+from pgsim.lab.experiment import Experiment, estimated
+from pgsim.lab.what_if import what_if
+from pgsim.parallel import map_unordered, workers
+from pgsim.study.columns import compact, readable
+from pgsim.study.parts import TABLES
 from pgsim.study.plan import compared_keys, plan
 from pgsim.study.spec import Study
 from pgsim.study.store import Chunk
 
 CHUNK_GAMES = 60_000
 STUDIES_A_TASK = 50
-COVERAGE, WITH_PRECISION, FALSE_EFFECTS = (0.93, 0.97), (0.93, 1.0), (0.0, 0.06)
+COVERAGE, AT_LEAST, FALSE_EFFECTS = (0.93, 0.97), (0.93, 1.0), (0.0, 0.06)
+RARE_SHARES = (0.001, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015, 0.02, 0.05, 0.25)
+SMALL = 600  # games a cell in a study whose tables are checked
+FORKED = 0.01  # of the truth's games: a forked game costs a hundred plain ones
+
+Tables = dict[str, pl.DataFrame]  # each has its keys, then `estimate`, `low` and `high`
 
 
 @dataclass(frozen=True)
@@ -88,6 +106,8 @@ class Unstored:
     def summary(self, seed: int, games: int | None = None) -> Summary:
         """The analysis of so many games a cell, or else of as many as the study asks for."""
         self._seed, self._games = seed, games or self._asked.games or FIRST_GAMES
+        self.study.games = self.study.detail = self._games
+        self._scanned = {}
         summary = analyse(self)
         if games is None and self._asked.precision:
             while (needed := games_needed(summary, self._asked.precision, self._games)) > self._games:
@@ -104,6 +124,16 @@ class Unstored:
                     rows = simulator.play(self._seed, first, min(size, self._games - first))
                     chunk[cell.index] = compact(cell.index, [rows.games]), compact(cell.index, [rows.seats])
             yield chunk
+
+    def scan(self, table: str, cell: int, below: int) -> pl.LazyFrame:
+        """A table of the last summary's games."""
+        if cell not in self._scanned:
+            rows = self._simulators[cell].play(self._seed, 0, self._games, detail=self._games)
+            self._scanned[cell] = {
+                name: readable(compact(cell, [getattr(rows, name)]).lazy(), self.cells[cell].setup).collect()
+                for name in TABLES
+            }
+        return self._scanned[cell][table].lazy()
 
 
 def _figures(design: str, summary: Summary) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -136,35 +166,236 @@ def hits(task: tuple[str, Mapping[str, float], range]) -> Counter[str]:
     return found
 
 
+def _sizes(games: int) -> Iterator[tuple[int, int]]:
+    """The seed and the games of the large study, and then of small ones without end."""
+    yield 0, games
+    yield from ((seed, SMALL) for seed in count(1))
+
+
+def _figures_by(table: pl.DataFrame, *keys: str, name: str = "") -> pl.DataFrame:
+    ends = {end: f"{name}_{end}" if name else end for end in ("low", "high")}
+    return table.select(*keys, estimate=name or "estimate", **ends)
+
+
+def statistics(game: Mapping[str, Any], games: int) -> Iterator[Tables]:
+    """The tables of `results.statistics`."""
+    study = Unstored({"games": SMALL, "game": game})
+    for seed, size in _sizes(games // 4):  # with detail, more would not fit in memory
+        found = Statistics(study, study.summary(seed, size))
+        yield {
+            "win_by_order": _figures_by(found.win_by_order(), "start_order"),
+            "win_by_strategy": _figures_by(found.win_by_strategy(), "strategy"),
+            "win_by_first_plant": _figures_by(found.win_by_first_plant(), "first_plant"),
+            "win_by_first_city": _figures_by(found.win_by_first_city(), "first_city"),
+            "win_by_final_plant": _figures_by(found.win_by_final_plant(), "plant"),
+            "win_by_rank": _figures_by(found.win_by_rank(), "rank"),
+            **{f"by_zone({name})": _figures_by(found.by_zone(name), "zone") for name in ZONE_METRICS},
+            "lead_changes": _figures_by(found.lead_changes(), "at_least"),
+            "plant_prices": _figures_by(found.plant_prices(), "plant"),
+            "plant_prices(by_round)": _figures_by(found.plant_prices(by_round=True), "plant", "round"),
+            "fuel_prices": _figures_by(found.fuel_prices(), "fuel", "round"),
+            "sell_outs": _figures_by(found.sell_outs(), "fuel", "round"),
+            "variation": _figures_by(found.variation(), "source"),
+        }
+
+
+def tournament(games: int) -> Iterator[Tables]:
+    """Three strategies, each alone against a table of each other."""
+    tables = [[one, *[other] * 3] for one, other in permutations(["balanced", "novice", "robot"], 2)]
+    study = Unstored({"games": SMALL, "compare": {"strategies": tables}})
+    for seed, size in _sizes(games // 8):
+        (found,) = Statistics(study, study.summary(seed, size)).tournaments()
+        yield {
+            "payoffs": _figures_by(found.payoffs, "strategy", "against"),
+            "ranking": _figures_by(found.ranking, "strategy"),
+        }
+
+
+def plain_games(games: int) -> Iterator[Tables]:
+    """The targets of `balance`, and what `value plants` takes from games that are not forked."""
+    metrics = [*BY_ORDER[:4], COURSE[0]]
+    for seed, size in _sizes(games // 4):
+        experiment = Experiment({}, size, seed)
+        (sums,) = balance_trials.play_trials([(experiment.setup, range(size))], metrics, seed, lambda _: None)
+        targets = balance_trials.estimates(sums, metrics, experiment.setup, simultaneous=True)
+        sales = value_plants.sales(experiment, size)
+        yield {"balance": _figures_by(targets.with_row_index(), "index")} | {
+            f"{name} by {kind}": _figures_by(rows, "plant", "stage", name=name)
+            for name in ("paid", "buyers_win")
+            for kind, rows in _by_kind(sales).items()
+        }
+
+
+def _by_kind(lots: pl.DataFrame) -> Tables:
+    overall = pl.col("stage") == plant_forks.ANY
+    return {"plant": lots.filter(overall), "stage": lots.filter(~overall)}
+
+
+def what_ifs(games: int) -> Iterator[Tables]:
+    """The gains of two alternatives in a game's fifth round."""
+    record = Simulator(Experiment({}, 1, 0).setup).record(0, 0)
+    for seed, size in _sizes(games // 8):
+        found = what_if(record, ["pass", "cash +5"], round=5, games=size, seed=seed)
+        yield {"gain": _figures_by(found.table, "alternative", "seat", name="gain")}
+
+
+def _redrawn(fork: forks.Fork, columns: Mapping[str, type], games: int) -> Iterator[pl.DataFrame]:
+    """Forks are dear, so small studies draw their deals from the large one, whose figures are then exact."""
+    deals = round(games * FORKED)
+    rows, random = Experiment({}, deals, 0).rows(fork, columns, deals, "Forking"), np.random.default_rng(1)
+    yield rows
+    while True:
+        drawn = pl.DataFrame({"deal": random.integers(deals, size=SMALL)}).with_row_index()
+        yield drawn.join(rows, on="deal").with_columns(deal="index")
+
+
+def experiment(
+    fork: forks.Fork, columns: Mapping[str, type], wanted: Sequence[tuple[str, list[str]]], games: int
+) -> Iterator[Tables]:
+    """The tables of `value cities`, `order` or `cash`."""
+    for rows in _redrawn(fork, columns, games):
+        yield {
+            f"{value} by {', '.join(by)}": _figures_by(estimated(moments(rows, value, by), value, by), *by)
+            for value, by in wanted
+        }
+
+
+def plants(games: int) -> Iterator[Tables]:
+    """The gains and fair prices of `value plants`, with every search centred on the plant's number."""
+    numbers = [plant.number for plant in Experiment({}, 1, 0).setup.plants]
+    trials = {
+        (number, stage): plant_forks.Trial(number, fair_price.SPREAD, 0.15, 0.15)
+        for number in numbers
+        for stage in (plant_forks.ANY, *plant_forks.STAGES)
+    }
+    for rows in _redrawn(partial(plant_forks.fork_plants, trials), fair_price.COLUMNS, games):
+        tables = {}
+        for kind, part in _by_kind(rows).items():
+            lots = part.partition_by(value_plants.KEYS, as_dict=True)
+            prices = [
+                (*lot, *fair_price.Search(1, 1, len(lots), lot[0], rows=own).price())
+                for lot, own in lots.items()
+            ]
+            schema = {"plant": int, "stage": str, "estimate": float, "low": float, "high": float}
+            gains = mean_by_deal(
+                part, "at_number", value_plants.KEYS, within=possible.GAIN, simultaneous=True
+            )
+            tables[f"fair_price by {kind}"] = pl.DataFrame(prices, schema, orient="row")
+            tables[f"gain by {kind}"] = _figures_by(gains, *value_plants.KEYS)
+        yield tables
+
+
+BY_PLACE = {"round": int, "place": int, "gain": float}
+# Each yields its tables for the large study, and then for one small study after another.
+SOURCES: dict[str, Callable[[int], Iterator[Tables]]] = {
+    "like players": partial(statistics, {}),
+    "unlike players": partial(statistics, {"edition": "original", "map": "usa", "strategies": ONE_BALANCED}),
+    "tournament": tournament,
+    "plain games": plain_games,
+    "what-if": what_ifs,
+    "value cities": partial(
+        experiment,
+        partial(forks.fork_city, ()),
+        value_cities.COLUMNS,
+        [("gain", by) for by in value_cities.SPLITS.values()],
+    ),
+    "first plants": partial(
+        experiment, forks.fork_first_plant, {"plant": int, "gain": float}, [("gain", ["plant"])]
+    ),
+    "value order": partial(
+        experiment,
+        partial(forks.fork_order, 11),
+        BY_PLACE | {"ends": float},
+        [("gain", ["round", "place"]), ("ends", ["round"])],
+    ),
+    "value cash": partial(
+        experiment,
+        partial(forks.fork_cash, 11, 10),
+        BY_PLACE | {"win": float},
+        [("gain", ["round"]), ("gain", ["round", "place"]), ("win", ["round", "place"])],
+    ),
+    "value plants": plants,
+}
+
+
+def together(studies: int, games: int, source: str) -> list[tuple[str, str, float, float]]:
+    """For each table: the share of studies in which all its intervals hold, and their mean number."""
+    held, intervals = Counter[str](), Counter[str]()
+    with workers(1):
+        tables = SOURCES[source](games)
+        true = {name: t.drop("low", "high").rename({"estimate": "true"}) for name, t in next(tables).items()}
+        for small in islice(tables, studies):
+            for name, table in small.items():
+                rows = table.join(true[name], on=table.columns[:-3], nulls_equal=True).drop_nulls(
+                    ["low", "true"]
+                )
+                # A truth that is at a limit may pass it by a rounding error.
+                held[name] += rows["true"].is_between(rows["low"] - 1e-9, rows["high"] + 1e-9).all()
+                intervals[name] += rows.height
+    return [(source, name, held[name] / studies, intervals[name] / studies) for name in true]
+
+
+def stopping_bias(share: float, precision: float, studies: int) -> float:
+    """How far, on average and as a part of it, a share comes out off when it is played to a precision."""
+    random = np.random.default_rng(1)
+    games, events, wanted = np.zeros(studies, int), np.zeros(studies, int), np.full(studies, FIRST_GAMES)
+    while (wanted > games).any():
+        events, games = events + random.binomial(wanted - games, share), wanted
+        found = events / games
+        sums = {"estimate": found, "variance": found * (1 - found) / (games - 1), "grain": 1 / games}
+        ends = with_intervals(pl.DataFrame(sums | {"deals": games, "lowest": 0, "highest": 1}), share=True)
+        widths = (ends["high"] - ends["low"]) / 2 / precision
+        wanted = np.array([next_look(*look) for look in zip(widths, games, strict=True)])
+    return float(found.mean() / share - 1)
+
+
+def _tell(group: str, name: str, figure: float, band: tuple[float, float], remark: str = "") -> bool:
+    inside = band[0] <= figure <= band[1]
+    print(f"{group:<20} {name:<32} {figure:6.1%}{remark}{'' if inside else '  outside its band'}", flush=True)
+    return inside
+
+
+def _check_design(design: str, options: argparse.Namespace) -> Iterator[bool]:
+    seeds, true = range(1, options.studies + 1), truth(design, options.truth)
+    tasks = [(design, true, seeds[at : at + STUDIES_A_TASK]) for at in range(0, len(seeds), STUDIES_A_TASK)]
+    found: Counter[str] = Counter()
+    for part in map_unordered(hits, tasks, jobs=options.jobs, processes=True):
+        found.update(part)
+    band = FALSE_EFFECTS if not true else AT_LEAST if design == "precision" else COVERAGE
+    for name, covered in found.items():
+        yield _tell(design, name, covered / len(seeds), band)
+
+
+def _check_tables(sources: Sequence[str], options: argparse.Namespace) -> Iterator[bool]:
+    measure = partial(together, options.studies, options.truth)
+    for rows in map_unordered(measure, sources, jobs=options.jobs, processes=True):
+        for source, name, held, intervals in rows:
+            yield _tell(source, name, held, AT_LEAST, f"  of {intervals:.0f} intervals at once")
+
+
+def _tell_stopping_bias() -> None:
+    for precision in (0.01, 0.005, 0.002):
+        bias, share = min((stopping_bias(share, precision, 20_000), share) for share in RARE_SHARES)
+        print(f"{'stopping':<20} {f'to ±{precision}: a share of {share}':<32} {bias:+6.1%}  the worst bias")
+
+
 def main() -> int:
     """Print a line for each figure."""
+    everything = [*DESIGNS, *SOURCES, "stopping"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--studies", type=int, default=2000, help="small studies of each design")
-    parser.add_argument("--truth", type=int, default=480_000, help="games a cell in the large study")
+    parser.add_argument("--truth", type=int, default=480_000, help="games a cell in the largest study")
     parser.add_argument("--jobs", type=int, help="workers (default: all cores)")
-    parser.add_argument("--design", choices=DESIGNS, action="append", help="these designs only")
+    parser.add_argument("--only", "--design", choices=everything, action="append", help="these only")
     options = parser.parse_args()
-    seeds = range(1, options.studies + 1)
-    missed = False
-    for design in options.design or DESIGNS:
-        true = truth(design, options.truth)
-        tasks = [
-            (design, true, seeds[at : at + STUDIES_A_TASK]) for at in range(0, len(seeds), STUDIES_A_TASK)
-        ]
-        found: Counter[str] = Counter()
-        for part in map_unordered(hits, tasks, jobs=options.jobs, processes=True):
-            found.update(part)
-        low, high = FALSE_EFFECTS if not true else WITH_PRECISION if design == "precision" else COVERAGE
-        for name, count in found.items():
-            inside = low <= count / len(seeds) <= high
-            missed |= not inside
-            print(
-                f"{design:<20} {name:<32} {count / len(seeds):6.1%}{'' if inside else '  outside its band'}",
-                flush=True,
-            )
-    return int(missed)
+    chosen = options.only or everything
+    inside = [each for name in chosen if name in DESIGNS for each in _check_design(name, options)]
+    inside += _check_tables([name for name in chosen if name in SOURCES], options)
+    if "stopping" in chosen:
+        _tell_stopping_bias()
+    return int(not all(inside))
 
 
 if __name__ == "__main__":

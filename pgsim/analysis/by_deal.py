@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 from pgsim.analysis.intervals import FEWEST_DEALS, floats, with_intervals
 from pgsim.analysis.possible import ANYTHING, RangeByRow
 
-JUMP = 2  # a rare deal is taken to lie this many standard deviations from the others
-
 
 def mean_by_deal(
     frame: pl.DataFrame,
@@ -83,11 +81,14 @@ def means(
 
 
 def _together(table: pl.DataFrame, share: ArrayLike, alike: bool) -> pl.DataFrame:
-    """Among many rows, some have met none of their rare deals. Rows `alike` show how far out those lie."""
+    """Among many rows, some have met none of their rare deals, and so seem surer than they are.
+
+    Such a deal is taken to lie a standard deviation out: the row's own, or that of rows `alike` if larger.
+    """
     variance, deals = floats(table, "variance", "deals")
     enough = deals >= FEWEST_DEALS
     of_a_deal = variance * deals
     usual = np.average(of_a_deal[enough], weights=deals[enough]) if alike and enough.any() else 0
-    jump = JUMP * np.sqrt(np.maximum(of_a_deal, usual)) / np.maximum(deals, 1)
+    jump = np.sqrt(np.maximum(of_a_deal, usual)) / np.maximum(deals, 1)
     table = with_intervals(table, share=share, comparisons=enough.sum(), jump=jump)
     return table.with_columns(pl.when(pl.col("deals") >= FEWEST_DEALS).then(pl.col("low", "high")))

@@ -27,3 +27,21 @@ def test_a_noise_seed_is_seldom_called_an_effect(script):
     found = script["hits"](("noise seed", {}, range(1, STUDIES // 2 + 1)))
     assert list(found) == ["any false effect"]
     assert found.total() <= 5
+
+
+def test_the_intervals_of_a_table_hold_together(script):
+    rows = script["together"](12, 48_000, "like players")
+    held = {name: share for _, name, share, intervals in rows if intervals >= 1}
+    assert {"plant_prices(by_round)", "sell_outs"} < set(held)
+    assert min(held.values()) >= 0.75
+    assert sum(held.values()) / len(held) >= 0.93
+
+
+def test_every_other_source_of_tables_can_be_measured(script):
+    for source in list(script["SOURCES"])[2:]:
+        assert all(intervals > 0 for *_, intervals in script["together"](1, 4000, source)[:1]), source
+
+
+def test_playing_to_a_precision_leaves_a_rare_share_a_little_low_and_a_common_one_not(script):
+    assert -0.2 < script["stopping_bias"](0.005, 0.005, 4000) < -0.03
+    assert abs(script["stopping_bias"](0.25, 0.005, 4000)) < 0.002
