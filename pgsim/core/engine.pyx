@@ -3,8 +3,14 @@
 Its classes deal in the core's own numbers for cards, cities and fuels; codec.py has the names.
 """
 
-include "bindings/layout.pxi"
-include "bindings/position.pxi"
-include "bindings/counsel.pxi"
-include "bindings/playthrough.pxi"
-include "bindings/seating.pxi"
+cimport cython
+
+include "bindings/setup.pxi"
+include "bindings/player.pxi"
+include "bindings/snapshot.pxi"
+include "bindings/callback.pxi"
+include "bindings/game.pxi"
+include "bindings/lineup.pxi"
+include "players/robot/binding.pxi"
+include "players/heuristic/binding.pxi"
+include "players/search/binding.pxi"

@@ -4,15 +4,15 @@ from libc.math cimport NAN
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from pgsim.core.bits cimport count_of, has
-from pgsim.core.rulebook cimport MAX_RACK, SOUTH, STEP3, TRANSFORMER, Rules
+from pgsim.core.rulebook cimport CITIES_BREAK_TIES, COUNTED_EVENTS, MAX_RACK, SOUTH, STEP3, TRANSFORMER, Rules
 from pgsim.core.rules.bidding cimport rivals_for
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.market cimport minimum_bid
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.shop cimport cheapest_token
 from pgsim.core.state cimport (
-    BID, BUILD, BUY, FIRED_CITIES_BREAK_TIES, FIRED_RULES, GAME_OVER, NOBODY, OFFER, ROUND_OVER, Account,
-    Company, Game, Lot, Table, all_seats, capacity_of,
+    BID, BUILD, BUY, GAME_OVER, NOBODY, OFFER, ROUND_OVER, Account, Company, Game, Lot, Table, all_seats,
+    capacity_of,
 )
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, amount
 
@@ -29,7 +29,7 @@ cdef packed struct GameRow:
     uint8_t finished
     uint8_t decided_on_money
     uint8_t ender_won
-    int16_t fired[15]
+    int16_t events[<int>COUNTED_EVENTS]
 
 cdef packed struct SeatRow:
     double win
@@ -94,9 +94,9 @@ cdef inline void write_game(const Game* game, int zone, GameRow* row, SeatRow* s
     row.decided_on_money = outcome.on_money and finished
     row.overbid, row.lead_changes = game.ledger.overbid, game.ledger.lead_changes
     row.plants_sold = row.ender_won = 0
-    for rule in range(<int>FIRED_RULES):
-        row.fired[rule] = game.ledger.fired[rule]
-    row.fired[<int>FIRED_CITIES_BREAK_TIES] = outcome.on_cities and finished
+    for event in range(<int>COUNTED_EVENTS):
+        row.events[event] = game.ledger.events[event]
+    row.events[<int>CITIES_BREAK_TIES] = outcome.on_cities and finished
     cdef double share = 1.0 / count_of(outcome.winners) if finished else NAN
     for seat in range(table.rules.players):
         write_seat(game, seat, &seats[seat])
@@ -125,7 +125,7 @@ cdef inline void write_seat(const Game* game, int seat, SeatRow* row) noexcept n
 
 
 cdef inline bint note_detail(void* owner, const Game* game, Move move) noexcept nogil:
-    """A Watcher."""
+    """A Observer."""
     cdef Detail* detail = <Detail*>owner
     cdef const Table* table = &game.table
     if table.decision == OFFER or table.decision == BID:

@@ -28,6 +28,35 @@ cdef enum Card:
     SURPLUS
     CARDS
 
+# What the rules tell of themselves. Python has the words for each, in this order.
+cdef enum RuleEvent:
+    DISCOUNT_SOLD
+    DISCOUNT_UNSOLD
+    DISCOUNT_UNDERCUT
+    CULLING
+    UNSOLD_REMOVAL
+    STEP2_IN_BUREAUCRACY
+    CITIES_BREAK_TIES
+    NUCLEAR_PHASE_OUT
+    COAL_STORAGE
+    TRUST
+    FIFTH_ECO_ON_SALE
+    SMALLEST_LEAVES_EACH_ROUND
+    GARBAGE_REBATE
+    NORTH_PURCHASE
+    PROMO_DRAWN
+    COUNTED_EVENTS  # those above have a column in the results; those below are only told
+    PLANT_ENTERS
+    PLANT_BURIED
+    FLUX_REMOVAL
+    STEP2_REMOVAL
+    STEP3_REMOVAL
+    STEP3_UPDATE
+    STEP3_DRAWN
+    STEP_BEGINS
+    TAXES_BURIED
+    TAX_PAID
+
 cdef enum Side:
     SOUTH  # the only market, on most boards
     NORTH

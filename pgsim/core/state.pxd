@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from pgsim.core.bits cimport has
 from pgsim.core.lanes cimport LANES
-from pgsim.core.rulebook cimport CARDS, MAX_RACK, MAX_SEATS, TRANSFORMER, Rules, Zone
+from pgsim.core.rulebook cimport CARDS, COUNTED_EVENTS, MAX_RACK, MAX_SEATS, TRANSFORMER, RuleEvent, Rules, Zone
 from pgsim.core.tokens cimport POWER, Tokens, amount
 
 cdef enum:
@@ -18,9 +18,9 @@ cdef enum Phase:
     BUILDING
     BUREAUCRACY
 
-# What the game waits for. The order of these and of Fired is that of their names in names.py.
+# What the game waits for. The order is that of Decision in Python.
 cdef enum Decision:
-    NOTHING      # the engine has chores to do
+    NOTHING      # the engine has pending actions
     PLACE_TRUST
     OFFER
     BID
@@ -32,30 +32,12 @@ cdef enum Decision:
     ROUND_OVER
     GAME_OVER
 
-cdef enum Fired:
-    FIRED_DISCOUNT_SOLD
-    FIRED_DISCOUNT_UNSOLD
-    FIRED_DISCOUNT_UNDERCUT
-    FIRED_CULLING
-    FIRED_UNSOLD_REMOVAL
-    FIRED_STEP2_IN_BUREAUCRACY
-    FIRED_CITIES_BREAK_TIES
-    FIRED_NUCLEAR_PHASE_OUT
-    FIRED_COAL_STORAGE
-    FIRED_TRUST
-    FIRED_FIFTH_ECO
-    FIRED_SMALLEST_LEAVES
-    FIRED_GARBAGE_REBATE
-    FIRED_NORTH
-    FIRED_PROMOS
-    FIRED_RULES
-
 # What the engine still has to do. A draw can stop for a promo auction, so whatever follows a draw
-# is put on the agenda before it, not called after it.
-cdef enum Chore:
+# is scheduled before it, not called after it.
+cdef enum PendingAction:
     DRAW
     CULL
-    REPLACE_LOWEST
+    REPLACE_FOR_FLUX
     SHRINK_MARKET
     DROP_STEP3_CARD
     OPEN_AUCTION_PHASE
@@ -126,13 +108,14 @@ cdef struct Table:
     int builder               # whose building turn it is, which a promo auction may interrupt
     int most_cities
     int discounted            # the plant under the discount token, or NO_CARD
+    int discounted_bid        # its minimum
     int spy                   # who holds espionage
     int robots                # the seats that promo cards pass by
     Lot lot
     Trust trust
     DeckInView deck
-    uint8_t agenda[16]        # a stack of chores; nine deep at the very most
-    int chores
+    uint8_t pending[16]       # a stack of PendingActions; nine deep at the very most
+    int pending_count
     bint step3_drawn
     bint plant_sold           # in this auction phase
     bint discount_unsold      # in this round
@@ -165,22 +148,27 @@ cdef struct Account:
 # What the results tell of a game. No rule reads it.
 cdef struct Ledger:
     Account account[MAX_SEATS]
-    int fired[<int>FIRED_RULES]
+    int events[<int>COUNTED_EVENTS]
     int step2_round
     int step3_round
     int overbid
     int lead_changes
     uint64_t discarded        # the plants that have left the game, seen or unseen
 
+# Is told each event as it happens. emit() in events.pxd has the arguments.
+ctypedef void (*Listener)(void* owner, RuleEvent event, int card, int seat, int amount) noexcept nogil
+
 cdef struct Game:
     Table table
     Ledger ledger
     Hidden hidden
+    Listener listener  # NULL for none
+    void* listener_owner
 
 
-cdef inline void later(Game* game, Chore chore) noexcept nogil:
-    game.table.agenda[game.table.chores] = chore
-    game.table.chores += 1
+cdef inline void schedule(Game* game, PendingAction action) noexcept nogil:
+    game.table.pending[game.table.pending_count] = action
+    game.table.pending_count += 1
 
 
 cdef inline void ask(Table* table, int seat, Decision decision) noexcept nogil:

@@ -7,6 +7,8 @@ and of all four. A plant's load has the same form, with the cities it powers in 
 
 from libc.stdint cimport uint64_t
 
+from pgsim.core.bits cimport lowest
+
 ctypedef uint64_t Tokens
 
 cdef enum:
@@ -26,6 +28,24 @@ cdef inline Tokens tokens_of(int fuel, int count) noexcept nogil:
     """`count` tokens of a fuel; for HYBRID or ANY_FUEL, the need of such a plant."""
     cdef Tokens one = (<Tokens>1 << (8 * fuel)) | (<Tokens>1 << (8 * ANY_FUEL))
     return count * (one | (<Tokens>(fuel < 2) << (8 * HYBRID)))
+
+
+cdef inline Tokens hybrid_tokens(int count, int of_second) noexcept nogil:
+    """So many tokens, some of fuel 1 and the rest of fuel 0, with no totals."""
+    return <Tokens>(count + 255 * of_second)
+
+
+cdef inline Tokens without_totals(Tokens tokens) noexcept nogil:
+    return tokens & 0xFFFFFFFFULL
+
+
+cdef inline int first_fuel_in(Tokens tokens) noexcept nogil:
+    return lowest(tokens) >> 3
+
+
+cdef inline Tokens without_fuel(Tokens tokens, int fuel) noexcept nogil:
+    """The totals stay as they are."""
+    return tokens & ~(<Tokens>255 << (8 * fuel))
 
 
 cdef inline Tokens power_of(int cities) noexcept nogil:
@@ -48,7 +68,7 @@ cdef inline Tokens shortfall(Tokens stock, Tokens load) noexcept nogil:
 
 cdef inline Tokens totalled(Tokens tokens) noexcept nogil:
     """The four fuels of `tokens`, with their totals worked out anew."""
-    cdef Tokens fuels = tokens & 0xFFFFFFFFULL
+    cdef Tokens fuels = without_totals(tokens)
     cdef Tokens sums = fuels * 0x01010101ULL
     return fuels | ((sums & 0xFF00ULL) << 24) | ((sums & 0xFF000000ULL) << 16)
 

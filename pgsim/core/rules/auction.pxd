@@ -3,7 +3,11 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, has, lowest
-from pgsim.core.rulebook cimport MAX_NUMBER, NO_CARD, STEP3
+from pgsim.core.events cimport announce, emit
+from pgsim.core.rulebook cimport (
+    DISCOUNT_SOLD, DISCOUNT_UNSOLD, FIFTH_ECO_ON_SALE, MAX_NUMBER, NO_CARD, NUCLEAR_PHASE_OUT, STEP3,
+    UNSOLD_REMOVAL,
+)
 from pgsim.core.rules.bidding cimport next_bidder
 from pgsim.core.rules.market cimport (
     beyond_fourth, draw, leave_market, minimum_bid, on_sale, replace_lowest, shrink_market,
@@ -11,9 +15,8 @@ from pgsim.core.rules.market cimport (
 from pgsim.core.rules.order cimport first_waiting, pass_espionage, place_of
 from pgsim.core.rules.rack cimport install
 from pgsim.core.state cimport (
-    AUCTION, CLOSE_AUCTION_PHASE, FIRED_DISCOUNT_SOLD, FIRED_DISCOUNT_UNSOLD, FIRED_FIFTH_ECO,
-    FIRED_NUCLEAR_PHASE_OUT, FIRED_UNSOLD_REMOVAL, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, SCRAP,
-    TRUST_TAKES_PLANT, Game, Lot, Table, all_seats, ask, later, may_go_nuclear,
+    AUCTION, CLOSE_AUCTION_PHASE, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, SCRAP, TRUST_TAKES_PLANT, Game, Lot,
+    Table, all_seats, ask, may_go_nuclear, schedule,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -25,7 +28,7 @@ cdef inline void open_auction_phase(Game* game) noexcept nogil:
     table.plant_sold = False
     table.trust_waits = table.rules.trust
     if table.rules.discount_token and table.market:
-        table.discounted = lowest(table.market)
+        table.discounted, table.discounted_bid = lowest(table.market), 1
     next_offer(game)
 
 
@@ -41,7 +44,7 @@ cdef inline uint64_t allowed_plants(const Table* table, int seat) noexcept nogil
     """The plants that this seat could offer if they were on sale."""
     cdef int money = table.company[seat].money
     cdef uint64_t plants = table.rules.priced_within[min(money, <int>MAX_NUMBER)]
-    plants |= <uint64_t>(money > 0) << table.discounted
+    plants |= <uint64_t>(money >= table.discounted_bid) << table.discounted
     if not may_go_nuclear(table, seat):
         plants &= ~table.rules.nuclear_plants
     return plants
@@ -52,10 +55,10 @@ cdef inline uint64_t within_means(const Table* table, int seat) noexcept nogil:
 
 
 cdef inline void end_offer_turn(Game* game) noexcept nogil:
-    later(game, NEXT_OFFER)
+    schedule(game, NEXT_OFFER)
     if game.table.trust_waits:
         game.table.trust_waits = False
-        later(game, TRUST_TAKES_PLANT)
+        schedule(game, TRUST_TAKES_PLANT)
 
 
 cdef inline void pass_offer(Game* game) noexcept nogil:
@@ -80,7 +83,7 @@ cdef inline void award_plant(Game* game) noexcept nogil:
     table.plant_sold = True
     if card == table.rules.phase_out_plant:
         table.uranium_ended = True
-        game.ledger.fired[<int>FIRED_NUCLEAR_PHASE_OUT] += 1
+        announce(game, NUCLEAR_PHASE_OUT, card)
     if buyer == table.spy:
         pass_espionage(table, place_of(table, buyer))
     leave_market(table, card)
@@ -99,9 +102,10 @@ cdef inline void note_sale(Game* game, int buyer, int card) noexcept nogil:
     account.plants_bought += 1
     account.spent_plants += table.lot.price
     game.ledger.overbid += table.lot.price - table.rules.plant[card].number
-    game.ledger.fired[<int>FIRED_DISCOUNT_SOLD] += card == table.discounted
-    if table.rules.sold_in_fifth_place and table.step < 3:
-        game.ledger.fired[<int>FIRED_FIFTH_ECO] += has(beyond_fourth(table.market), card)
+    if card == table.discounted:
+        emit(game, DISCOUNT_SOLD, card, buyer, 1)
+    if table.rules.sold_in_fifth_place and table.step < 3 and has(beyond_fourth(table.market), card):
+        emit(game, FIFTH_ECO_ON_SALE, card, buyer, 1)
 
 
 cdef inline void scrap(Game* game, int slot, Tokens given_up) noexcept nogil:
@@ -117,17 +121,15 @@ cdef inline void scrap(Game* game, int slot, Tokens given_up) noexcept nogil:
 
 cdef inline void remove_unsold(Game* game) noexcept nogil:
     table = &game.table
-    later(game, CLOSE_AUCTION_PHASE)
+    schedule(game, CLOSE_AUCTION_PHASE)
     table.discount_unsold = table.discounted != NO_CARD
     if table.discount_unsold:
-        game.ledger.fired[<int>FIRED_DISCOUNT_UNSOLD] += 1
-        replace_lowest(game)
+        replace_lowest(game, DISCOUNT_UNSOLD)
     elif table.rules.unsold_removal and not table.plant_sold:
-        game.ledger.fired[<int>FIRED_UNSOLD_REMOVAL] += on_sale(table) != 0
-        replace_lowest(game)
+        replace_lowest(game, UNSOLD_REMOVAL)
 
 
 cdef inline void close_auction_phase(Game* game) noexcept nogil:
-    later(game, OPEN_FUEL_PHASE)
+    schedule(game, OPEN_FUEL_PHASE)
     if has(game.table.market, STEP3):
         shrink_market(game)

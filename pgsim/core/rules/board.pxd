@@ -4,8 +4,10 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
 from pgsim.core.bits cimport bit
+from pgsim.core.events cimport emit
 from pgsim.core.lanes cimport LANES, cost_in, lower, price_space, price_spaces
-from pgsim.core.state cimport Company, Table
+from pgsim.core.rulebook cimport NO_CARD, STEP_BEGINS
+from pgsim.core.state cimport NOBODY, Company, Game, Table
 
 
 cdef inline int fee_with(const Table* table, int city, int houses) noexcept nogil:
@@ -20,10 +22,11 @@ cdef inline void open_spaces(Table* table) noexcept nogil:
     list_fees(table, table.step, table.fee)
 
 
-cdef inline void begin_step(Table* table, int step) noexcept nogil:
-    if table.step != step:
-        table.step = step
-        open_spaces(table)
+cdef inline void begin_step(Game* game, int step) noexcept nogil:
+    if game.table.step != step:
+        game.table.step = step
+        open_spaces(&game.table)
+        emit(game, STEP_BEGINS, NO_CARD, NOBODY, step)
 
 
 cdef inline void take_space(Table* table, int city) noexcept nogil:

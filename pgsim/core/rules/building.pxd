@@ -5,8 +5,7 @@ from pgsim.core.rules.market cimport cull, must_cull
 from pgsim.core.rules.order cimport last_waiting
 from pgsim.core.rules.trust cimport add_trust_house
 from pgsim.core.state cimport (
-    BUILD, BUILDING, GAME_OVER, NOTHING, OPEN_BUREAUCRACY, RESUME_BUILDING, Game, Table, all_seats, ask,
-    later,
+    BUILD, BUILDING, GAME_OVER, NOTHING, OPEN_BUREAUCRACY, RESUME_BUILDING, Game, Table, all_seats, ask, schedule,
 )
 
 
@@ -26,7 +25,7 @@ cdef inline void next_builder(Game* game) noexcept nogil:
         table.decision = GAME_OVER
     else:
         table.decision = NOTHING
-        later(game, OPEN_BUREAUCRACY)
+        schedule(game, OPEN_BUREAUCRACY)
 
 
 cdef inline bint ends_the_game(const Table* table) noexcept nogil:
@@ -48,5 +47,5 @@ cdef inline void build(Game* game, int city) noexcept nogil:
         add_trust_house(table, city)
     if must_cull(table):
         table.decision = NOTHING
-        later(game, RESUME_BUILDING)
+        schedule(game, RESUME_BUILDING)
         cull(game)

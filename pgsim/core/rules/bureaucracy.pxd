@@ -1,14 +1,17 @@
 """Phase 5: the change of Step, income, the refill and the market update."""
 
 from pgsim.core.bits cimport lowest, without_lowest
-from pgsim.core.rulebook cimport NORTH, SOUTH, Rules
+from pgsim.core.events cimport announce
+from pgsim.core.rulebook cimport (
+    NORTH, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, SOUTH, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
+)
 from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.market cimport change_market_for_step2, replace_lowest
 from pgsim.core.rules.promos cimport collect_taxes
 from pgsim.core.rules.shop cimport restock
 from pgsim.core.state cimport (
-    BUREAUCRACY, BURY_HIGHEST, CLOSE_ROUND, FIRE, FIRED_SMALLEST_LEAVES, FIRED_STEP2_IN_BUREAUCRACY, NOTHING,
-    OPEN_FIRING, ROUND_OVER, Company, Game, Table, all_seats, ask, later,
+    BUREAUCRACY, BURY_HIGHEST, CLOSE_ROUND, FIRE, NOTHING, OPEN_FIRING, ROUND_OVER, Company, Game, Table, all_seats,
+    ask, schedule,
 )
 from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
 
@@ -22,11 +25,11 @@ cdef inline void open_bureaucracy(Game* game) noexcept nogil:
     table = &game.table
     table.phase = BUREAUCRACY
     table.update_skipped = False
-    later(game, OPEN_FIRING)
+    schedule(game, OPEN_FIRING)
     if table.step3_drawn:
-        begin_step(table, 3)
+        begin_step(game, 3)
     elif step2_is_due(table, table.most_cities):
-        begin_step(table, 2)
+        begin_step(game, 2)
         change_market_for_step2(game)
 
 
@@ -35,9 +38,9 @@ cdef inline void open_firing(Game* game) noexcept nogil:
     if table.step3_drawn and table.step == 2:  # drawn just now, as Step 2's replacement
         if table.rules.step2_in_bureaucracy:
             table.update_skipped = True
-            game.ledger.fired[<int>FIRED_STEP2_IN_BUREAUCRACY] += 1
+            announce(game, STEP2_IN_BUREAUCRACY, NO_CARD)
         else:
-            begin_step(table, 3)
+            begin_step(game, 3)
     if table.taxes_due:
         collect_taxes(game)
     table.waiting = all_seats(table)
@@ -90,19 +93,18 @@ cdef inline void refill(Table* table) noexcept nogil:
 
 cdef inline void update_market(Game* game) noexcept nogil:
     table = &game.table
-    later(game, CLOSE_ROUND)
+    schedule(game, CLOSE_ROUND)
     if table.update_skipped:
         return
     if table.step == 3:
-        replace_lowest(game)
+        replace_lowest(game, STEP3_UPDATE)
         return
-    later(game, BURY_HIGHEST)
+    schedule(game, BURY_HIGHEST)
     if table.rules.smallest_leaves_each_round and not table.discount_unsold:
-        game.ledger.fired[<int>FIRED_SMALLEST_LEAVES] += 1
-        replace_lowest(game)
+        replace_lowest(game, SMALLEST_LEAVES_EACH_ROUND)
 
 
-cdef inline void close_round(Table* table) noexcept nogil:
-    if table.step3_drawn:
-        begin_step(table, 3)
-    table.decision = ROUND_OVER
+cdef inline void close_round(Game* game) noexcept nogil:
+    if game.table.step3_drawn:
+        begin_step(game, 3)
+    game.table.decision = ROUND_OVER

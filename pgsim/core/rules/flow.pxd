@@ -1,6 +1,6 @@
-"""The one way to move a game on: apply a move, then do the chores up to the next decision."""
+"""The one way to move a game on: apply a move, then run the pending actions up to the next decision."""
 
-from pgsim.core.rulebook cimport STEP3
+from pgsim.core.rulebook cimport FLUX_REMOVAL, STEP3
 from pgsim.core.rules.auction cimport (
     award_plant, close_auction_phase, next_offer, offer, open_auction_phase, pass_offer, scrap,
 )
@@ -13,7 +13,7 @@ from pgsim.core.rules.order cimport pass_espionage, sort_players
 from pgsim.core.rules.promos cimport attach, award_promo
 from pgsim.core.rules.trust cimport next_trust_house, place_trust, trust_takes_plant
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Chore, Decision, Game, ask,
+    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Decision, Game, PendingAction, ask,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -28,45 +28,45 @@ cdef struct Move:
     Tokens tokens  # SCRAP, BUY, FIRE
 
 
-cdef inline void do_chore(Game* game, Chore chore) noexcept nogil:
-    if chore == Chore.DRAW:
+cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
+    if action == PendingAction.DRAW:
         draw(game)
-    elif chore == Chore.CULL:
+    elif action == PendingAction.CULL:
         cull(game)
-    elif chore == Chore.REPLACE_LOWEST:
-        replace_lowest(game)
-    elif chore == Chore.SHRINK_MARKET:
+    elif action == PendingAction.REPLACE_FOR_FLUX:
+        replace_lowest(game, FLUX_REMOVAL)
+    elif action == PendingAction.SHRINK_MARKET:
         shrink_market(game)
-    elif chore == Chore.DROP_STEP3_CARD:
+    elif action == PendingAction.DROP_STEP3_CARD:
         drop_step3_card(game)
-    elif chore == Chore.OPEN_AUCTION_PHASE:
+    elif action == PendingAction.OPEN_AUCTION_PHASE:
         open_auction_phase(game)
-    elif chore == Chore.TRUST_TAKES_PLANT:
+    elif action == PendingAction.TRUST_TAKES_PLANT:
         trust_takes_plant(game)
-    elif chore == Chore.NEXT_OFFER:
+    elif action == PendingAction.NEXT_OFFER:
         next_offer(game)
-    elif chore == Chore.CLOSE_AUCTION_PHASE:
+    elif action == PendingAction.CLOSE_AUCTION_PHASE:
         close_auction_phase(game)
-    elif chore == Chore.OPEN_FUEL_PHASE:
+    elif action == PendingAction.OPEN_FUEL_PHASE:
         open_fuel_phase(game)
-    elif chore == Chore.OPEN_BUILDING_PHASE:
+    elif action == PendingAction.OPEN_BUILDING_PHASE:
         open_building_phase(game)
-    elif chore == Chore.RESUME_BUILDING:
+    elif action == PendingAction.RESUME_BUILDING:
         ask(&game.table, game.table.builder, BUILD)
-    elif chore == Chore.OPEN_BUREAUCRACY:
+    elif action == PendingAction.OPEN_BUREAUCRACY:
         open_bureaucracy(game)
-    elif chore == Chore.OPEN_FIRING:
+    elif action == PendingAction.OPEN_FIRING:
         open_firing(game)
-    elif chore == Chore.BURY_HIGHEST:
+    elif action == PendingAction.BURY_HIGHEST:
         bury_highest(game)
-    elif chore == Chore.CLOSE_ROUND:
-        close_round(&game.table)
+    elif action == PendingAction.CLOSE_ROUND:
+        close_round(game)
 
 
-cdef inline void do_chores(Game* game) noexcept nogil:
+cdef inline void run_pending(Game* game) noexcept nogil:
     while game.table.decision == NOTHING:
-        game.table.chores -= 1
-        do_chore(game, <Chore>game.table.agenda[game.table.chores])
+        game.table.pending_count -= 1
+        run_action(game, <PendingAction>game.table.pending[game.table.pending_count])
 
 
 cdef inline void begin_round(Game* game) noexcept nogil:
@@ -84,7 +84,7 @@ cdef inline void begin_round(Game* game) noexcept nogil:
         next_trust_house(game)
     else:
         open_auction_phase(game)
-    do_chores(game)
+    run_pending(game)
 
 
 cdef inline void award_if_sold(Game* game) noexcept nogil:
@@ -132,4 +132,4 @@ cdef inline void apply(Game* game, Move move) noexcept nogil:
         attach(&game.table, move.what)
     elif decision == PLACE_TRUST:
         place_trust(game, move.what)
-    do_chores(game)
+    run_pending(game)

@@ -1,21 +1,19 @@
 """Phase 3: buying fuel."""
 
-from pgsim.core.rulebook cimport NORTH
+from pgsim.core.events cimport emit
+from pgsim.core.rulebook cimport COAL_STORAGE, GARBAGE_REBATE, NORTH, NORTH_PURCHASE, NO_CARD
 from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.order cimport sort_players
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, gets_rebate
 from pgsim.core.rules.trust cimport trust_takes_fuel
-from pgsim.core.state cimport (
-    BUY, FIRED_COAL_STORAGE, FIRED_GARBAGE_REBATE, FIRED_NORTH, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game,
-    all_seats, ask, later,
-)
+from pgsim.core.state cimport BUY, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game, all_seats, ask, schedule
 from pgsim.core.tokens cimport Tokens, amount, tokens_of
 
 
 cdef inline void open_fuel_phase(Game* game) noexcept nogil:
     table = &game.table
     if table.step3_drawn:
-        begin_step(table, 3)
+        begin_step(game, 3)
     if table.round == 1:
         sort_players(table)
     table.phase = FUEL
@@ -33,10 +31,10 @@ cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
     table.company[seat].money -= cost
     table.company[seat].stock += tokens
     game.ledger.account[seat].spent_fuel += cost
-    if side == NORTH:
-        game.ledger.fired[<int>FIRED_NORTH] += tokens != 0
+    if side == NORTH and tokens:
+        emit(game, NORTH_PURCHASE, NO_CARD, seat, 1)
     if table.zone.has_fuel_rules and gets_rebate(table, seat):
-        game.ledger.fired[<int>FIRED_GARBAGE_REBATE] += amount(tokens, table.rules.rebated_fuel)
+        emit(game, GARBAGE_REBATE, NO_CARD, seat, amount(tokens, table.rules.rebated_fuel))
     table.fuel[side] -= tokens - take_from_storage(game, tokens, side)
     end_fuel_turn(game)
 
@@ -46,7 +44,7 @@ cdef inline Tokens take_from_storage(Game* game, Tokens tokens, int side) noexce
     if fuel < 0:
         return 0
     count = max(amount(tokens, fuel) - amount(game.table.fuel[side], fuel), 0)
-    game.ledger.fired[<int>FIRED_COAL_STORAGE] += count
+    emit(game, COAL_STORAGE, NO_CARD, game.table.actor, count)
     game.table.supply -= tokens_of(fuel, count)
     return tokens_of(fuel, count)
 
@@ -56,7 +54,7 @@ cdef inline void end_fuel_turn(Game* game) noexcept nogil:
     table.waiting &= ~(1 << table.actor)
     if not table.waiting:
         table.decision = NOTHING
-        later(game, OPEN_BUILDING_PHASE)
+        schedule(game, OPEN_BUILDING_PHASE)
         return
     if table.rules.trust:
         trust_takes_fuel(table)

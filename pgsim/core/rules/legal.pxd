@@ -11,9 +11,7 @@ from pgsim.core.rules.market cimport minimum_bid, on_sale
 from pgsim.core.rules.rack cimport could_hold, overflow, room_after_swap
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, in_stock
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Company, Table, may_go_nuclear,
-)
+from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Company, Table, may_go_nuclear
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, Tokens, amount, covers, misfits
 
 # Why a move is not allowed, or NULL if it is.

@@ -1,15 +1,18 @@
-"""The plant market. Any function here that draws may leave chores, so it is its caller's last act."""
+"""The plant market. Any function here that draws may leave actions pending, so it is its caller's last act."""
 
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, has, highest, lowest, without_lowest
-from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, STEP3, TAXES, Rules
+from pgsim.core.events cimport announce
+from pgsim.core.rulebook cimport (
+    CULLING, DISCOUNT_UNDERCUT, MAX_SEATS, NO_CARD, PLANT_BURIED, PLANT_ENTERS, STEP2_REMOVAL, STEP3, STEP3_DRAWN,
+    STEP3_REMOVAL, TAXES, TAXES_BURIED, RuleEvent, Rules,
+)
 from pgsim.core.rules.deck cimport cards_left, put_on_top, put_under, reshuffle, take_top_card
 from pgsim.core.rules.order cimport rank_seats
 from pgsim.core.rules.promos cimport resolve_promo
 from pgsim.core.state cimport (
-    AUCTION, CULL, DRAW, DROP_STEP3_CARD, FIRED_CULLING, FIRED_DISCOUNT_UNDERCUT, NOTHING, REPLACE_LOWEST,
-    SHRINK_MARKET, Game, Table, later,
+    AUCTION, CULL, DRAW, DROP_STEP3_CARD, NOTHING, REPLACE_FOR_FLUX, SHRINK_MARKET, Game, Table, schedule,
 )
 
 
@@ -32,7 +35,7 @@ cdef inline uint64_t on_sale(const Table* table) noexcept nogil:
 
 
 cdef inline int minimum_bid(const Table* table, int card) noexcept nogil:
-    return 1 if card == table.discounted else table.rules.plant[card].number
+    return table.discounted_bid if card == table.discounted else table.rules.plant[card].number
 
 
 cdef inline void leave_market(Table* table, int card) noexcept nogil:
@@ -41,16 +44,21 @@ cdef inline void leave_market(Table* table, int card) noexcept nogil:
         table.discounted = NO_CARD
 
 
-cdef inline bint discard_lowest(Game* game) noexcept nogil:
+cdef inline void discard(Game* game, int card, RuleEvent cause) noexcept nogil:
+    game.ledger.discarded |= bit(card)
+    announce(game, cause, card)
+
+
+cdef inline bint discard_lowest(Game* game, RuleEvent cause) noexcept nogil:
     plants = market_plants(&game.table)
     if plants:
         leave_market(&game.table, lowest(plants))
-        game.ledger.discarded |= bit(lowest(plants))
+        discard(game, lowest(plants), cause)
     return plants != 0
 
 
-cdef inline void replace_lowest(Game* game) noexcept nogil:
-    if discard_lowest(game):
+cdef inline void replace_lowest(Game* game, RuleEvent cause) noexcept nogil:
+    if discard_lowest(game, cause):
         draw(game)
 
 
@@ -64,8 +72,7 @@ cdef inline bint must_cull(const Table* table) noexcept nogil:
 
 cdef inline void cull(Game* game) noexcept nogil:
     if must_cull(&game.table):
-        game.ledger.fired[<int>FIRED_CULLING] += 1
-        replace_lowest(game)
+        replace_lowest(game, CULLING)
 
 
 cdef inline void draw(Game* game) noexcept nogil:
@@ -77,43 +84,43 @@ cdef inline void draw(Game* game) noexcept nogil:
             if not deal_with_promo(game, card):
                 return
         elif is_too_small(table, card):
-            game.ledger.fired[<int>FIRED_CULLING] += 1
-            game.ledger.discarded |= bit(card)
+            discard(game, card, CULLING)
         elif card < table.discounted:
             table.discounted = NO_CARD
-            game.ledger.fired[<int>FIRED_DISCOUNT_UNDERCUT] += 1
-            game.ledger.discarded |= bit(card)
+            discard(game, card, DISCOUNT_UNDERCUT)
         else:
             enter_market(game, card)
             return
-    later(game, CULL)
+    schedule(game, CULL)
 
 
 cdef inline bint deal_with_promo(Game* game, int card) noexcept nogil:
     """Whether the draw goes straight on."""
     if card == TAXES and game.table.step == 1:
         put_under(game, card)
+        announce(game, TAXES_BURIED, card)
         if cards_left(&game.table) == 1:
-            later(game, CULL)
+            schedule(game, CULL)
         return cards_left(&game.table) > 1
     resolve_promo(game, card)
     if game.table.decision != NOTHING:
-        later(game, DRAW)
+        schedule(game, DRAW)
     return game.table.decision == NOTHING
 
 
 cdef inline void enter_market(Game* game, int card) noexcept nogil:
     table = &game.table
     table.market |= bit(card)
+    announce(game, STEP3_DRAWN if card == STEP3 else PLANT_ENTERS, card)
     if table.rules.culling:
-        later(game, CULL)
+        schedule(game, CULL)
     if card == table.rules.flux:
-        later(game, REPLACE_LOWEST)
+        schedule(game, REPLACE_FOR_FLUX)
     elif card == STEP3:
         table.step3_drawn = True
         reshuffle(game)
         if table.phase != AUCTION:
-            later(game, SHRINK_MARKET)
+            schedule(game, SHRINK_MARKET)
 
 
 cdef inline void change_market_for_step2(Game* game) noexcept nogil:
@@ -124,12 +131,12 @@ cdef inline void change_market_for_step2(Game* game) noexcept nogil:
     for place in range(rules.players):
         game.ledger.account[ranked[place]].step2_place = place + 1
     put_on_top(game, &rules.step2_cards)
-    if discard_lowest(game) and rules.step2_replaced:
+    if discard_lowest(game, STEP2_REMOVAL) and rules.step2_replaced:
         draw(game)
 
 
 cdef inline void shrink_market(Game* game) noexcept nogil:
-    later(game, DROP_STEP3_CARD)
+    schedule(game, DROP_STEP3_CARD)
     if game.table.step == 1:
         change_market_for_step2(game)
 
@@ -137,7 +144,7 @@ cdef inline void shrink_market(Game* game) noexcept nogil:
 cdef inline void drop_step3_card(Game* game) noexcept nogil:
     game.ledger.step3_round = game.table.round
     game.table.market &= ~bit(STEP3)
-    discard_lowest(game)
+    discard_lowest(game, STEP3_REMOVAL)
 
 
 cdef inline void bury_highest(Game* game) noexcept nogil:
@@ -146,4 +153,5 @@ cdef inline void bury_highest(Game* game) noexcept nogil:
     if candidates and not table.step3_drawn:
         leave_market(table, highest(candidates))
         put_under(game, highest(candidates))
+        announce(game, PLANT_BURIED, highest(candidates))
         draw(game)

@@ -1,18 +1,20 @@
 """The promo cards that are dealt with as soon as they are drawn."""
 
+from pgsim.core.events cimport announce, emit
 from pgsim.core.rulebook cimport (
-    SHORTAGE, SOLD_OUT, SOUTH, SUPPLY_CONTRACT, TAXES, THEME_PARK, TRANSFORMER, FuelMarket,
+    NO_CARD, PROMO_DRAWN, SHORTAGE, SOLD_OUT, SOUTH, SUPPLY_CONTRACT, TAXES, TAX_PAID, THEME_PARK, TRANSFORMER,
+    FuelMarket,
 )
 from pgsim.core.rules.board cimport count_city
 from pgsim.core.rules.order cimport step_back
 from pgsim.core.rules.shop cimport cheapest_token, restock
-from pgsim.core.state cimport ATTACH, BID, FIRED_PROMOS, NOBODY, NOTHING, Game, Lot, Table, all_seats, ask
+from pgsim.core.state cimport ATTACH, BID, NOBODY, NOTHING, Game, Lot, Table, all_seats, ask
 from pgsim.core.tokens cimport FUELS, Tokens, amount, power_of, tokens_of
 
 
 cdef inline void resolve_promo(Game* game, int card) noexcept nogil:
     table = &game.table
-    game.ledger.fired[<int>FIRED_PROMOS] += 1
+    announce(game, PROMO_DRAWN, card)
     if card < TAXES:
         minimum = table.rules.promo_minimum
         table.lot = Lot(card, minimum, minimum - 1, NOBODY, table.order[0], all_seats(table))
@@ -85,3 +87,4 @@ cdef inline void collect_taxes(Game* game) noexcept nogil:
         tax = game.table.company[seat].money // 5
         game.table.company[seat].money -= tax
         game.ledger.account[seat].spent_promos += tax
+        emit(game, TAX_PAID, NO_CARD, seat, tax)

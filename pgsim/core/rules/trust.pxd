@@ -3,12 +3,11 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport bit, has, highest
-from pgsim.core.rulebook cimport SOUTH, Plant
+from pgsim.core.events cimport announce
+from pgsim.core.rulebook cimport SOUTH, TRUST, Plant
 from pgsim.core.rules.board cimport empty_cities, take_space
 from pgsim.core.rules.market cimport draw, leave_market, on_sale
-from pgsim.core.state cimport (
-    FIRED_TRUST, NOTHING, OPEN_AUCTION_PHASE, PLACE_TRUST, TRUST_PLANTS, Game, Table, ask, later,
-)
+from pgsim.core.state cimport NOTHING, OPEN_AUCTION_PHASE, PLACE_TRUST, TRUST_PLANTS, Game, Table, ask, schedule
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, amount, tokens_of
 
 cdef enum:
@@ -33,7 +32,7 @@ cdef inline void next_trust_house(Game* game) noexcept nogil:
         ask(table, table.order[has(SECOND_PLAYER_PLACES, table.trust.houses)], PLACE_TRUST)
     else:
         table.decision = NOTHING
-        later(game, OPEN_AUCTION_PHASE)
+        schedule(game, OPEN_AUCTION_PHASE)
 
 
 cdef inline void add_trust_house(Table* table, int city) noexcept nogil:
@@ -54,7 +53,7 @@ cdef inline void trust_takes_plant(Game* game) noexcept nogil:
     cdef int card = highest(on_sale(table) | 1), slot = 0
     if card <= held[0]:
         return
-    game.ledger.fired[<int>FIRED_TRUST] += 1
+    announce(game, TRUST, card)
     game.ledger.discarded |= bit(held[0]) & ~bit(0)
     while slot + 1 < TRUST_PLANTS and held[slot + 1] < card:
         held[slot] = held[slot + 1]

@@ -1,0 +1,216 @@
+# One game, stepped from Python: for replay, for records, and for experiments that fork it.
+
+from libc.math cimport NAN
+from libc.stdint cimport uint64_t
+
+from pgsim.core.bits cimport count_of, has
+from pgsim.core.play cimport RunningGame, copy_running_game, play_on, rekey, show_top_card, take_turn
+from pgsim.core.players.registry cimport clear_memories
+from pgsim.core.rng cimport FORK_STREAM, keyed
+from pgsim.core.rulebook cimport NO_CARD, SOLD_OUT, STEP3, RuleEvent
+from pgsim.core.rules.auction cimport offer
+from pgsim.core.rules.audit cimport audit
+from pgsim.core.rules.bidding cimport highest_bid
+from pgsim.core.rules.deck cimport ring, top_card
+from pgsim.core.rules.flow cimport Move, apply, award_if_sold, begin_round, run_pending
+from pgsim.core.rules.legal cimport Objection, object_to
+from pgsim.core.rules.market cimport on_sale
+from pgsim.core.rules.order cimport first_waiting
+from pgsim.core.rules.score cimport Outcome, score_game
+from pgsim.core.rules.setup cimport redeal
+from pgsim.core.state cimport GAME_OVER, NOBODY, NOTHING, OFFER, ROUND_OVER, Game, Table
+from pgsim.core.tokens cimport Tokens
+
+from pgsim.errors import IllegalMove
+
+
+cdef bint call_observer(void* owner, const Game* game, Move move) noexcept with gil:
+    """A Observer."""
+    cdef CompiledGame compiled = <CompiledGame>owner
+    try:
+        compiled.on_move(game.table.decision, game.table.actor, move.what, move.bid, move.tokens)
+    except BaseException as error:
+        compiled.error = error
+        return False
+    return True
+
+
+cdef void append_event(void* owner, RuleEvent event, int card, int seat, int amount) noexcept with gil:
+    """A Listener."""
+    (<list>owner).append((event, card, seat, amount))
+
+
+cdef bint audit_move(void* owner, const Game* game, Move move) noexcept nogil:
+    """A Observer that checks the position, and the compiled player's move in it."""
+    cdef Objection* fault = <Objection*>owner
+    fault[0] = audit(game)
+    if fault[0] == NULL:
+        fault[0] = object_to(&game.table, move)
+    return fault[0] == NULL
+
+
+@cython.final
+cdef class CompiledGame:
+    cdef RunningGame running
+    cdef Lineup lineup
+    cdef list callbacks
+    cdef list events
+    cdef object on_move
+    cdef object error
+
+    def __init__(self):
+        raise TypeError("games come from a Lineup")
+
+    @property
+    def turn(self):
+        """(round, decision, actor)"""
+        table = &self.running.game.table
+        return table.round, table.decision, table.actor
+
+    cdef int check_seat(self, int seat) except -1:
+        if not 0 <= seat < self.running.game.table.rules.players:
+            raise IndexError(f"there is no seat {seat}")
+        return 0
+
+    def snapshot(self, int seat):
+        self.check_seat(seat)
+        show_top_card(&self.running, seat)
+        return snapshot_of(self.lineup, &self.running, seat)
+
+    def hidden_deck(self):
+        game = &self.running.game
+        return [game.hidden.deck[ring(place)] for place in range(game.table.deck.top, game.table.deck.bottom)]
+
+    def reshuffled(self):
+        """The deck as it lay after the Step 3 card, or None before."""
+        hidden = &self.running.game.hidden
+        if not self.running.game.table.step3_drawn:
+            return None
+        return [hidden.reshuffled[place] for place in range(hidden.reshuffled_count)]
+
+    def copy(self):
+        cdef CompiledGame copy = CompiledGame.__new__(CompiledGame)
+        copy.lineup, copy.callbacks = self.lineup, self.callbacks
+        copy_running_game(&copy.running, &self.running)
+        return copy
+
+    def listen(self):
+        """Returns a list to which each event is added from now on, as (event, card, seat, amount)."""
+        self.events = []
+        self.running.game.listener, self.running.game.listener_owner = append_event, <void*>self.events
+        return self.events
+
+    def begin_round(self):
+        if self.running.game.table.decision != ROUND_OVER:
+            raise IllegalMove("no round can begin here")
+        begin_round(&self.running.game)
+
+    def apply(self, int what, int bid, Tokens tokens):
+        game = &self.running.game
+        if game.table.decision in (ROUND_OVER, GAME_OVER):
+            raise IllegalMove("nobody has a move to make")
+        objection = objection_to(&game.table, Move(what, bid, tokens))
+        if objection is not None:
+            raise IllegalMove(objection)
+        apply(game, Move(what, bid, tokens))
+        clear_memories(&self.running.memories)
+
+    def play_until(self, int round, int decision, int seat):
+        """Lets the players go on to this decision, in this round or later, by this seat or (-1) any."""
+        table = &self.running.game.table
+        cdef bint going = True
+        with nogil:
+            while going and not waits_for(table, round, decision, seat):
+                going = take_turn(&self.running)
+        raise_errors(self.callbacks)
+        return going
+
+    def take_turn(self):
+        going = take_turn(&self.running)
+        raise_errors(self.callbacks)
+        return going
+
+    def observe(self, on_move):
+        """Plays to the end, and calls `on_move(decision, actor, what, bid, tokens)` before each move."""
+        self.on_move = on_move
+        self.running.observer, self.running.owner = call_observer, <void*>self
+        play_on(&self.running)
+        self.running.observer, self.on_move = NULL, None
+        raise_errors(self.callbacks)
+        if self.error is not None:
+            raise self.error
+
+    def audit(self):
+        """Plays to the end. Returns the first illegal move or broken invariant on the way, or None."""
+        cdef Objection fault = NULL
+        self.running.observer, self.running.owner = audit_move, &fault
+        play_on(&self.running)
+        self.running.observer = NULL
+        raise_errors(self.callbacks)
+        return None if fault == NULL else fault.decode()
+
+    def redeal(self, uint64_t key):
+        redeal_for_all(&self.running, key)
+
+    def play_out(self, uint64_t key, double[:, ::1] wins):
+        """Fills a row of win shares for each playout, each on a deck of its own. NaN if unfinished."""
+        cdef RunningGame running
+        cdef Outcome outcome
+        cdef int players = self.running.game.table.rules.players
+        if wins.shape[1] != players:
+            raise ValueError("one column a seat is needed")
+        with nogil:
+            for playout in range(wins.shape[0]):
+                copy_running_game(&running, &self.running)
+                redeal_for_all(&running, keyed(keyed(key, FORK_STREAM), playout))
+                rekey(&running, keyed(keyed(key, FORK_STREAM), playout))
+                play_on(&running)
+                if running.given_up:
+                    break
+                score_game(&running.game.table, &outcome)
+                share = 1.0 / count_of(outcome.winners) if running.game.table.decision == GAME_OVER else NAN
+                for seat in range(players):
+                    wins[playout, seat] = share * has(outcome.winners, seat)
+        raise_errors(self.callbacks)
+
+    def give_cash(self, int seat, int amount):
+        self.check_seat(seat)
+        game = &self.running.game
+        if not 0 <= game.table.company[seat].money + <long long>amount < SOLD_OUT:
+            raise IllegalMove("the player's cash would be out of range")
+        game.table.company[seat].money += amount
+        game.ledger.account[seat].income += amount
+        clear_memories(&self.running.memories)
+
+    def move_to_place(self, int seat, int place):
+        table = &self.running.game.table
+        self.check_seat(seat)
+        self.check_seat(place)
+        if table.decision != OFFER:
+            raise IllegalMove("the order can only be changed when a plant is to be offered")
+        order = [table.order[other] for other in range(table.rules.players) if table.order[other] != seat]
+        order.insert(place, seat)
+        for place, seat in enumerate(order):
+            table.order[place] = seat
+        table.actor = first_waiting(table)
+
+    def sell(self, int card, int price):
+        """The seat whose turn it is to offer gets a plant on sale at this price, with no bidding."""
+        game = &self.running.game
+        if game.table.decision != OFFER or not (0 < card < STEP3 and has(on_sale(&game.table), card)):
+            raise IllegalMove("this plant is not on sale")
+        if not 0 <= price <= highest_bid(&game.table, game.table.actor, card):
+            raise IllegalMove("the player cannot pay this price for this plant")
+        offer(game, card, price)
+        game.table.decision = NOTHING
+        award_if_sold(game)
+        run_pending(game)
+
+
+cdef bint waits_for(const Table* table, int round, int decision, int seat) noexcept nogil:
+    return table.round >= round and <int>table.decision == decision and seat in (NOBODY, table.actor)
+
+
+cdef void redeal_for_all(RunningGame* running, uint64_t key) noexcept nogil:
+    """Whatever any player knows is kept, the spy's top card too."""
+    redeal(&running.game, NO_CARD if running.game.table.spy == NOBODY else top_card(&running.game), key)

@@ -1,0 +1,177 @@
+# A copy of the table as one seat sees it. Nothing hidden is in it, so it is safe to hand to a user's code.
+
+from pgsim.core.play cimport RunningGame
+from pgsim.core.players.common.shopping cimport basket_cost, fuel_to_burn
+from pgsim.core.players.interface cimport Agent, Choice
+from pgsim.core.players.registry cimport Memories, memory_for
+from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, STEP3
+from pgsim.core.rules.bidding cimport highest_bid
+from pgsim.core.rules.board cimport building_cost, connect, count_city
+from pgsim.core.rules.bureaucracy cimport load_of
+from pgsim.core.rules.deck cimport ring
+from pgsim.core.rules.flow cimport PASS, Move
+from pgsim.core.rules.legal cimport Objection, object_to, object_to_house
+from pgsim.core.rules.market cimport minimum_bid, on_sale
+from pgsim.core.rules.rack cimport fuelled_capacity, least_to_give_up, overflow
+from pgsim.core.rules.score cimport Outcome, score_game
+from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.trust cimport trust_sites
+from pgsim.core.state cimport ATTACH, BID, BUILD, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of
+from pgsim.core.tokens cimport Tokens, covers
+
+
+cdef object objection_to(const Table* table, Move move):
+    """Why the move is not allowed, or None. Numbers that would index past a table are refused first."""
+    cdef int choices = 2
+    cdef bint may_pass = table.decision in (OFFER, BID, BUILD)
+    if table.decision == OFFER:
+        choices = STEP3
+    elif table.decision in (BUILD, PLACE_TRUST):
+        choices = table.zone.cities
+    elif table.decision in (SCRAP, ATTACH):
+        choices = table.rules.plant_limit
+    elif table.decision == FIRE:
+        choices = 1 << table.rules.plant_limit
+    if not (0 <= move.what < choices or (may_pass and move.what == PASS)):
+        return "there is no such choice"
+    cdef Objection objection = object_to(table, move)
+    return None if objection == NULL else objection.decode()
+
+
+cdef TableSnapshot snapshot_of(Lineup lineup, const RunningGame* running, int seat):
+    cdef TableSnapshot snapshot = TableSnapshot.__new__(TableSnapshot)
+    snapshot.lineup, snapshot.table, snapshot.memories = lineup, running.game.table, running.memories
+    agent = &snapshot.agent
+    agent[0] = running.agent[seat]
+    agent.table, agent.memory = &snapshot.table, memory_for(&snapshot.memories, agent.kind)
+    return snapshot
+
+
+@cython.final
+cdef class TableSnapshot:
+    cdef Lineup lineup  # keeps the rules and the agent's parameters alive
+    cdef Table table
+    cdef Memories memories
+    cdef Agent agent
+
+    def __init__(self):
+        raise TypeError("snapshots come from games")
+
+    def facts(self):
+        table = &self.table
+        return {
+            "seat": self.agent.seat, "spied": self.agent.spied, "key": self.agent.key,
+            "round": table.round, "step": table.step, "phase": table.phase,
+            "decision": table.decision, "actor": table.actor, "waiting": table.waiting,
+            "order": [table.order[place] for place in range(table.rules.players)],
+            "market": table.market, "on_sale": on_sale(table), "discounted": table.discounted,
+            "fuel": (table.fuel[0], table.fuel[1]), "supply": table.supply, "spy": table.spy,
+            "taxes_due": table.taxes_due, "uranium_ended": table.uranium_ended,
+            "step3_drawn": table.step3_drawn, "zone": table.zone - self.lineup.setup.zones,
+        }
+
+    def lot(self):
+        return self.table.lot
+
+    def deck(self):
+        deck = &self.table.deck
+        known = [deck.known[ring(place)] for place in range(deck.top, deck.bottom)]
+        return {"known": known, "unseen": deck.unseen, "top_is_plug": deck.top_is_plug}
+
+    def trust(self):
+        trust = &self.table.trust
+        return {"network": trust.network, "plants": [card for card in trust.plant[:3] if card]}
+
+    def company(self, int seat):
+        if not 0 <= seat < self.table.rules.players:
+            raise IndexError(seat)
+        company = &self.table.company[seat]
+        return {
+            "money": company.money, "cities": company.cities, "network": company.network,
+            "slots": [company.plant[slot] for slot in range(self.table.rules.plant_limit)],
+            "stock": company.stock, "promos": company.promos, "boosted": company.boosted,
+            "capacity": capacity_of(company), "fuelled": fuelled_capacity(&self.table, company),
+        }
+
+    def outcome(self):
+        cdef Outcome outcome
+        score_game(&self.table, &outcome)
+        return [outcome.powered[seat] for seat in range(self.table.rules.players)], outcome.winners
+
+    def trust_sites(self):
+        return trust_sites(&self.table)
+
+    def may_bid(self, unsigned char card):
+        return highest_bid(&self.table, self.agent.seat, min(card, STEP3 - 1)) >= 0
+
+    def minimum_bid(self, unsigned char card):
+        return minimum_bid(&self.table, min(card, STEP3 - 1))
+
+    def fuel_cost(self, Tokens tokens, bint north):
+        """None where the seat cannot buy these tokens at any price, or has no room for them."""
+        cdef Shop shop
+        company = &self.table.company[self.agent.seat]
+        if north >= self.table.rules.sides or overflow(company, company.stock + tokens):
+            return None
+        enter_shop(&self.table, self.agent.seat, north, &shop)
+        cost = basket_cost(&shop, tokens)
+        return None if cost >= SOLD_OUT else cost
+
+    cdef object imagine_houses(self, Table* table, list cities):
+        """Builds on a copy of the table. Returns the first objection, or None."""
+        cdef Objection objection
+        table[0] = self.table
+        table.actor = self.agent.seat
+        company = &table.company[table.actor]
+        for city in cities:
+            if not 0 <= city < table.zone.cities:
+                raise IndexError(city)
+            objection = object_to_house(table, city)
+            if objection != NULL:
+                return objection.decode()
+            company.money -= building_cost(table, company, city)
+            connect(table, company, city)
+            count_city(table, company)
+        return None
+
+    def objection_to_houses(self, list cities):
+        cdef Table table
+        return self.imagine_houses(&table, cities)
+
+    def house_costs(self, list after):
+        """The cost of the next house in each city that is open to the seat, once these are built."""
+        cdef Table table
+        self.imagine_houses(&table, after)
+        company = &table.company[table.actor]
+        company.money = SOLD_OUT
+        open_cities = [city for city in range(table.zone.cities) if object_to_house(&table, city) == NULL]
+        return {city: building_cost(&table, company, city) for city in open_cities}
+
+    def objection_to(self, int what, int bid, Tokens tokens):
+        return objection_to(&self.table, Move(what, bid, tokens))
+
+    def least_to_give_up(self, unsigned char slot):
+        return least_to_give_up(&self.table, &self.table.company[self.agent.seat], slot % MAX_RACK)
+
+    def fuel_to_burn(self, int slots):
+        """None if the seat's stock cannot fire these slots."""
+        company = &self.table.company[self.agent.seat]
+        load = load_of(company, slots & (1 << MAX_RACK) - 1)
+        return fuel_to_burn(company.stock, load, 0) if covers(company.stock, load) else None
+
+    def usual_limit(self, int card):
+        """What the seat's compiled player would bid on any card."""
+        if not 0 < card < CARDS or card == STEP3:
+            raise IndexError(card)
+        return self.agent.bid_limit(&self.agent, card)
+
+    def usual_choice(self):
+        """What the seat's compiled player would do: (what, bid, tokens), or a list of cities."""
+        cdef Choice choice
+        cdef Decision decision = self.table.decision
+        self.agent.choose(&self.agent, decision, &choice)
+        if decision == BUILD:
+            return [choice.route.cities[house] for house in range(choice.houses)]
+        if decision == OFFER and choice.move.what != PASS:
+            choice.move.bid = minimum_bid(&self.table, choice.move.what)
+        return choice.move.what, choice.move.bid, choice.move.tokens

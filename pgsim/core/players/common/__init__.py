@@ -1,0 +1,1 @@
+"""What any player may use: routes, fuel and arithmetic."""

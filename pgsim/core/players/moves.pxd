@@ -1,0 +1,76 @@
+"""The whole-turn moves that a player of any kind may weigh."""
+
+from libc.stdint cimport uint64_t
+
+from pgsim.core.bits cimport lowest, without_lowest
+from pgsim.core.players.interface cimport Choice
+from pgsim.core.rules.auction cimport within_means
+from pgsim.core.rules.bidding cimport highest_bid
+from pgsim.core.rules.flow cimport PASS, Move
+from pgsim.core.rules.rack cimport least_to_give_up
+from pgsim.core.state cimport BID, BUILD, OFFER, SCRAP, Decision, Table
+
+cdef enum:
+    MAX_MOVES = 12
+
+cdef struct MoveList:
+    int count
+    Choice choice[MAX_MOVES]
+
+
+cdef inline void add_move(MoveList* moves, Move move) noexcept nogil:
+    """Unless it is listed already, or the list is full."""
+    for i in range(moves.count):
+        listed = moves.choice[i].move
+        if listed.what == move.what and listed.bid == move.bid and listed.tokens == move.tokens:
+            return
+    if moves.count < MAX_MOVES:
+        moves.choice[moves.count].move = move
+        moves.count += 1
+
+
+cdef inline void add_offers(const Table* table, int seat, MoveList* moves) noexcept nogil:
+    cdef uint64_t plants = within_means(table, seat)
+    if table.round > 1:
+        add_move(moves, Move(PASS, 0, 0))
+    while plants:
+        add_move(moves, Move(lowest(plants), 0, 0))
+        plants = without_lowest(plants)
+
+
+cdef inline void add_scraps(const Table* table, int seat, MoveList* moves) noexcept nogil:
+    for slot in range(table.rules.plant_limit):
+        add_move(moves, Move(slot, 0, least_to_give_up(table, &table.company[seat], slot)))
+
+
+cdef inline void add_limits(const Table* table, int seat, MoveList* moves) noexcept nogil:
+    """Dropping out, and limits around the first one listed."""
+    cdef int price = table.lot.price, most = highest_bid(table, seat, table.lot.card)
+    cdef int usual = max(min(moves.choice[0].move.bid, most), price), step = 2 + price // 10
+    moves.choice[0].move.bid = usual
+    add_move(moves, Move(0, price, 0))
+    add_move(moves, Move(0, max(usual - step, price), 0))
+    add_move(moves, Move(0, min(usual + step, most), 0))
+    add_move(moves, Move(0, min(usual + 3 * step, most), 0))
+
+
+cdef inline void add_house_counts(MoveList* moves) noexcept nogil:
+    """Up to two houses more or fewer than the first choice listed, and its whole route."""
+    cdef int usual = moves.choice[0].houses, most = moves.choice[0].route.count
+    for houses in range(max(usual - 2, 0), most + 1):
+        if houses != usual and (houses <= usual + 2 or houses == most):
+            moves.choice[moves.count] = moves.choice[0]
+            moves.choice[moves.count].houses = houses
+            moves.count += 1
+
+
+cdef inline void add_alternatives(const Table* table, int seat, Decision decision, MoveList* moves) noexcept nogil:
+    """To a list that holds a player's own choice."""
+    if decision == OFFER:
+        add_offers(table, seat, moves)
+    elif decision == BID:
+        add_limits(table, seat, moves)
+    elif decision == SCRAP:
+        add_scraps(table, seat, moves)
+    elif decision == BUILD:
+        add_house_counts(moves)

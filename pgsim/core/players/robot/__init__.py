@@ -1,0 +1,1 @@
+"""The robot: fixed rules of thumb, the baseline for strength and speed."""

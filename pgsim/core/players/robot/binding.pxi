@@ -1,0 +1,8 @@
+# The robot, as Python seats it.
+
+from pgsim.core.players.robot.player cimport make_robot
+
+
+cdef class RobotPlayer(CompiledPlayer):
+    def __cinit__(self, CompiledSetup setup, strategy):
+        make_robot(&self.agent)

@@ -1,0 +1,1 @@
+"""Search: compares a few whole-turn moves by playing each out."""
