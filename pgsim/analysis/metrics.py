@@ -11,6 +11,7 @@ from pgsim.analysis import possible
 from pgsim.analysis.games import Array, Games
 from pgsim.analysis.metric import SHARE, Metric
 from pgsim.files import names
+from pgsim.model.events import COUNTED_EVENTS, RuleEvent
 from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
 
@@ -18,24 +19,6 @@ ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 WIN_ORDER, WIN_STRATEGY, VS_PAR, FIRED = "win_order", "win_strategy", "vs_par", "fired"
 
 # What each counter of the core counts, and the rule without which it stays at 0.
-COUNTERS = {
-    "discount_sold": ("the discounted plant is sold", "discount_token"),
-    "discount_unsold": ("the discounted plant leaves unsold", "discount_token"),
-    "discount_undercut": ("a lower plant takes the token off", "discount_token"),
-    "culling": ("a plant is culled", "culling"),
-    "unsold_removal": ("a plant leaves as none was sold", "unsold_removal"),
-    "step2_in_bureaucracy": ("Step 2 holds Step 3 back", "step2_in_bureaucracy"),
-    "cities_break_ties": ("cities break a tie", "cities_break_ties"),
-    "nuclear_phase_out": ("uranium is phased out", "nuclear_phase_out"),
-    "coal_storage": ("a coal token is bought from the storage", "coal_storage"),
-    "trust": ("the Trust takes a plant", "trust"),
-    "fifth_eco_on_sale": ("an eco plant sells from fifth place", "fifth_eco_on_sale"),
-    "smallest_leaves_each_round": ("the smallest plant leaves", "smallest_leaves_each_round"),
-    "garbage_rebate": ("a garbage token is bought with the rebate", "garbage_rebate_city"),
-    "north": ("fuel is bought in the north", "north"),
-    "promos": ("a promo card is drawn", "promos"),
-}
-
 PLAIN_COLUMNS = ["rounds", "winner_powered", "margin", "plants_sold", "overbid", "lead_changes"]
 GAME_COLUMNS = ["finished", "step2_round", "step3_round", "decided_on_money", "ender_won", *PLAIN_COLUMNS]
 
@@ -138,13 +121,13 @@ def _strategy(name: str, label: str, seats: Callable[[Setup], list[int]]) -> Met
                   family=WIN_STRATEGY, limits=lambda setup: possible.share_of_seat(len(seats(setup))))
 
 
-def _counter(counter: str) -> Metric:
-    event, rule = COUNTERS[counter]
-    return Metric(f"{FIRED}_{counter}", counter.replace("_", " ").replace("p2", "p 2").capitalize(),
-                  f"How often in a game {event}",
-                  "times", 0.05, f"{event} {{}} [more|fewer] times a game", itemgetter(f"{FIRED}_{counter}"),
-                  varies=lambda setup: bool(attrgetter(rule)(setup.rules)), family=FIRED,
-                  limits=lambda _: possible.fired(counter))
+def _counter(event: RuleEvent) -> Metric:
+    name = f"{FIRED}_{event.name}"
+    return Metric(name, event.name.replace("_", " ").replace("p2", "p 2").capitalize(),
+                  f"How often in a game {event.happening}",
+                  "times", 0.05, f"{event.happening} {{}} [more|fewer] times a game", itemgetter(name),
+                  varies=lambda setup: bool(attrgetter(event.rule)(setup.rules)), family=FIRED,
+                  limits=lambda _: possible.SHARE if event.at_most_once else possible.COUNT)
 # fmt: on
 
 
@@ -182,7 +165,7 @@ FIRST_STRATEGY = replace(
     family="",
 )
 AGAINST_PAR = [_against_par(metric) for metric in (BY_ORDER[0], LAST_IN_ORDER, *AT_STEP2)]
-RULES = [_counter(counter) for counter in COUNTERS]
+RULES = [_counter(event) for event in COUNTED_EVENTS]
 
 
 def metrics_for(cells: Sequence[Cell]) -> list[Metric]:

@@ -13,7 +13,6 @@ RangeByRow = tuple[float | pl.Expr, float | pl.Expr]  # an expression depends on
 
 ANYTHING, COUNT, SHARE, GAIN = (-inf, inf), (0, inf), (0, 1), (-1, 1)
 FAIR_PRICE = (-100, 400)  # no rule bounds it: these are the prices that an experiment can try
-AT_MOST_ONCE = ("step2_in_bureaucracy", "cities_break_ties", "nuclear_phase_out")  # in a game
 
 
 def rounds(setup: Setup) -> Range:
@@ -44,11 +43,6 @@ def overbid(setup: Setup) -> Range:
 def times_par(setup: Setup) -> Range:
     """A win share times the number of players."""
     return 0, setup.players
-
-
-def fired(counter: str) -> Range:
-    """How often a rule fires in a game."""
-    return SHARE if counter in AT_MOST_ONCE else COUNT
 
 
 def share_of_seat(seats: int) -> Range:

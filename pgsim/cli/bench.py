@@ -1,6 +1,7 @@
 """pgsim bench"""
 
 import hashlib
+import math
 import time
 
 from pgsim.cli import options
@@ -8,8 +9,7 @@ from pgsim.core.behaviour import signature
 from pgsim.core.simulator import Simulator
 from pgsim.words import count
 
-GAMES = 100_000
-SLOW_GAMES = {"python": 2000, "search": 4}
+GAMES = (0.001, 100_000), (0.1, 2000), (math.inf, 4)  # by default, where a game takes under so many seconds
 BATCH = 20_000
 
 
@@ -31,8 +31,7 @@ def command(
       pgsim bench --strategy robot --games 200000
     """
     setup = options.game_setup(edition, map, players, rules, strategies)
-    kinds = ["python" if each.python and each.kind != "search" else each.kind for each in setup.strategies]
-    games = games or min(SLOW_GAMES.get(kind, GAMES) for kind in kinds)
+    games = games or next(usual for most, usual in GAMES if setup.game_seconds < most)
     simulator, digest = Simulator(setup), hashlib.sha256()
     seconds, rounds, powered, finished = 0.0, 0, 0, 0
     for first in range(0, games, BATCH):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pgsim.core.names import FIRED
+from pgsim.model.events import COUNTED_EVENTS
 from pgsim.model.setup import Setup
 
 Columns = dict[str, NDArray[Any]]
@@ -30,8 +30,10 @@ def _unpacked(rows: NDArray[Any], *skipped: str) -> Columns:
 def games(rows: NDArray[Any], first: int, setup: Setup) -> Columns:
     """The games table."""
     game = np.arange(first, first + len(rows), dtype=np.int64)
-    fired = {f"fired_{rule}": rows["fired"][:, index].copy() for index, rule in enumerate(FIRED)}
-    return {"game": game, "deal": game // setup.rotations, **_unpacked(rows, "fired"), **fired}
+    fired = {
+        f"fired_{each.name}": rows["events"][:, index].copy() for index, each in enumerate(COUNTED_EVENTS)
+    }
+    return {"game": game, "deal": game // setup.rotations, **_unpacked(rows, "events"), **fired}
 
 
 def seats(rows: NDArray[Any], first: int, setup: Setup) -> Columns:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pgsim.core.codec import MOST_BID, Codec, RawMove, as_bits
-from pgsim.core.engine import Position
+from pgsim.core.engine import TableSnapshot
 from pgsim.core.names import PASS, STEP3, Decision
 from pgsim.core.player import Player
 from pgsim.core.view import View
@@ -49,9 +49,9 @@ class Host:
         self._name, self._kind, self._codec, self._game, self._again = name, kind, codec, game, again
         self._player: Player | None = None
 
-    def __call__(self, position: Position, decision: int) -> RawMove | list[int]:
-        view = View(position, self._codec)
-        method, arguments = self._question(position, decision)
+    def __call__(self, snapshot: TableSnapshot, decision: int) -> RawMove | list[int]:
+        view = View(snapshot, self._codec)
+        method, arguments = self._question(snapshot, decision)
         try:
             if self._player is None:
                 self._player = self._kind.__new__(self._kind)
@@ -66,10 +66,10 @@ class Host:
         except IllegalMove as objection:
             raise self._error(view, method, f"returned {shown(answer)}, but {objection}") from None
 
-    def _question(self, position: Position, decision: int) -> tuple[str, tuple[Any, ...]]:
+    def _question(self, snapshot: TableSnapshot, decision: int) -> tuple[str, tuple[Any, ...]]:
         if decision not in (Decision.BID, Decision.SCRAP):
             return _METHODS[Decision(decision)][0], ()
-        card = position.lot()["card"]
+        card = snapshot.lot()["card"]
         if card > STEP3:
             return "promo_limit", (self._codec.cards[card],)
         return "bid_limit" if decision == Decision.BID else "scrap", (self._codec.plants[card],)
@@ -93,10 +93,10 @@ def _checked(view: View, decision: int, answer: Any) -> RawMove | list[int]:
         if not isinstance(answer, list | tuple):
             raise IllegalMove("a list of cities is needed")
         cities = [view._codec.city(view._facts["zone"], city) for city in answer]
-        _refuse(view._position.objection_to_houses(cities))
+        _refuse(view._snapshot.objection_to_houses(cities))
         return cities
     move = _move(view, decision, answer)
-    _refuse(view._position.objection_to(*move))
+    _refuse(view._snapshot.objection_to(*move))
     return move
 
 
@@ -114,8 +114,8 @@ def _limit(answer: Any) -> int:
 
 def _move(view: View, decision: int, answer: Any) -> RawMove:
     """Fuel to give up or to burn is chosen for a player who names none."""
-    codec, position, zone = view._codec, view._position, view._facts["zone"]
-    slots = position.company(view.seat)["slots"]
+    codec, snapshot, zone = view._codec, view._snapshot, view._facts["zone"]
+    slots = snapshot.company(view.seat)["slots"]
     if decision == Decision.OFFER:
         if answer is None:
             return PASS, 0, 0
@@ -127,13 +127,13 @@ def _move(view: View, decision: int, answer: Any) -> RawMove:
         return codec.encode("attach" if decision == Decision.ATTACH else "trust", (answer,), zone, slots)
     with_fuel = isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
     if decision == Decision.SCRAP:
-        codec.check_scrap(answer[0] if with_fuel else answer, position.lot()["card"])
+        codec.check_scrap(answer[0] if with_fuel else answer, snapshot.lot()["card"])
     if with_fuel:
         return codec.encode("scrap" if decision == Decision.SCRAP else "fire", answer, zone, slots)
     if decision == Decision.SCRAP:
-        return codec.slot(slots, answer), 0, position.least_to_give_up(codec.slot(slots, answer))
+        return codec.slot(slots, answer), 0, snapshot.least_to_give_up(codec.slot(slots, answer))
     fired = codec.slot_set(slots, answer)
-    burned = position.fuel_to_burn(fired)
+    burned = snapshot.fuel_to_burn(fired)
     if burned is None:
         raise IllegalMove("the player lacks the fuel for these plants")
     return fired, 0, burned

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgsim.core.codec import VERBS, Card, Codec, members
-from pgsim.core.engine import Playthrough
+from pgsim.core.engine import CompiledGame
 from pgsim.core.names import Decision
 from pgsim.core.view import View
 from pgsim.errors import IllegalMove
 from pgsim.files import names
 from pgsim.files.values import shown
+from pgsim.model.events import EVENTS, RuleEvent
 
 
 @dataclass(frozen=True)
@@ -27,39 +28,49 @@ class Deal:
     robots: Sequence[int] = ()
 
 
+@dataclass(frozen=True)
+class Occurrence:
+    """An event as the engine told it. `card` and `seat` are None where none is concerned."""
+
+    event: RuleEvent
+    card: Card | None
+    seat: int | None
+    amount: int
+
+
 class Match:
     """A game that waits at a decision. It comes from `Simulator.deal` or `Simulator.lay_out`."""
 
-    def __init__(self, playthrough: Playthrough, codec: Codec, zone: int | None = None) -> None:
-        self._playthrough, self._codec = playthrough, codec
-        self._zone: int = playthrough.position(0).facts()["zone"] if zone is None else zone
+    def __init__(self, game: CompiledGame, codec: Codec, zone: int | None = None) -> None:
+        self._game, self._codec = game, codec
+        self._zone: int = game.snapshot(0).facts()["zone"] if zone is None else zone
 
     @property
     def round(self) -> int:
         """The round under way, or just over; 0 before the first."""
-        return self._playthrough.turn[0]
+        return self._game.turn[0]
 
     @property
     def decision(self) -> Decision:
         """What the game waits for."""
-        return Decision(self._playthrough.turn[1])
+        return Decision(self._game.turn[1])
 
     @property
     def actor(self) -> int:
         """The seat that must decide."""
-        return self._playthrough.turn[2]
+        return self._game.turn[2]
 
     def view(self, seat: int | None = None) -> View:
         """The position as a seat sees it, by default the one that must decide."""
-        return View(self._playthrough.position(self.actor if seat is None else seat), self._codec)
+        return View(self._game.snapshot(self.actor if seat is None else seat), self._codec)
 
     def copy(self) -> "Match":
         """A fork of the game, with the same hidden deck."""
-        return Match(self._playthrough.copy(), self._codec, self._zone)
+        return Match(self._game.copy(), self._codec, self._zone)
 
     def begin_round(self) -> None:
         """Go on from the set-up, or from the end of a round."""
-        self._playthrough.begin_round()
+        self._game.begin_round()
 
     def apply(self, move: object) -> None:
         """Make a move in the form of a record, such as `[2, "offer", 4, 4]`, or raise IllegalMove."""
@@ -75,17 +86,24 @@ class Match:
         if len(arguments) not in verbs[verb]:
             raise IllegalMove(f"a move to {verb} has {verbs[verb][0] + 2} items")
         if verb == "scrap":
-            self._codec.check_scrap(arguments[0], self._playthrough.position(seat).lot()["card"])
+            self._codec.check_scrap(arguments[0], self._game.snapshot(seat).lot()["card"])
         slots = self._slots(seat) if verb in ("scrap", "attach", "fire") else []
-        self._playthrough.apply(*self._codec.encode(verb, arguments, self._zone, slots))
+        self._game.apply(*self._codec.encode(verb, arguments, self._zone, slots))
+
+    def take_events(self) -> list[Occurrence]:
+        """What the rules have done since the last call. The first call starts the listening."""
+        return [
+            Occurrence(EVENTS[event], self._codec.cards.get(card), None if seat < 0 else seat, amount)
+            for event, card, seat, amount in self._game.take_events()
+        ]
 
     def take_turn(self) -> bool:
         """Let the players take one turn, or hold one bidding. False once the game has stopped."""
-        return self._playthrough.take_turn()
+        return self._game.take_turn()
 
     def play_until(self, decision: Decision, round: int = 1, seat: int | None = None) -> bool:
         """Let the players go on to such a decision, in that round or later. False if the game stops first."""
-        return self._playthrough.play_until(round, decision, -1 if seat is None else seat)
+        return self._game.play_until(round, decision, -1 if seat is None else seat)
 
     def play_out(self, key: int, playouts: int = 1) -> NDArray[np.float64]:
         """Win shares by playout and seat, NaN if unfinished. Each playout redeals what is hidden.
@@ -93,36 +111,36 @@ class Match:
         Forks that are played out with the same key get the same decks, as far as their positions allow.
         """
         wins = np.empty((playouts, self._codec.setup.players))
-        self._playthrough.play_out(key, wins)
+        self._game.play_out(key, wins)
         return wins
 
     def redeal(self, key: int) -> None:
         """Replace the hidden deck by another that fits all that any player knows."""
-        self._playthrough.redeal(key)
+        self._game.redeal(key)
 
     def give_cash(self, seat: int, amount: int) -> None:
         """An experiment: money from nowhere."""
-        self._playthrough.give_cash(seat, amount)
+        self._game.give_cash(seat, amount)
 
     def move_to_place(self, seat: int, place: int) -> None:
         """An experiment, at a turn to offer: put a seat in this place (1 is first) for this round."""
-        self._playthrough.move_to_place(seat, place - 1)
+        self._game.move_to_place(seat, place - 1)
 
     def sell(self, plant: object, price: int) -> None:
         """An experiment, at a turn to offer: that seat gets a plant on sale at this price, unopposed."""
-        self._playthrough.sell(self._codec.code(plant), price)
+        self._game.sell(self._codec.code(plant), price)
 
     def audit(self) -> str | None:
         """Play to the end, checking every move and invariant. Returns the first fault."""
-        return self._playthrough.audit()
+        return self._game.audit()
 
     def hidden_deck(self) -> list[Card]:
         """The true deck, top first. No player is shown this."""
-        return [self._codec.cards[code] for code in self._playthrough.hidden_deck()]
+        return [self._codec.cards[code] for code in self._game.hidden_deck()]
 
     def reshuffled(self) -> list[Card] | None:
         """The deck as it lay after the Step 3 card; None if that has not been drawn."""
-        codes = self._playthrough.reshuffled()
+        codes = self._game.reshuffled()
         return None if codes is None else [self._codec.cards[code] for code in codes]
 
     def after(self) -> dict[str, Any]:
@@ -145,7 +163,7 @@ class Match:
 
     def result(self) -> dict[str, list[int]]:
         """The score as a record states it, were the game to end here."""
-        powered, winners = self._playthrough.position(0).outcome()
+        powered, winners = self._game.snapshot(0).outcome()
         money = [company.money for company in self.view(0).companies]
         return {"powered": powered, "money": money, "winners": members(winners)}
 
@@ -165,9 +183,9 @@ class Match:
             if decision == Decision.ROUND_OVER:
                 rounds[-1]["after"] = self.after()
 
-        self._playthrough.observe(note)
+        self._game.observe(note)
         return rounds
 
     def _slots(self, seat: int) -> list[int]:
-        slots: list[int] = self._playthrough.position(seat).company(seat)["slots"]
+        slots: list[int] = self._game.snapshot(seat).company(seat)["slots"]
         return slots

@@ -9,23 +9,6 @@ FLUX_NUMBER = 333  # the flux generator, 33⅓, in the result tables
 # The promo cards that follow STEP3. The flux generator is a plant, and espionage is never in the deck.
 PROMOS = ("transformer", "theme-park", "supply-contract", "warehouse", "taxes", "shortage", "surplus")
 PHASES = ("auction", "fuel", "building", "bureaucracy")
-FIRED = (
-    "discount_sold",
-    "discount_unsold",
-    "discount_undercut",
-    "culling",
-    "unsold_removal",
-    "step2_in_bureaucracy",
-    "cities_break_ties",
-    "nuclear_phase_out",
-    "coal_storage",
-    "trust",
-    "fifth_eco_on_sale",
-    "smallest_leaves_each_round",
-    "garbage_rebate",
-    "north",
-    "promos",
-)
 
 
 class Decision(IntEnum):

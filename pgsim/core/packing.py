@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pgsim.core.codec import FLUX, Codec, PowerPlant, as_bits
-from pgsim.core.engine import FUEL_CONSTANTS, LANE_CONSTANTS, Layout
+from pgsim.core.engine import FUEL_CONSTANTS, LANE_CONSTANTS, CompiledSetup
 from pgsim.core.names import FLUX_NUMBER, PROMOS, STEP3
 from pgsim.model.board import routes
 from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLAYERS, MAX_POWERS
@@ -19,36 +19,18 @@ from pgsim.model.setup import Setup
 _LANES, _CITY_BITS, _CLOSED, _NEIGHBOURHOOD = LANE_CONSTANTS
 _PRICE_STEPS, _SOLD_OUT, _HYBRID, _ANY_FUEL, _NO_FUEL = FUEL_CONSTANTS
 _NEVER = 9999
-_AS_THEY_ARE = (
-    "house_costs",
-    "plant_limit",
-    "step2_cities",
-    "round_limit",
-    "beginner",
-    "cities_break_ties",
-    "market_size",
-    "discount_token",
-    "culling",
-    "unsold_removal",
-    "step2_in_bureaucracy",
-    "step2_replaced",
-    "smallest_leaves_each_round",
-    "trust",
-    "trust_houses",
-    "promo_minimum",
-)
 
 
-def packed(setup: Setup) -> tuple[Layout, Codec]:
+def packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     """The core's copy of a set-up's rules and zones, and their names. Shared by all its tables of players."""
     return _packed(replace(setup, strategies=()))
 
 
 @lru_cache(maxsize=64)
-def _packed(setup: Setup) -> tuple[Layout, Codec]:
+def _packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     codec = Codec(setup)
     rules = _general(setup) | _deck(codec) | _fuel(codec)
-    return Layout(rules, [_zone(codec, zone) for zone in range(len(setup.zones))]), codec
+    return CompiledSetup(rules, [_zone(codec, zone) for zone in range(len(setup.zones))]), codec
 
 
 def _padded(values: Iterable[Any], size: int, filler: Any = 0) -> list[Any]:
@@ -56,8 +38,9 @@ def _padded(values: Iterable[Any], size: int, filler: Any = 0) -> list[Any]:
 
 
 def _general(setup: Setup) -> dict[str, Any]:
+    """A field of the struct that is not worked out in this file is the rule of its name."""
     rules = setup.rules
-    return {key: getattr(rules, key) for key in _AS_THEY_ARE} | {
+    return vars(rules) | {
         "players": setup.players,
         "payment": _padded(rules.payment, _LANES + 1, rules.payment[-1]),
         "start_money": [rules.start_money + bonus for bonus in _padded(rules.start_bonus, MAX_PLAYERS)],

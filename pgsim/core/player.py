@@ -34,11 +34,11 @@ class Player:
 
     def bid_limit(self, view: View, plant: PowerPlant) -> int:
         """The most to pay for a plant. Raises are made by one, up to this or the player's cash."""
-        return view._position.usual_limit(view._codec.code(plant))
+        return view._snapshot.usual_limit(view._codec.code(plant))
 
     def promo_limit(self, view: View, card: str) -> int:
         """The same for a promo card."""
-        return view._position.usual_limit(view._codec.code(card))
+        return view._snapshot.usual_limit(view._codec.code(card))
 
     def scrap(self, view: View, bought: PowerPlant) -> PowerPlant | int | tuple[PowerPlant | int, Tokens]:
         """The plant to scrap, or that and the fuel to give up with it."""
@@ -57,7 +57,7 @@ class Player:
         """The cities to build in, in order."""
         _check_turn(view, Decision.BUILD)
         cities = view._codec.cities[view._facts["zone"]]
-        return [cities[city] for city in view._position.usual_choice()]
+        return [cities[city] for city in view._snapshot.usual_choice()]
 
     def fire(self, view: View) -> Sequence[PowerPlant | int] | tuple[Sequence[PowerPlant | int], Tokens]:
         """The plants to fire, or those and the fuel to burn."""
@@ -76,6 +76,6 @@ def _check_turn(view: View, decision: Decision) -> None:
 
 def _usual_move(view: View, decision: Decision) -> list[Any]:
     _check_turn(view, decision)
-    what, bid, tokens = view._position.usual_choice()
-    slots = view._position.company(view.seat)["slots"]
+    what, bid, tokens = view._snapshot.usual_choice()
+    slots = view._snapshot.company(view.seat)["slots"]
     return view._codec.decode(decision, (what, bid, tokens), view._facts["zone"], slots)

@@ -46,7 +46,7 @@ cdef enum RuleEvent:
     NORTH_PURCHASE
     PROMO_DRAWN
     COUNTED_EVENTS  # those above have a column in the results; those below are only told
-    PLANT_ENTERS
+    PLANT_ENTERS = COUNTED_EVENTS
     PLANT_BURIED
     FLUX_REMOVAL
     STEP2_REMOVAL

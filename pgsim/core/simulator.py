@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pgsim.core import columns
+from pgsim.core import columns, engine
 from pgsim.core.again import play_command
 from pgsim.core.codec import as_bits
-from pgsim.core.engine import Layout, Seating, row_formats
+from pgsim.core.engine import CompiledSetup, Lineup, row_formats
 from pgsim.core.hosting import Host, player_class
 from pgsim.core.match import Deal, Match
-from pgsim.core.names import FIRED, FLUX_NUMBER, PROMOS, Decision
+from pgsim.core.names import FLUX_NUMBER, PROMOS, Decision
 from pgsim.core.packing import packed
 from pgsim.core.player import Player
 from pgsim.errors import InputError
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy, parameters
 
-__all__ = ["FIRED", "FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
+__all__ = ["FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
 
 RECORD_FORMAT = 1
 
@@ -85,10 +85,10 @@ class Simulator:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self._runs_python = setup.runs_python
-        layout, self._codec = packed(setup)
+        compiled, self._codec = packed(setup)
         for strategy in setup.strategies:
             _check_parameters(strategy)
-        self._seating = seat_strategies(layout, setup.strategies, setup.rotations)
+        self._lineup = seat_strategies(compiled, setup.strategies, setup.rotations)
 
     def __reduce__(self) -> tuple[type, tuple[Setup]]:
         return Simulator, (self.setup,)
@@ -116,24 +116,24 @@ class Simulator:
             if game < detail:
                 room = (end - done) * (players * self.setup.rules.round_limit + _PROMO_SALES)
                 sales, turns = np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
-                sold, taken = self._seating.play(*batch, sales, turns)
+                sold, taken = self._lineup.play(*batch, sales, turns)
                 auctions.append(sales[:sold].copy())
                 rounds.append(turns[:taken].copy())
             else:
-                self._seating.play(*batch)
+                self._lineup.play(*batch)
             done = end
         return Rows(self.setup, first, (games, seats, np.concatenate(auctions), np.concatenate(rounds)))
 
     def deal(self, seed: int, game: int, stop: Event | None = None) -> Match:
         """The same game that `play` plays, before its first round."""
-        return Match(self._seating.deal(seed, game, self._hosts(seed, game), stop), self._codec)
+        return Match(self._lineup.deal(seed, game, self._hosts(seed, game), stop), self._codec)
 
     def lay_out(self, deal: Deal, stop: Event | None = None) -> Match:
         """A game in the set-up's first zone, from a deal that fits the rules."""
         market, deck, reshuffled = (
             [self._codec.code(card) for card in cards] for cards in (deal.market, deal.deck, deal.reshuffled)
         )
-        playthrough = self._seating.lay_out(
+        compiled = self._lineup.lay_out(
             list(deal.order),
             as_bits(market),
             deck,
@@ -142,7 +142,7 @@ class Simulator:
             self._hosts(None, 0),
             stop,
         )
-        return Match(playthrough, self._codec)
+        return Match(compiled, self._codec)
 
     def record(self, seed: int, game: int) -> dict[str, Any]:
         """The same game that `play` plays, as a record."""
@@ -154,7 +154,7 @@ class Simulator:
         record = {"format": RECORD_FORMAT, **self._header, "seed": seed, "game": game}
         record["strategies"] = [strategy.name for strategy in seated]
         if setup.rules.promos:
-            record["robots"] = [seat for seat, strategy in enumerate(seated) if strategy.kind == "robot"]
+            record["robots"] = [seat for seat, each in enumerate(seated) if not each.traits.takes_promos]
         record |= {"regions": list(start.zone), "order": list(start.order)}
         record |= {"market": [plant.card for plant in start.market], "deck": match.hidden_deck()}
         rounds = match.play_rounds()
@@ -190,16 +190,16 @@ class Simulator:
         return play_command(self.setup)
 
 
-def seat_strategies(layout: Layout, strategies: Sequence[Strategy], rotations: int) -> Seating:
+def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:
     """The core's table of these players, whose parameters must be in range."""
-    weights = [None if each.kind == "robot" else dict(each.parameters) for each in strategies]
-    return Seating(layout, weights, [each.kind == "search" for each in strategies], rotations)
+    players = [getattr(engine, each.traits.compiled)(compiled, each) for each in strategies]
+    return Lineup(compiled, players, rotations)
 
 
 @lru_cache(maxsize=256)
 def _check_parameters(strategy: Strategy) -> None:
     """A stored strategy may come from a release with other parameters, which the core could overflow on."""
-    for name, each in parameters().items() if strategy.kind != "robot" else ():
+    for name, each in parameters().items() if strategy.traits.has_parameters else ():
         if not each.low <= strategy.parameters.get(name, each.low - 1) <= each.high:
             raise InputError(
                 f"{strategy.name} has no {name} from {each.low} to {each.high}, so it cannot play"

@@ -30,18 +30,18 @@ def play_trials(
     Nobody changes seat. The first order is dealt, so that is fair, and a new deal tells more than another
     rotation, in which a strategy tends to buy the same first plant and so to play the same game.
     """
-    layout, hosts = packed(setup)[0], [None] * setup.players
+    compiled, hosts = packed(setup)[0], [None] * setup.players
     games, seats = np.empty(deals, GAME_ROW), np.empty((len(trials), deals, setup.players), SEAT_ROW)
     for trial, rows in zip(trials, seats, strict=True):
         if any(strategy.python for strategy in trial.strategies):
             rows[:] = _play_hosted(setup.with_strategies(trial.strategies), seed, trial, deals, stop)
             continue
-        seating = seat_strategies(layout, trial.strategies, rotations=1)
+        lineup = seat_strategies(compiled, trial.strategies, rotations=1)
         for done in range(0, deals, SLICE):
             if stop is not None and stop.is_set():
                 raise KeyboardInterrupt
             part = slice(done, done + SLICE)
-            seating.play(seed, trial.first_deal + done, hosts, stop, games[part], rows[part].reshape(-1))
+            lineup.play(seed, trial.first_deal + done, hosts, stop, games[part], rows[part].reshape(-1))
     return seats
 
 

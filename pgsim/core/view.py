@@ -7,7 +7,7 @@ from typing import Any
 
 from pgsim.core.codec import Card, Codec, PowerPlant, members
 from pgsim.core.company import Company
-from pgsim.core.engine import Position
+from pgsim.core.engine import TableSnapshot
 from pgsim.core.names import PHASES, Decision
 from pgsim.errors import IllegalMove
 from pgsim.model.board import Board
@@ -28,11 +28,11 @@ class Auction:
 class View:
     """A game as one seat sees it. It is a snapshot: it does not change as the game goes on."""
 
-    _position: Position
+    _snapshot: TableSnapshot
     _codec: Codec
 
-    def __init__(self, position: Position, codec: Codec) -> None:
-        vars(self).update(_position=position, _codec=codec)
+    def __init__(self, snapshot: TableSnapshot, codec: Codec) -> None:
+        vars(self).update(_snapshot=snapshot, _codec=codec)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a view is read-only")
@@ -45,7 +45,7 @@ class View:
 
     @cached_property
     def _facts(self) -> dict[str, Any]:
-        return self._position.facts()
+        return self._snapshot.facts()
 
     @property
     def rules(self) -> Rules:
@@ -121,7 +121,7 @@ class View:
     @property
     def affordable(self) -> tuple[PowerPlant, ...]:
         """The plants on sale that this seat may bid on and can pay for."""
-        allowed = [plant for plant in self.on_sale if self._position.may_bid(self._codec.code(plant))]
+        allowed = [plant for plant in self.on_sale if self._snapshot.may_bid(self._codec.code(plant))]
         return tuple(plant for plant in allowed if self.minimum_bid(plant) <= self.me.money)
 
     @property
@@ -130,16 +130,15 @@ class View:
         return self._codec.plants.get(self._facts["discounted"])
 
     def minimum_bid(self, plant: PowerPlant | int) -> int:
-        """A plant's number, or 1 under the discount token."""
-        found = self._codec.plant(plant)
-        return 1 if found == self.discounted else found.number
+        """A plant's number, or less under the discount token."""
+        return self._snapshot.minimum_bid(self._codec.code(self._codec.plant(plant)))
 
     @property
     def auction(self) -> Auction | None:
         """The bidding under way, if any."""
         if self._facts["decision"] != Decision.BID:
             return None
-        lot = self._position.lot()
+        lot = self._snapshot.lot()
         leader = lot["leader"] if lot["leader"] >= 0 else None
         return Auction(self._codec.cards[lot["card"]], lot["price"], leader, tuple(members(lot["bidders"])))
 
@@ -161,22 +160,22 @@ class View:
 
     def fuel_cost(self, tokens: Mapping[str, int], north: bool = False) -> int | None:
         """What these tokens would cost this seat. None if they are not on sale to it, or would not fit."""
-        return self._position.fuel_cost(self._codec.tokens(tokens), north)
+        return self._snapshot.fuel_cost(self._codec.tokens(tokens), north)
 
     def house_costs(self, after: Iterable[str] = ()) -> dict[str, int]:
         """The cost of each city that is open to this seat, once it has built in those of `after`."""
         zone = self._facts["zone"]
         built = [self._codec.city(zone, city) for city in after]
-        if objection := self._position.objection_to_houses(built):
+        if objection := self._snapshot.objection_to_houses(built):
             raise IllegalMove(objection)
         return {
-            self._codec.cities[zone][city]: cost for city, cost in self._position.house_costs(built).items()
+            self._codec.cities[zone][city]: cost for city, cost in self._snapshot.house_costs(built).items()
         }
 
     @property
     def deck(self) -> tuple[Card | None, ...]:
         """The deck, top first: the cards that this seat knows, and None for the others."""
-        known = self._position.deck()["known"]
+        known = self._snapshot.deck()["known"]
         if self._facts["spied"]:
             known[0] = self._facts["spied"]
         return tuple(map(self._codec.cards.get, known))
@@ -184,12 +183,12 @@ class View:
     @property
     def top_is_plug(self) -> bool:
         """Whether the back of the top card shows a plug."""
-        return bool(self._position.deck()["top_is_plug"])
+        return bool(self._snapshot.deck()["top_is_plug"])
 
     @property
     def unseen(self) -> tuple[PowerPlant, ...]:
         """The plants that are in an unknown place of the deck, or were removed at the set-up."""
-        return self._codec.plants_among(members(self._position.deck()["unseen"]))
+        return self._codec.plants_among(members(self._snapshot.deck()["unseen"]))
 
     @property
     def spy(self) -> int | None:
@@ -209,17 +208,17 @@ class View:
     @property
     def trust_plants(self) -> tuple[PowerPlant, ...]:
         """The Trust's plants."""
-        return self._codec.plants_among(self._position.trust()["plants"])
+        return self._codec.plants_among(self._snapshot.trust()["plants"])
 
     @property
     def trust_network(self) -> tuple[str, ...]:
         """The Trust's cities."""
-        return self._codec.cities_in(self._facts["zone"], self._position.trust()["network"])
+        return self._codec.cities_in(self._facts["zone"], self._snapshot.trust()["network"])
 
     @property
     def trust_sites(self) -> tuple[str, ...]:
         """Where one of the Trust's starting houses may go."""
-        return self._codec.cities_in(self._facts["zone"], self._position.trust_sites())
+        return self._codec.cities_in(self._facts["zone"], self._snapshot.trust_sites())
 
     def _company(self, seat: int) -> Company:
-        return Company(seat, self._position.company(seat), self._facts["zone"], self._codec)
+        return Company(seat, self._snapshot.company(seat), self._facts["zone"], self._codec)

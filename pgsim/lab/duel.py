@@ -19,6 +19,7 @@ from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
 Shares = NDArray[np.float64]
 
 CLOSE = 0.01  # a win share this near to par counts as even
+BATCH_SECONDS = 0.256  # for each rotation
 GROWTH = 1.5  # of the deals between two looks
 
 
@@ -89,10 +90,8 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
 
 
 def _batch(table: Setup) -> int:
-    """Deals that take about a tenth of a second, or just one for search."""
-    if any(strategy.kind == "search" for strategy in table.strategies):
-        return 1
-    return 50 if table.runs_python else 1000
+    """The deals of one task."""
+    return min(max(int(BATCH_SECONDS / table.game_seconds), 1), 1000)
 
 
 def _looks(table: Setup) -> Iterator[int]:

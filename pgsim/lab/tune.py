@@ -45,12 +45,14 @@ def evolve(
     journal: Path | None = None,
 ) -> Strategy:
     """The strategy that the search ends on. Its progress is kept in `journal`, and taken up from there."""
-    if start.kind == "robot":
-        raise InputError("The robot has no parameters to tune. Start from another --strategy.")
+    if start.traits.adapts_by != "tuning":
+        raise InputError(f"{start.name} has no parameters to tune. Start from another --strategy.")
     names = live_parameters(start, [arena.setup for arena in arenas], held)
     if len(names) < 2:
         raise InputError("Fewer than two parameters are free to move and matter in this game.")
-    search = Evolution(Space(replace(start, kind="heuristic"), names), arenas, games, spread, seed)
+    search = Evolution(
+        Space(replace(start, kind=start.traits.adapts_as or start.kind), names), arenas, games, spread, seed
+    )
     fingerprint = _fingerprint(start, arenas, [games, seed, spread, names, search.generations])
     known = _read_journal(journal, fingerprint) if journal else []
     if known:
@@ -147,9 +149,9 @@ def retune(setup: Setup, seed: int, games: int) -> Setup:
     adapted = {}
     for start in dict.fromkeys(setup.strategies):
         adapted[start] = start
-        if start.kind != "robot":
+        if start.traits.adapts_by == "tuning":
             found = evolve(start, [Arena(setup)], games, seed, spread=RETUNING_SPREAD)
-            usual = replace(start, kind="heuristic")
+            usual = replace(start, kind=start.traits.adapts_as or start.kind)
             duel = _check(setup, replace(found, name="retuned"), usual, max(games // 10, 100), _fresh(seed))
             stronger = duel.verdict == "stronger"
             notice(f"{duel} {'It plays.' if stronger else f'{start.name} stays as it was.'}")

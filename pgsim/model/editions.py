@@ -12,7 +12,7 @@ from pgsim.files.values import as_list, as_text, blame
 from pgsim.model.library import EDITIONS, MAPS, check_like_depth
 from pgsim.model.maps import GameMap, load_map
 from pgsim.model.overlay import Layer, Values, entries, key_path, overlay
-from pgsim.model.rules import DEFINITIONS
+from pgsim.model.rules import DEFAULTS, DEFINITIONS
 
 _OWN_KEYS = ("name", "description", "like", "map")
 
@@ -109,6 +109,6 @@ def _shipped_edition(name: str) -> Edition:
 @cache
 def _shipped_values(name: str, players: int) -> Values:
     table = _shipped_table(name)
-    inherited = _shipped_values(table["like"], players) if "like" in table else {}
+    inherited = _shipped_values(table["like"], players) if "like" in table else DEFAULTS
     rules = {key: value for key, value in table.items() if key in DEFINITIONS}
     return overlay(inherited, Layer(rules, name), players, _shipped_edition(name).fuels)

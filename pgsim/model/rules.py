@@ -1,7 +1,7 @@
 """Every rule, defined once: its type, the values that it takes, and what it means."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from typing import Annotated as Rule
 from typing import NamedTuple
 
@@ -41,9 +41,12 @@ class FuelMarket:
     refill: Refill
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The rules of a game for one player count. `pgsim list rules` says what each means."""
+    """The rules of a game for one player count. `pgsim list rules` says what each means.
+
+    A rule with a default here needs none in the editions. It must leave older games as they were.
+    """
 
     fuels: tuple[str, ...]  # the edition's four, in the order that breaks ties between them
 
@@ -151,3 +154,4 @@ DEFINITIONS: Mapping[str, Definition] = {
     "plants": Definition(readers.DECK, "The deck of plants"),
     "plant_changes": Definition(readers.PLANT_CHANGES, "Plants that are changed or added"),
 }
+DEFAULTS = {rule.name: rule.default for rule in fields(Rules) if rule.default is not MISSING}

@@ -16,6 +16,7 @@ from pgsim.model.boardfile import change_links
 from pgsim.model.contrast import contrast
 from pgsim.model.editions import Edition, load_edition
 from pgsim.model.frozen import thaw
+from pgsim.model.kinds import PYTHON_SECONDS
 from pgsim.model.library import beside
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.maps import GameMap, load_map
@@ -65,16 +66,15 @@ class Setup:
         return any(strategy.python for strategy in self.strategies)
 
     @property
-    def guessed_seconds(self) -> float:
-        """What a game takes, on the slow side."""
-        if any(strategy.kind == "search" for strategy in self.strategies):
-            return 1.0
-        return 0.02 if self.runs_python else 0.0002
+    def game_seconds(self) -> float:
+        """What a game takes of a CPU, roughly and on the slow side."""
+        slowest = max(strategy.traits.seconds for strategy in self.strategies)
+        return slowest + PYTHON_SECONDS * self.runs_python
 
     @property
     def sample_games(self) -> int:
         """How many games to play for a quick check that nothing has changed."""
-        return min(max(round(4 / self.guessed_seconds), 4), 1000)
+        return min(max(round(2 / self.game_seconds), 4), 1000)
 
     def with_strategies(self, strategies: Iterable[object]) -> "Setup":
         """The same game with other players: one strategy for all seats, or one for each."""

@@ -17,13 +17,13 @@ from pgsim.files import names
 from pgsim.files.text import write_text
 from pgsim.files.values import Faults, as_table, as_text, blame, check_format, whole
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.kinds import KINDS, PlayerKind
 from pgsim.model.library import DATA, PRESETS, beside, check_like_depth, read_shipped
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.python_player import PythonPlayer
 
 FORMAT = 1
 DEFAULT = "balanced"
-KINDS = ("robot", "heuristic", "search")
 
 _KEYS = ("format", "name", "description", "kind", "like", "parameters", "players")
 _PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
@@ -55,6 +55,11 @@ class Strategy:
     kind: str
     parameters: Mapping[str, int]
     python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
+
+    @property
+    def traits(self) -> PlayerKind:
+        """What there is to know of its kind."""
+        return KINDS[self.kind]
 
     def plays_like(self, other: "Strategy") -> bool:
         """Whether the two differ in name at most."""
@@ -142,7 +147,7 @@ def _from_table(
     loose = {key: value for key, value in typed.items() if not names.find(key, _KEYS)}
     changes = _changes(table, loose, players)
     kind = names.match(table["kind"], KINDS, "kind") if "kind" in table else None
-    if "like" in table or not (kind == "robot" or name == DEFAULT):
+    if "like" in table or (KINDS[kind or "heuristic"].has_parameters and name != DEFAULT):
         parent = _resolve(table.get("like", DEFAULT), players, folder, depth + 1)
     else:
         parent = Strategy(kind or DEFAULT, kind or "heuristic", FrozenDict())
@@ -153,9 +158,9 @@ def _from_table(
         changed = {"kind": kind} if kind != parent.kind else {}
         listed = ", ".join(f"{key}={value}" for key, value in (changed | changes).items())
         name = f"{parent.name}({listed})" if listed else parent.name
-    if kind == "robot":
+    if not KINDS[kind].has_parameters:
         if changes:
-            raise InputError(f"the robot has no parameters, so {next(iter(changes))} cannot be set")
+            raise InputError(f"the {kind} has no parameters, so {next(iter(changes))} cannot be set")
         return Strategy(name, kind, FrozenDict(), parent.python)
     inherited = parent.parameters or (
         {} if name == DEFAULT else resolve_strategy(DEFAULT, players).parameters

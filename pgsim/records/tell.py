@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pgsim.core.codec import Card, PowerPlant
-from pgsim.core.match import Match
+from pgsim.core.match import Match, Occurrence
 from pgsim.core.names import Decision
 from pgsim.core.view import View
 from pgsim.records.files import Record
 from pgsim.records.replay import start
-from pgsim.records.tell_market import MarketWatcher
 from pgsim.words import count, joined
 
-# While one of these is open, the market's chores are only half done.
+# While one of these is open, the events wait for the end of the sale.
 UNSETTLED = (Decision.BID, Decision.SCRAP, Decision.ATTACH)
 TOPICS = {"auction": "Auction", "fuel": "Fuel", "building": "Building", "bureaucracy": "Income"}
 
@@ -86,20 +85,25 @@ def _cities(how_many: int) -> str:
     return count(how_many, "city", "cities")
 
 
+def _sentence(occurrence: Occurrence) -> str:
+    story = occurrence.event.story
+    return (
+        story.format_map(vars(occurrence)) if isinstance(story, str) else story.get(str(occurrence.card), "")
+    )
+
+
 class _Teller:
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._market = MarketWatcher(match)
+        match.take_events()
         self._lines: list[tuple[str, str]] = []
         self._topic = ""
         self._bids: dict[int, int] = {}  # the highest of each seat, in the auction under way
         self._houses: list[tuple[str, int]] = []  # with their costs, in the turn under way
-        self._bought: Card | None = None
 
     def round(self, moves: Sequence[Sequence[Any]]) -> Chapter:
         match = self._match
         match.begin_round()
-        self._market.begin_round(match)
         opening, self._lines = match.view(0), []
         self._open(opening)
         for move in moves:
@@ -109,7 +113,7 @@ class _Teller:
             self._topic = "Trust" if decision == Decision.PLACE_TRUST else TOPICS[before.phase]
             self._tell_move(decision, move, before, after)
             if match.decision not in UNSETTLED:
-                self._tell_chores(before, after)
+                self._tell_events(before, after)
         return Chapter(match.round, opening.step, match.view(0), self._lines)
 
     def _say(self, sentence: str, topic: str = "") -> None:
@@ -121,7 +125,8 @@ class _Teller:
         if future := [str(plant.card) for plant in view.market if plant not in view.on_sale]:
             self._say(f"Next: {', '.join(future)}.", "On sale")
         if view.discounted:
-            self._say(f"The discount token is on plant {view.discounted.card}.", "On sale")
+            plant, bid = view.discounted.card, view.minimum_bid(view.discounted)
+            self._say(f"The discount token is on plant {plant}: bids for it start at {bid}.", "On sale")
         if view.spy is not None:
             self._say(f"{_seat(view.spy)} holds espionage.", "On sale")
 
@@ -166,8 +171,6 @@ class _Teller:
         buyer, *others = sorted(bids, key=bids.__getitem__, reverse=True)
         rivals = joined(f"{_seat(s)} ({'opened, ' * (s == opener)}to {bids[s]})" for s in others or [buyer])
         self._say(f"{_seat(buyer)} buys {lot} for {bids[buyer]}{f', against {rivals}' * bool(others)}.")
-        if plant:
-            self._bought = card
 
     def _tell_houses(self, view: View) -> None:
         houses, self._houses = self._houses, []
@@ -186,23 +189,14 @@ class _Teller:
             f"earns {income} and has {me.money + income}."
         )
 
-    def _tell_chores(self, before: View, after: View) -> None:
-        round_over = self._match.decision == Decision.ROUND_OVER
-        news = " ".join(self._market.news(self._match, self._bought, round_over))
-        self._bought = None
+    def _tell_events(self, before: View, after: View) -> None:
+        news = " ".join(filter(None, map(_sentence, self._match.take_events())))
         if news and self._topic == "Auction":
             self._say(f"  {news}")
         elif news:
-            self._say(news, "Market")
+            self._say(news, "Then")
         if after.order != before.order:
             self._say(", ".join(map(_seat, after.order)), "New order")
-        if before.phase == "building" and after.phase == "bureaucracy":
-            taxes = [
-                (old.seat, old.money - new.money)
-                for old, new in zip(before.companies, after.companies, strict=True)
-            ]
-            if any(tax for _, tax in taxes):
-                self._say(joined(f"{_seat(seat)} pays {tax}" for seat, tax in taxes) + ".", "Taxes")
         if before.phase == "auction" and after.phase == "fuel":
             self._say(f"On sale: {describe_tokens(after.fuel)}.", "Fuel")
             if after.north_fuel:

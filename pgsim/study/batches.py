@@ -113,7 +113,7 @@ class Filler:
         self._stored = stored
         self._setups = setups  # unlike the stored ones, these hold the code of Python players
         self._batch_seconds = max(BATCH_SECONDS, workers / BATCHES_A_SECOND)
-        self._game_seconds = [setup.guessed_seconds for setup in setups]  # until a batch is timed
+        self._game_seconds = [setup.game_seconds for setup in setups]  # until a batch is timed
         self._open: dict[int, _Stretch] = {}
         self._started = time.monotonic()
 

@@ -64,7 +64,7 @@ def moves_before_a_draw(match):
         made.append((seat, what, *(() if decision in (Decision.ATTACH, Decision.PLACE_TRUST) else amounts)))
 
     with pytest.raises(StopIteration):
-        fork._playthrough.observe(note)
+        fork._game.observe(note)
     return made
 
 

@@ -64,8 +64,7 @@ def test_the_story_agrees_with_the_engines_own_accounts(settings):
         assert all(reason for _, reason in departures)
         for counter, reason in REASONS.items():
             told = sum(len(re.findall(r"\d+", cards)) for cards, why in departures if why.startswith(reason))
-            unsure = counter == "discount_unsold" and "or it is unsold" in text
-            assert 0 <= rows.games[f"fired_{counter}"][0] - told <= unsure, counter
+            assert rows.games[f"fired_{counter}"][0] == told, counter
         assert story.winners == [seat for seat, win in enumerate(rows.seats["win"]) if win > 0]
 
 

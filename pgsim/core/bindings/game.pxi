@@ -94,11 +94,11 @@ cdef class CompiledGame:
         copy_running_game(&copy.running, &self.running)
         return copy
 
-    def listen(self):
-        """Returns a list to which each event is added from now on, as (event, card, seat, amount)."""
-        self.events = []
+    def take_events(self):
+        """The events since the last call, as (event, card, seat, amount). Nobody listens before the first."""
+        taken, self.events = self.events or [], []
         self.running.game.listener, self.running.game.listener_owner = append_event, <void*>self.events
-        return self.events
+        return taken
 
     def begin_round(self):
         if self.running.game.table.decision != ROUND_OVER:

@@ -23,7 +23,7 @@ cdef inline void plan_route(
     route.count = route.cost[0] = 0
     if most <= 0 or (first < 0 and not company.network):
         return
-    key = price_cities(price, company.reach, appeal, zone.wide) if company.network else appeal[first]
+    key = price_cities(price, company.reach, appeal, zone.wide) if company.network else appeal[city_in(first)]
     while key >= 0:
         city = city_in(key)
         spent += cost_in(key + fee[city] - appeal[city])

@@ -53,7 +53,9 @@ cdef inline Rates rates_now(const Agent* agent, const RivalForecast* forecast, i
     )
 
 
-cdef inline int worth_of_houses(const Agent* agent, const Rates* rates, int houses, int cost, int fuelled) noexcept nogil:
+cdef inline int worth_of_houses(
+    const Agent* agent, const Rates* rates, int houses, int cost, int fuelled
+) noexcept nogil:
     """In cents, tempo and the end aside."""
     cdef const Company* company = &agent.table.company[agent.seat]
     cdef int cities = company.cities + houses, capacity = capacity_of(company), ahead = max(cities - capacity, 0)

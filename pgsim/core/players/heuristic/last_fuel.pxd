@@ -60,7 +60,8 @@ cdef inline Finish finish_after_buying(const Agent* agent, int seat, Shop* shops
 cdef inline int chance_against(const Agent* agent, Finish own, Finish rival) noexcept nogil:
     cdef int eighths = params_of(agent).lead_by_cash * (own.cash - rival.cash)
     cdef int for_cash = clamp(eighths >> 3, -MOST_FOR_CASH, MOST_FOR_CASH)
-    return clamp(EVEN + params_of(agent).lead_by_city * (own.powered - rival.powered) + for_cash, LEAST_CHANCE, 2 * EVEN)
+    cdef int for_cities = params_of(agent).lead_by_city * (own.powered - rival.powered)
+    return clamp(EVEN + for_cities + for_cash, LEAST_CHANCE, 2 * EVEN)
 
 
 cdef inline int chance_of_winning(const Agent* agent, int side, Tokens basket, int fuelled) noexcept nogil:

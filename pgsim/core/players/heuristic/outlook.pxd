@@ -125,7 +125,8 @@ cdef inline void forecast_fuel(const Agent* agent, Appraisal* appraisal) noexcep
         wanted = amount(demand.total, fuel)
         empty = wanted * params_of(agent).rivals_buy_first + 10 * drift * (wanted - demand.refill[fuel])
         empty = places_empty(table, SOUTH, fuel) + percent(empty)
-        price[fuel] = price_at(agent, fuel, empty) + params_of(agent).same_fuel * amount(demand.burned[agent.seat], fuel)
+        price[fuel] = price_at(agent, fuel, empty)
+        price[fuel] += params_of(agent).same_fuel * amount(demand.burned[agent.seat], fuel)
         spare[fuel] = max(table.rules.market[<int>SOUTH].places[fuel] - max(empty, 0), 0)
     if table.rules.stored_fuel >= 0:
         spare[table.rules.stored_fuel] += amount(table.supply, table.rules.stored_fuel)

@@ -92,7 +92,8 @@ cdef inline int rack_worth(const Agent* agent, const Appraisal* appraisal) noexc
     cdef int worth = capacity_worth(agent, appraisal, capacity_of(company)) + keeper_worth(appraisal, old.powers)
     if company.plant[0] == NO_CARD:
         return worth + CENTS * params_of(agent).slot_charge
-    return worth - percent(running_cost(agent, appraisal, old) * params_of(agent).running_saved) * appraisal.horizon // 10
+    saved = percent(running_cost(agent, appraisal, old) * params_of(agent).running_saved)
+    return worth - saved * appraisal.horizon // 10
 
 
 cdef inline void set_bonuses(const Agent* agent, Appraisal* appraisal, int without) noexcept nogil:
