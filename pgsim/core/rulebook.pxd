@@ -110,6 +110,7 @@ cdef struct Rules:
 
     # The plant market
     bint discount_token
+    int discount_minimum
     bint culling
     bint unsold_removal
     bint step2_in_bureaucracy

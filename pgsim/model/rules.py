@@ -102,6 +102,7 @@ class Rules:
     discount_token: Rule[
         bool, SWITCH, "Each round bids on the lowest plant start at 1, and it leaves the game if unsold"
     ]
+    discount_minimum: Rule[int, _PLANT, "The lowest bid for the discounted plant, up to its number"] = 1
     culling: Rule[bool, SWITCH, "A plant numbered no higher than the most cities of any player leaves"]
     unsold_removal: Rule[bool, SWITCH, "In a round with no sale the lowest plant leaves"]
     fifth_eco_on_sale: Rule[bool, SWITCH, "An eco plant in the market's fifth place is on sale too"]

@@ -6,7 +6,7 @@ from pgsim.core.bits cimport bit, has, lowest
 from pgsim.core.events cimport announce, emit
 from pgsim.core.rulebook cimport (
     DISCOUNT_SOLD, DISCOUNT_UNSOLD, FIFTH_ECO_ON_SALE, MAX_NUMBER, NO_CARD, NUCLEAR_PHASE_OUT, STEP3,
-    UNSOLD_REMOVAL,
+    UNSOLD_REMOVAL, Rules,
 )
 from pgsim.core.rules.bidding cimport next_bidder
 from pgsim.core.rules.market cimport (
@@ -28,8 +28,13 @@ cdef inline void open_auction_phase(Game* game) noexcept nogil:
     table.plant_sold = False
     table.trust_waits = table.rules.trust
     if table.rules.discount_token and table.market:
-        table.discounted, table.discounted_bid = lowest(table.market), 1
+        table.discounted = lowest(table.market)
+        table.discounted_bid = discounted_bid(table.rules, table.rules.plant[table.discounted].number)
     next_offer(game)
+
+
+cdef inline int discounted_bid(const Rules* rules, int number) noexcept nogil:
+    return min(rules.discount_minimum, number)
 
 
 cdef inline void next_offer(Game* game) noexcept nogil:
