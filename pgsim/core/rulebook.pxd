@@ -111,6 +111,7 @@ cdef struct Rules:
     # The plant market
     bint discount_token
     int discount_minimum
+    int discount_share
     bint culling
     bint unsold_removal
     bint step2_in_bureaucracy

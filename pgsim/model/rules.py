@@ -103,6 +103,9 @@ class Rules:
         bool, SWITCH, "Each round bids on the lowest plant start at 1, and it leaves the game if unsold"
     ]
     discount_minimum: Rule[int, _PLANT, "The lowest bid for the discounted plant, up to its number"] = 1
+    discount_share: Rule[
+        int, whole(0, 100), "The discounted plant's lowest bid, in percent of its number"
+    ] = 0
     culling: Rule[bool, SWITCH, "A plant numbered no higher than the most cities of any player leaves"]
     unsold_removal: Rule[bool, SWITCH, "In a round with no sale the lowest plant leaves"]
     fifth_eco_on_sale: Rule[bool, SWITCH, "An eco plant in the market's fifth place is on sale too"]

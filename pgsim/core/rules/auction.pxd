@@ -34,7 +34,8 @@ cdef inline void open_auction_phase(Game* game) noexcept nogil:
 
 
 cdef inline int discounted_bid(const Rules* rules, int number) noexcept nogil:
-    return min(rules.discount_minimum, number)
+    cdef int share = (rules.discount_share * number + 99) // 100  # rounded up
+    return min(max(rules.discount_minimum, share), number)
 
 
 cdef inline void next_offer(Game* game) noexcept nogil:

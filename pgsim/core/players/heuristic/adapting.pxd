@@ -36,4 +36,5 @@ cdef inline void adapt_to_rules(Parameters* params, const Rules* rules) noexcept
     params.wait_early += wait
     params.wait_mid += wait
     params.wait_late += wait
+    params.discount_appetite = params.discount_appetite * (100 - rules.discount_share) // 100
     expect_clog(params, clog_of(params, rules))
