@@ -112,6 +112,7 @@ cdef struct Rules:
     bint discount_token
     int discount_minimum
     int discount_share
+    bint discount_removal
     bint culling
     bint unsold_removal
     bint step2_in_bureaucracy

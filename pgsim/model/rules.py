@@ -106,6 +106,7 @@ class Rules:
     discount_share: Rule[
         int, whole(0, 100), "The discounted plant's lowest bid, in percent of its number"
     ] = 0
+    discount_removal: Rule[bool, SWITCH, "The token removes its plant if unsold, and lower ones drawn"] = True
     culling: Rule[bool, SWITCH, "A plant numbered no higher than the most cities of any player leaves"]
     unsold_removal: Rule[bool, SWITCH, "In a round with no sale the lowest plant leaves"]
     fifth_eco_on_sale: Rule[bool, SWITCH, "An eco plant in the market's fifth place is on sale too"]

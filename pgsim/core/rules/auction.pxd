@@ -128,6 +128,8 @@ cdef inline void scrap(Game* game, int slot, Tokens given_up) noexcept nogil:
 cdef inline void remove_unsold(Game* game) noexcept nogil:
     table = &game.table
     schedule(game, CLOSE_AUCTION_PHASE)
+    if not table.rules.discount_removal:
+        table.discounted = NO_CARD
     table.discount_unsold = table.discounted != NO_CARD
     if table.discount_unsold:
         replace_lowest(game, DISCOUNT_UNSOLD)

@@ -85,7 +85,7 @@ cdef inline void draw(Game* game) noexcept nogil:
                 return
         elif is_too_small(table, card):
             discard(game, card, CULLING)
-        elif card < table.discounted:
+        elif card < table.discounted and table.rules.discount_removal:
             table.discounted = NO_CARD
             discard(game, card, DISCOUNT_UNDERCUT)
         else:

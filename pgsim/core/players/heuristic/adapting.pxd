@@ -8,9 +8,13 @@ cdef enum:
     LEAST_CASH_WORTH = 50  # prices are divided by it
 
 
+cdef inline bint token_clears(const Rules* rules) noexcept nogil:
+    return rules.discount_token and rules.discount_removal
+
+
 cdef inline int clog_of(const Parameters* params, const Rules* rules) noexcept nogil:
     """In percent. Unless some rule clears the small plants out, the big ones come late or never."""
-    if rules.discount_token or rules.smallest_leaves_each_round:
+    if token_clears(rules) or rules.smallest_leaves_each_round:
         return 0
     cdef int clog = params.clog_with_culling if rules.culling else 100
     return percent(clog * params.clog_with_unsold) if rules.unsold_removal else clog
@@ -32,7 +36,7 @@ cdef inline void expect_clog(Parameters* params, int clog) noexcept nogil:
 
 
 cdef inline void adapt_to_rules(Parameters* params, const Rules* rules) noexcept nogil:
-    cdef int wait = params.wait_for_culling * rules.culling + params.wait_without_token * (not rules.discount_token)
+    cdef int wait = params.wait_for_culling * rules.culling + params.wait_without_token * (not token_clears(rules))
     params.wait_early += wait
     params.wait_mid += wait
     params.wait_late += wait

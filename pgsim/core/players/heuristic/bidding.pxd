@@ -52,7 +52,7 @@ cdef inline int chance_of_higher(const Table* table, int card) noexcept nogil:
     """In percent, that the next plant drawn is higher than this one, by the back of the top card."""
     cdef uint64_t plants = table.deck.unseen
     plants &= table.rules.plugs if table.deck.top_is_plug else ~table.rules.plugs
-    if table.discounted and table.deck.top_is_plug:
+    if table.discounted and table.deck.top_is_plug and table.rules.discount_removal:
         plants &= ~(bit(table.discounted) - 1)
     while plants and is_too_small(table, lowest(plants)):
         plants = without_lowest(plants)
