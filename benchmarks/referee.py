@@ -73,6 +73,10 @@ def mixed_in(random: Random, game: Settings) -> Settings:
     changes: Settings = {"strategies": random.choices(PLAYERS, k=random.choice((1, players)))}
     if random.random() < 0.6:
         changes |= {switch: random.random() < 0.5 for switch in random.sample(SWITCHES, 5)}
+    if random.random() < 0.5:
+        changes["discount_minimum"] = random.choice((1, 1, 4, 9, 30))
+        changes["discount_share"] = random.choice((0, 0, 33, 50, 100))
+        changes["discount_removal"] = random.random() < 0.5
     if random.random() < 0.6:
         changes["promos"] = random.sample(PROMOS, random.randint(1, len(PROMOS)))
     rarer = [

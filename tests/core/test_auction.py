@@ -191,6 +191,28 @@ class TestDiscountToken:
         scene.buy(1, 16)
         assert scene.market[:2] == [4, 17]
 
+    @pytest.mark.parametrize(
+        ("minimum", "share", "bid"), [(4, 0, 4), (1, 50, 7), (9, 50, 9), (1, 100, 13), (40, 0, 13)]
+    )
+    def test_its_bid_is_the_greater_of_minimum_and_share_up_to_the_number(self, minimum, share, bid):
+        rules = {"discount_token": True, "discount_minimum": minimum, "discount_share": share}
+        scene = Scene(HIGH, **rules)
+        assert scene.view.minimum_bid(13) == min(b for b in range(20) if scene.allows("offer", 13, b)) == bid
+        assert Scene(HIGH, start_money=bid - 1, **rules).allows("pass")
+        assert not Scene(HIGH, start_money=bid, **rules).allows("pass")
+
+    def test_without_removal_it_stays_above_a_lower_plant_and_removes_none(self):
+        scene = Scene([15, *range(20, 27)], [12, 11], discount_token=True, discount_removal=False)
+        scene.buy(0, 20)
+        assert (scene.market[:2], scene.view.discounted.number) == ([12, 15], 15)
+        scene.buy(1, 21)
+        assert (scene.market[:3], scene.view.discounted) == ([11, 12, 15], None)
+
+    def test_without_removal_a_round_with_no_sale_still_costs_a_plant(self):
+        scene = Scene(discount_token=True, discount_removal=False, unsold_removal=True).next_round()
+        lowest = scene.market[0]
+        assert lowest not in scene.until("buy").market
+
 
 @pytest.mark.parametrize(
     ("switch", "sale", "leaves"), [(True, False, True), (True, True, False), (False, False, False)]
