@@ -21,20 +21,20 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-
 from pgsim.analysis import possible
-from pgsim.analysis.by_deal import mean_by_deal, moments
-from pgsim.analysis.intervals import with_intervals
-from pgsim.analysis.metrics import BY_ORDER, COURSE
-from pgsim.analysis.precision import FIRST_GAMES, games_needed, next_look
-from pgsim.analysis.statistics import ZONE_METRICS, Statistics
-from pgsim.analysis.summary import Summary, analyse
-from pgsim.analysis.verdicts import EFFECT
-from pgsim.core.simulator import Simulator
 from pgsim.lab import balance_trials, fair_price, forks, plant_forks, value_cities, value_plants
-from pgsim.lab.experiment import Experiment, estimated
-from pgsim.lab.what_if import what_if
+
+from pgsim.experiments.experiment import Experiment, estimated
+from pgsim.experiments.what_if.chances import what_if
+from pgsim.game.simulator import Simulator
 from pgsim.parallel import map_unordered, workers
+from pgsim.stats.by_deal import mean_by_deal, moments
+from pgsim.stats.intervals import with_intervals
+from pgsim.stats.verdicts import EFFECT
+from pgsim.study.analysis.metrics import BY_ORDER, COURSE
+from pgsim.study.analysis.precision import FIRST_GAMES, games_needed, next_look
+from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
+from pgsim.study.analysis.summary import Summary, analyse
 from pgsim.study.columns import compact, readable
 from pgsim.study.parts import TABLES
 from pgsim.study.plan import compared_keys, plan

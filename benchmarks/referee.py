@@ -18,12 +18,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from pgsim.core.simulator import Simulator
-from pgsim.model.editions import shipped_pairs
+from pgsim.game.records.files import write_records
+from pgsim.game.simulator import Simulator
+from pgsim.loading.editions import shipped_pairs
+from pgsim.loading.setup import resolve_setup
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.rules import PROMOS
-from pgsim.model.setup import resolve_setup
-from pgsim.records.files import write_records
 
 Settings = dict[str, Any]
 

@@ -49,7 +49,7 @@ def run_command(study: str, games: int, scratch: Path | None) -> Cost:
 
 def bare_cpu_seconds(study: str, games: int) -> float:
     """The CPU that the engine alone needs for a study's games, with no detail and nothing kept."""
-    from pgsim.core.simulator import Simulator
+    from pgsim.game.simulator import Simulator
     from pgsim.study.plan import plan
 
     asked = pgsim.Study(study)

@@ -16,10 +16,10 @@ from statistics import median
 
 import typer
 
-from pgsim.core.simulator import Simulator
-from pgsim.model.editions import shipped_pairs
+from pgsim.game.simulator import Simulator
+from pgsim.loading.editions import shipped_pairs
+from pgsim.loading.setup import resolve_setup
 from pgsim.model.rules import PROMOS
-from pgsim.model.setup import resolve_setup
 
 PLAYERS = ("robot", "balanced")
 

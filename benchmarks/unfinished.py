@@ -12,8 +12,8 @@ from typing import Any
 
 from referee import shipped_games
 
-from pgsim.core.simulator import Simulator
-from pgsim.model.setup import resolve_setup
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import resolve_setup
 from pgsim.parallel import map_unordered
 
 MOST_ALLOWED = 1 / 10_000

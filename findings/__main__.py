@@ -11,7 +11,7 @@ from findings.page import write_page
 from findings.pictures import pictures
 from findings.runs import runs
 from pgsim.parallel import notice
-from pgsim.report.style import rendered
+from pgsim.report.charts.style import rendered
 
 ROOT = Path(__file__).parent.parent
 

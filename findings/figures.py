@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from findings.measure import JOIN, USUAL
-from pgsim.analysis import agreement
-from pgsim.analysis.metric import SHARE
-from pgsim.analysis.metrics import catalogue
-from pgsim.analysis.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.report import wording
+from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.study.analysis import agreement
+from pgsim.study.analysis.metric import SHARE
+from pgsim.study.analysis.metrics import catalogue
 
 UNITS = {"win": SHARE, "bought": SHARE} | dict(catalogue().select("metric", "unit").rows())
 MARKS = {

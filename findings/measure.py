@@ -7,8 +7,8 @@ import polars as pl
 
 import pgsim
 from findings.runs import POPULATIONS, RETUNED, Run
-from pgsim.analysis.agreement import with_agreement
-from pgsim.analysis.by_deal import mean_by_deal
+from pgsim.stats.by_deal import mean_by_deal
+from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.plan import compared_keys, plan
 from pgsim.study.store import Stored
 

@@ -10,8 +10,9 @@ import pgsim
 from findings.figures import UNITS, Figure, Figures
 from findings.measure import USUAL
 from findings.runs import OTHER_PLAYERS
-from pgsim.report import panels, wording
-from pgsim.report.chart import Chart, Panel
+from pgsim.report import wording
+from pgsim.report.charts import panels
+from pgsim.report.charts.chart import Chart, Panel
 
 POPULATIONS = (USUAL, *OTHER_PLAYERS)
 AXES = {

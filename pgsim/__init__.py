@@ -13,33 +13,33 @@ from pgsim.version import __version__ as __version__
 _EXPORTS = {
     "InputError": "pgsim.errors",
     "PgsimError": "pgsim.errors",
-    "Player": "pgsim.core.player",
+    "Player": "pgsim.game.player",
     "Results": "pgsim.results",
     "Study": "pgsim.study.spec",
-    "View": "pgsim.core.view",
-    "balance": "pgsim.lab.balance",
+    "View": "pgsim.game.view",
+    "balance": "pgsim.experiments.balance.run",
     "load": "pgsim.api",
     "run": "pgsim.api",
-    "value_cash": "pgsim.lab.value_rounds",
-    "value_cities": "pgsim.lab.value_cities",
-    "value_order": "pgsim.lab.value_rounds",
-    "value_plants": "pgsim.lab.value_plants",
-    "what_if": "pgsim.lab.what_if",
+    "value_cash": "pgsim.experiments.value.rounds",
+    "value_cities": "pgsim.experiments.value.cities",
+    "value_order": "pgsim.experiments.value.rounds",
+    "value_plants": "pgsim.experiments.value.plants",
+    "what_if": "pgsim.experiments.what_if.chances",
 }
 
 if TYPE_CHECKING:
     from pgsim.api import load as load
     from pgsim.api import run as run
-    from pgsim.core.player import Player as Player
-    from pgsim.core.view import View as View
     from pgsim.errors import InputError as InputError
     from pgsim.errors import PgsimError as PgsimError
-    from pgsim.lab.balance import balance as balance
-    from pgsim.lab.value_cities import value_cities as value_cities
-    from pgsim.lab.value_plants import value_plants as value_plants
-    from pgsim.lab.value_rounds import value_cash as value_cash
-    from pgsim.lab.value_rounds import value_order as value_order
-    from pgsim.lab.what_if import what_if as what_if
+    from pgsim.experiments.balance.run import balance as balance
+    from pgsim.experiments.value.cities import value_cities as value_cities
+    from pgsim.experiments.value.plants import value_plants as value_plants
+    from pgsim.experiments.value.rounds import value_cash as value_cash
+    from pgsim.experiments.value.rounds import value_order as value_order
+    from pgsim.experiments.what_if.chances import what_if as what_if
+    from pgsim.game.player import Player as Player
+    from pgsim.game.view import View as View
     from pgsim.results import Results as Results
     from pgsim.study.spec import Study as Study
 else:

@@ -6,12 +6,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from pgsim.analysis import precision
-from pgsim.analysis.metrics import check_settings
-from pgsim.analysis.summary import analyse
-from pgsim.model.setup import Setup
+from pgsim.loading.setup import Setup
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.results import Results
+from pgsim.study.analysis import precision
+from pgsim.study.analysis.metrics import check_settings
+from pgsim.study.analysis.summary import analyse
 from pgsim.study.plan import plan
 from pgsim.study.runner import Hooks, run_study
 from pgsim.study.spec import Study
@@ -85,6 +85,6 @@ def _games_needed(stored: Stored) -> int:
 
 
 def _retune(setup: Setup, seed: int, games: int) -> Setup:
-    from pgsim.lab.tune import retune
+    from pgsim.training.tune import retune
 
     return retune(setup, seed, games)  # on the workers that the run holds

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from pgsim.analysis.statistics import Statistics
-from pgsim.analysis.summary import Summary, analyse
+from pgsim.disk import WriteError
 from pgsim.extras import require
-from pgsim.files.disk import WriteError
-from pgsim.files.names import match
+from pgsim.loading.names import match
 from pgsim.notices import collect_warnings, warn
+from pgsim.study.analysis.statistics import Statistics
+from pgsim.study.analysis.summary import Summary, analyse
 from pgsim.study.folder import REPORT
 from pgsim.study.parts import TABLES
 from pgsim.study.store import Stored
@@ -20,7 +20,7 @@ from pgsim.words import count
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pgsim.report.plots import Plots
+    from pgsim.report.charts.plots import Plots
 
 ALL_TABLES = (*TABLES, "estimates", "effects", "factorial", "cells")
 
@@ -108,7 +108,7 @@ class Results:
     @cached_property
     def plot(self) -> "Plots":
         """Charts as matplotlib figures, such as `plot.effects()`."""
-        from pgsim.report.plots import Plots
+        from pgsim.report.charts.plots import Plots
 
         return Plots(self._stored, self._summary)
 

@@ -6,7 +6,19 @@ from pathlib import Path
 import pgsim
 
 PACKAGE = Path(pgsim.__file__).parent
-LAYERS = ("files", "model", "core", "records", "parallel", "study", "analysis", "report", "lab", "cli")
+LAYERS = (
+    "model",
+    "loading",
+    "core",
+    "game",
+    "parallel",
+    "stats",
+    "training",
+    "study",
+    "experiments",
+    "report",
+    "cli",
+)
 
 
 def imports(path):
@@ -26,8 +38,28 @@ def test_no_layer_imports_a_later_one():
     assert forward == []
 
 
-def test_rules_know_nothing_of_players_and_players_nothing_of_the_deck():
-    rules, players = (sorted((PACKAGE / "core" / part).glob("*.pxd")) for part in ("rules", "players"))
-    assert rules and players
+def test_every_folder_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+def test_the_core_holds_no_python():
+    assert {path.name for path in (PACKAGE / "core").rglob("*.py")} == {"__init__.py"}
+
+
+def test_statistics_know_nothing_of_the_game():
+    used = {module.split(".")[0] for path in (PACKAGE / "stats").glob("*.py") for module in imports(path)}
+    assert used & set(LAYERS) == {"stats"}
+
+
+def test_rules_know_nothing_of_players():
+    rules = list((PACKAGE / "core" / "rules").glob("*.pxd"))
+    assert rules
     assert [path.name for path in rules if any("players" in module for module in imports(path))] == []
-    assert [path.name for path in players if re.search(r"\bGame\*|\.hidden\b", path.read_text("utf-8"))] == []
+
+
+def test_players_cannot_reach_the_deck():
+    """Search plays games of its own, on decks that it deals itself."""
+    sources = {path: path.read_text("utf-8") for path in (PACKAGE / "core" / "players").rglob("*.pxd")}
+    assert sources
+    assert [path for path, text in sources.items() if re.search(r"\.hidden\b|running_game_of", text)] == []
+    assert [path for path, text in sources.items() if re.search(r"\bGame\*", text)] == []

@@ -10,7 +10,7 @@ import pytest
 from support.studies import pgsim_command
 
 import pgsim
-from pgsim.model.strategy import parameters, resolve_strategy
+from pgsim.loading.strategy import parameters, resolve_strategy
 from pgsim.study.plan import plan
 
 ROOT = Path(__file__).parents[1]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pgsim.core.simulator import Rows, Simulator
-from pgsim.model.setup import resolve_setup
+from pgsim.game.simulator import Rows, Simulator
+from pgsim.loading.setup import resolve_setup
 
 GAMES = 8000
 SEED = 2

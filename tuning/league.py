@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgsim.core.trials import Trial, play_trials
-from pgsim.lab.arena import Vector, seat_scores
-from pgsim.lab.space import ranges_of, values_of, with_values
-from pgsim.model.setup import Setup
-from pgsim.model.strategy import Strategy
+from pgsim.game.trials import Trial, play_trials
+from pgsim.loading.setup import Setup
+from pgsim.loading.strategy import Strategy
 from pgsim.parallel import map_unordered
+from pgsim.training.arena import Vector, seat_scores
+from pgsim.training.space import ranges_of, values_of, with_values
 
 GAMES_A_STEP = 20_000
 TASKS = 2  # in a step

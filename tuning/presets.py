@@ -19,14 +19,14 @@ import typer
 from habits import measure
 from league import Climber, Fixture, climb
 
-from pgsim.lab.duel import play_duel
-from pgsim.lab.space import live_parameters
-from pgsim.model.library import DATA
+from pgsim.loading.catalogue import DATA
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.strategy import Strategy, parameters, resolve_strategy
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.rules import PROMOS
-from pgsim.model.setup import resolve_setup
-from pgsim.model.strategy import Strategy, parameters, resolve_strategy
 from pgsim.parallel import progress, workers
+from pgsim.training.duel import play_duel
+from pgsim.training.space import live_parameters
 
 PRESETS = DATA / "strategies"
 CHECK_GAMES = 40_000

@@ -3,11 +3,11 @@
 python tuning/strength.py
 """
 
-from pgsim.lab.duel import play_duel
-from pgsim.model.editions import shipped_pairs
+from pgsim.loading.editions import shipped_pairs
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.strategy import resolve_strategy
 from pgsim.model.limits import PLAYER_COUNTS
-from pgsim.model.setup import resolve_setup
-from pgsim.model.strategy import resolve_strategy
+from pgsim.training.duel import play_duel
 
 GAMES = 600
 SEED = 7

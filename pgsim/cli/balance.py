@@ -32,7 +32,7 @@ def command(
     Example:
       pgsim balance balance-order --out fair-start.toml
     """
-    from pgsim.lab.balance import balance
+    from pgsim.experiments.balance.run import balance
     from pgsim.study.spec import Study
 
     asked = Study(study, games=games, seed=seed)

@@ -5,8 +5,8 @@ import math
 import time
 
 from pgsim.cli import options
-from pgsim.core.behaviour import signature
-from pgsim.core.simulator import Simulator
+from pgsim.game.signature import signature
+from pgsim.game.simulator import Simulator
 from pgsim.words import count
 
 GAMES = (0.001, 100_000), (0.1, 2000), (math.inf, 4)  # by default, where a game takes under so many seconds

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pgsim.files.text import read_text, read_toml
-from pgsim.model import export
-from pgsim.model.editions import load_edition
+from pgsim.loading import export
+from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS, PRESETS, Shelf
+from pgsim.loading.editions import load_edition
+from pgsim.loading.maps import load_map
+from pgsim.loading.plants import load_deck
+from pgsim.loading.setup import GAME_KEYS, Setup
+from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
+from pgsim.loading.text import read_text, read_toml
 from pgsim.model.frozen import thaw
-from pgsim.model.library import DECKS, EDITIONS, MAPS, PRESETS, Shelf
-from pgsim.model.maps import load_map
-from pgsim.model.plants import load_deck
 from pgsim.model.rules import DEFINITIONS
-from pgsim.model.setup import GAME_KEYS, Setup
-from pgsim.model.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.study.shipped import shipped_studies
 
 Entry = dict[str, Any]
@@ -71,7 +71,7 @@ def _parameters(game: Setup) -> list[Entry]:
 
 
 def _metrics(_: Setup) -> list[Entry]:
-    from pgsim.analysis.metrics import catalogue
+    from pgsim.study.analysis.metrics import catalogue
 
     return [{"name": row.pop("metric"), **row} for row in catalogue().to_dicts()]
 

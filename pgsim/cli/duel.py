@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.lab.duel import play_duel
-from pgsim.model.namesakes import named_pair
-from pgsim.model.strategy import resolve_strategy
+from pgsim.loading.namesakes import named_pair
+from pgsim.loading.strategy import resolve_strategy
 from pgsim.parallel import workers
+from pgsim.training.duel import play_duel
 
 
 def command(

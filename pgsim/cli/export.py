@@ -37,7 +37,7 @@ def command(
     import polars as pl
     import polars.selectors as cs
 
-    from pgsim.files.disk import replacing
+    from pgsim.disk import replacing
     from pgsim.report.files import safe_for_spreadsheets
     from pgsim.study.selection import chosen
 

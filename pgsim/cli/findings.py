@@ -7,7 +7,7 @@ from pgsim.cli.options import print_json
 from pgsim.cli.outputs import write_file, write_picture
 
 if TYPE_CHECKING:
-    from pgsim.lab.finding import Finding
+    from pgsim.experiments.finding import Finding
 
 
 def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: bool) -> None:

@@ -11,7 +11,7 @@ import typer
 
 from pgsim.errors import PgsimError
 from pgsim.notices import print_warnings
-from pgsim.signals import ending_as_ctrl_c
+from pgsim.parallel.signals import ending_as_ctrl_c
 from pgsim.streams import answer_only, transliterate_output
 from pgsim.version import __version__
 

@@ -19,8 +19,8 @@ def command(
       pgsim new richer-start
       pgsim new my-token --like discount-token
     """
-    from pgsim.files.text import read_text, write_text
-    from pgsim.model.library import DATA
+    from pgsim.loading.catalogue import DATA
+    from pgsim.loading.text import read_text, write_text
     from pgsim.parallel import notice
     from pgsim.study.plan import plan
     from pgsim.study.shipped import find_study

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pgsim.errors import InputError
-from pgsim.files.values import blame, whole
+from pgsim.loading.values import blame, whole
 from pgsim.notices import printed_warnings, warn
 from pgsim.streams import print_answer
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 if TYPE_CHECKING:
-    from pgsim.model.setup import Setup
+    from pgsim.loading.setup import Setup
     from pgsim.results import Results
 
 
@@ -31,7 +31,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 
 def _player_count(text: str) -> int:
-    from pgsim.model.setup import player_count
+    from pgsim.loading.setup import player_count
 
     try:
         return player_count(text)
@@ -103,7 +103,7 @@ def game_setup(
     strategies: Sequence[str] | None = None,
 ) -> "Setup":
     """The game that the GAME options describe."""
-    from pgsim.model.setup import resolve_setup
+    from pgsim.loading.setup import resolve_setup
 
     named = {"edition": edition, "map": map, "players": players, "strategies": strategies or None}
     settings: dict[str, object] = {key: value for key, value in named.items() if value is not None}
@@ -116,8 +116,8 @@ def game_setup(
 
 
 def _rule(text: str) -> tuple[str, object]:
-    from pgsim.files.text import parse_toml
-    from pgsim.model.setup import canonical_key
+    from pgsim.loading.setup import canonical_key
+    from pgsim.loading.text import parse_toml
 
     key, _, typed = (part.strip() for part in text.partition("="))
     with blame(f"--rule {text}"):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def writable(name: str | Path) -> Path:
     """The path of a file to write. One that cannot be written is refused before any play."""
-    from pgsim.files.disk import check_writable
+    from pgsim.disk import check_writable
 
     check_writable(Path(name))
     return Path(name)
@@ -72,7 +72,7 @@ Sheet = Annotated[
 
 def write_file(path: Path, content: bytes) -> None:
     """Write a file that the user asked for, and say so."""
-    from pgsim.files.disk import write_atomically
+    from pgsim.disk import write_atomically
     from pgsim.parallel import notice
 
     write_atomically(path, content)
@@ -81,6 +81,6 @@ def write_file(path: Path, content: bytes) -> None:
 
 def write_picture(path: Path, figure: "Figure") -> None:
     """Write a chart in the format that its name asks for."""
-    from pgsim.report.style import rendered
+    from pgsim.report.charts.style import rendered
 
     write_file(path, rendered(figure, path.suffix.lower()[1:]))

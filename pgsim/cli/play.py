@@ -13,8 +13,8 @@ from pgsim.study.limits import MAX_GAMES
 from pgsim.words import count
 
 if TYPE_CHECKING:
-    from pgsim.core.simulator import Simulator
-    from pgsim.records.files import Record
+    from pgsim.game.records.files import Record
+    from pgsim.game.simulator import Simulator
 
 
 def command(
@@ -42,9 +42,9 @@ def command(
       pgsim play --players 3 --seed 7 --picture game.png
       pgsim play --games 100 --records games.jsonl
     """
-    from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
-    from pgsim.core.simulator import Simulator
-    from pgsim.records.files import write_records
+    from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+    from pgsim.game.records.files import write_records
+    from pgsim.game.simulator import Simulator
 
     numbers = range(game, game + (games or 1))
     if picture and len(numbers) > 1:

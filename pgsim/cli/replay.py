@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from pgsim.errors import IllegalMove, InputError
-from pgsim.records.files import read_records
-from pgsim.records.replay import replay
+from pgsim.game.records.files import read_records
+from pgsim.game.records.replay import replay
 
 FAULTS_SHOWN = 50
 

@@ -25,11 +25,11 @@ def command(
     Example:
       pgsim show results/discount-token --cell 1 --game 42
     """
-    from pgsim.core.player_checks import warn_if_unrepeatable
-    from pgsim.core.simulator import Simulator
-    from pgsim.files.values import whole
+    from pgsim.game.player_checks import warn_if_unrepeatable
+    from pgsim.game.records.files import write_records
+    from pgsim.game.simulator import Simulator
+    from pgsim.loading.values import whole
     from pgsim.parallel import notice
-    from pgsim.records.files import write_records
     from pgsim.study import recheck
     from pgsim.study.sections import one_line
     from pgsim.study.store import Stored

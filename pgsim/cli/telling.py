@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
+    from pgsim.game.records.files import Record
+    from pgsim.game.story import Story
     from pgsim.model.board import Board
-    from pgsim.records.files import Record
-    from pgsim.records.tell import Story
 
 SEAT_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")  # the picture's, as a terminal has them
 TOPIC_WIDTH = 12
@@ -20,15 +20,15 @@ TOPIC_WIDTH = 12
 
 def draw_game(path: Path, record: "Record", board: "Board") -> None:
     """Write the picture of a game."""
-    from pgsim.records.tell import tell
-    from pgsim.report.picture import picture
+    from pgsim.game.story import tell
+    from pgsim.report.charts.picture import picture
 
     write_picture(path, picture(tell(record), board))
 
 
 def print_game(record: "Record") -> None:
     """Tell a game, round by round."""
-    from pgsim.records.tell import tell
+    from pgsim.game.story import tell
     from pgsim.report.console import new_console
 
     console, story = new_console(), tell(record)

@@ -8,12 +8,12 @@ import typer
 
 from pgsim.cli import options
 from pgsim.cli.outputs import claimed
-from pgsim.files import names
-from pgsim.files.values import number
-from pgsim.lab.tune import GAMES, SPREAD, tune_to_file
-from pgsim.model.namesakes import named_pair
-from pgsim.model.strategy import DEFAULT, Strategy, parameters, resolve_strategy
+from pgsim.loading import names
+from pgsim.loading.namesakes import named_pair
+from pgsim.loading.strategy import DEFAULT, Strategy, parameters, resolve_strategy
+from pgsim.loading.values import number
 from pgsim.parallel import notice, workers
+from pgsim.training.tune import GAMES, SPREAD, tune_to_file
 
 MOVES_SHOWN = 6
 

@@ -20,7 +20,7 @@ from pgsim.cli.options import (
 )
 from pgsim.cli.outputs import Picture, Sheet
 from pgsim.errors import InputError
-from pgsim.files.names import match
+from pgsim.loading.names import match
 
 OWN_OPTIONS = {"plants": ("plants", "precision"), "cities": (), "order": (), "cash": ("amount",)}
 

@@ -41,8 +41,8 @@ def command(
       pgsim play --records game.jsonl
       pgsim what-if game.jsonl --round 4 --try pass --try "seat 0 cash +10"
     """
-    from pgsim.lab.what_if import GAMES, what_if
-    from pgsim.model.strategy import DEFAULT
+    from pgsim.experiments.what_if.chances import GAMES, what_if
+    from pgsim.loading.strategy import DEFAULT
 
     finding = what_if(
         file,

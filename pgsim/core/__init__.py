@@ -1,1 +1,1 @@
-"""The compiled rules engine and players, and the Python that feeds and reads them."""
+"""The compiled rules and players. Cython alone."""

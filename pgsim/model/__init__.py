@@ -1,1 +1,1 @@
-"""What is played: rules, plants, boards and strategies. Frozen and validated, with no game logic."""
+"""The frozen types that describe a game."""

@@ -5,9 +5,10 @@ from dataclasses import MISSING, dataclass, fields
 from typing import Annotated as Rule
 from typing import NamedTuple
 
-from pgsim.model import limits, readers
-from pgsim.model.plants import KINDS
-from pgsim.model.readers import SWITCH, Reader, by_players, cards, choice, numbers, optional, subset, whole
+from pgsim.loading import readers
+from pgsim.loading.plants import KINDS
+from pgsim.loading.readers import SWITCH, Reader, by_players, cards, choice, numbers, optional, subset, whole
+from pgsim.model import limits
 
 PROMOS = (
     "flux",

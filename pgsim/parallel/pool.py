@@ -16,10 +16,10 @@ from typing import Any, Generic, TypeVar
 
 from pgsim.errors import InputError, PgsimError
 from pgsim.extras import require
-from pgsim.files.values import whole
+from pgsim.loading.values import whole
 from pgsim.parallel.job import Job
 from pgsim.parallel.release import check_release, own_release
-from pgsim.signals import ending_as_ctrl_c
+from pgsim.parallel.signals import ending_as_ctrl_c
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

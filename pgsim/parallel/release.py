@@ -20,7 +20,8 @@ def release_reporter() -> Callable[[], str]:
         except ImportError:
             return "no working pgsim"
         package, digest = Path(version.__file__).parent, hashlib.sha256()
-        files = [path for folder in ("core", "model", "data") for path in (package / folder).rglob("*")]
+        folders = ("data", "model", "loading", "core", "game")
+        files = [path for folder in folders for path in (package / folder).rglob("*")]
         for path in sorted(files, key=Path.as_posix):
             if path.suffix in (".py", ".pyx", ".pxd", ".pxi", ".toml"):
                 digest.update(path.read_text(encoding="utf-8").encode())

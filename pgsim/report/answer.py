@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.analysis.labels import arm_label, cell_label, group_label, joined
-from pgsim.analysis.metric import SHARE
-from pgsim.analysis.metrics import ORDINALS, WIN_STRATEGY
-from pgsim.analysis.seating import win_by_order
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.tournament import Tournament, tournaments
-from pgsim.analysis.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.report import effect_sentences, scope, wording
 from pgsim.report.wording import Row
+from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.study.analysis.first_order import win_by_order
+from pgsim.study.analysis.labels import arm_label, cell_label, group_label, joined
+from pgsim.study.analysis.metric import SHARE
+from pgsim.study.analysis.metrics import ORDINALS, WIN_STRATEGY
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import Tournament, tournaments
 from pgsim.study.store import Stored
 from pgsim.words import count, listed
 

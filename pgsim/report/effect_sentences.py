@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from pgsim.analysis import agreement
-from pgsim.analysis.metric import SHARE, Metric
-from pgsim.analysis.metrics import WIN_ORDER, WIN_STRATEGY
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.report import wording
 from pgsim.report.wording import Row
+from pgsim.stats.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
+from pgsim.study.analysis import agreement
+from pgsim.study.analysis.metric import SHARE, Metric
+from pgsim.study.analysis.metrics import WIN_ORDER, WIN_STRATEGY
+from pgsim.study.analysis.summary import Summary
 from pgsim.words import count, listed
 
 MOST_TOLD, MOST_TOLD_BRIEFLY = 5, 2  # metrics that get a sentence of their own

@@ -4,9 +4,9 @@ from typing import TypeVar
 
 import polars as pl
 
-from pgsim.analysis.summary import Summary
-from pgsim.files.disk import WriteError, write_atomically
+from pgsim.disk import WriteError, write_atomically
 from pgsim.notices import warn
+from pgsim.study.analysis.summary import Summary
 from pgsim.study.folder import REPORT
 from pgsim.study.store import Stored
 

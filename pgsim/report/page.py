@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pgsim.analysis.distributions import COUNTED
-from pgsim.analysis.statistics import Statistics
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.tournament import tournaments
-from pgsim.report import answer, play_charts, scope, study_charts, tables
-from pgsim.report.chart import Chart, Panel
-from pgsim.report.style import COLOURS, rendered
+from pgsim.report import answer, scope, tables
+from pgsim.report.charts import play_charts, study_charts
+from pgsim.report.charts.chart import Chart, Panel
+from pgsim.report.charts.style import COLOURS, rendered
 from pgsim.report.table import Table
+from pgsim.study.analysis.distributions import COUNTED
+from pgsim.study.analysis.statistics import Statistics
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.store import Stored
 from pgsim.words import count
 

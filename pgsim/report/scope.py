@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.analysis.labels import cell_label, change_label, group_label, joined
-from pgsim.analysis.metrics import FIRED
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.tournament import Tournament, same_game
-from pgsim.model.setup import Setup, differences
+from pgsim.loading.setup import Setup, differences
+from pgsim.study.analysis.labels import cell_label, change_label, group_label, joined
+from pgsim.study.analysis.metrics import FIRED
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import Tournament, same_game
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
 from pgsim.study.store import Stored

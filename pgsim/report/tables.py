@@ -5,15 +5,15 @@ from itertools import groupby
 
 import polars as pl
 
-from pgsim.analysis.labels import arm_label, cell_label, change_label, group_label, joined, setting
-from pgsim.analysis.metric import SHARE
-from pgsim.analysis.metrics import FIRED
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.tournament import Tournament
-from pgsim.analysis.verdicts import EFFECT
 from pgsim.report import scope, wording
 from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
+from pgsim.stats.verdicts import EFFECT
+from pgsim.study.analysis.labels import arm_label, cell_label, change_label, group_label, joined, setting
+from pgsim.study.analysis.metric import SHARE
+from pgsim.study.analysis.metrics import FIRED
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.plan import Cell
 from pgsim.study.store import Stored
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from pgsim.analysis.summary import Summary
-from pgsim.analysis.tournament import tournaments
 from pgsim.report import answer, files, scope, tables
 from pgsim.report.console import new_console, print_line, print_sentences, print_table
 from pgsim.report.table import Table
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.store import Stored
 from pgsim.words import printable
 

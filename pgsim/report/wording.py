@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import ceil, floor
 from typing import Any
 
-from pgsim.analysis.metric import SHARE
-from pgsim.analysis.verdicts import TOO_FEW
+from pgsim.stats.verdicts import TOO_FEW
+from pgsim.study.analysis.metric import SHARE
 
 Row = Mapping[str, Any]  # a row with `estimate`, `low` and `high`
 MISSING = "–"

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from pgsim.core.columns import Columns
-from pgsim.core.simulator import Simulator
 from pgsim.errors import PgsimError
-from pgsim.model.setup import Setup
+from pgsim.game.columns import Columns
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.columns import compact
 from pgsim.study.parts import MAIN_TABLES, TABLES, write_part

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pgsim.disk import UNFINISHED, writing
 from pgsim.errors import InputError, PgsimError
-from pgsim.files.disk import UNFINISHED, writing
 from pgsim.study.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
 from pgsim.study.parts import LEDGER, find_parts, keep_only, part_files
 

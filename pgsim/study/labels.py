@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from pgsim.errors import InputError
-from pgsim.files.names import fold
-from pgsim.files.values import is_list, whole
-from pgsim.model.readers import STEPS, means_none
-from pgsim.model.setup import Setup
+from pgsim.loading.names import fold
+from pgsim.loading.readers import STEPS, means_none
+from pgsim.loading.setup import Setup
+from pgsim.loading.values import is_list, whole
 from pgsim.study.sections import one_line
 
 Label = bool | int | str

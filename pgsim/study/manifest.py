@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from pgsim.disk import write_atomically
 from pgsim.errors import InputError
-from pgsim.files.disk import write_atomically
-from pgsim.model.setup import Setup, differences
+from pgsim.loading.setup import Setup, differences
 from pgsim.study.labels import Label
 from pgsim.study.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.study.plan import Cell, compared_keys

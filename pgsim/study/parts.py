@@ -15,7 +15,7 @@ from pathlib import Path
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
-from pgsim.files.disk import UNFINISHED, write_atomically, writing
+from pgsim.disk import UNFINISHED, write_atomically, writing
 
 TABLES = ("games", "seats", "auctions", "rounds")
 MAIN_TABLES = TABLES[:2]  # which every game has, and on which the estimates rest

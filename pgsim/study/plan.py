@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import chain, product
 
 from pgsim.errors import InputError
-from pgsim.files.values import blame
-from pgsim.model.editions import load_edition
-from pgsim.model.maps import load_map
-from pgsim.model.setup import DEFAULT_EDITION, Setup, resolve_setup
+from pgsim.loading.editions import load_edition
+from pgsim.loading.maps import load_map
+from pgsim.loading.setup import DEFAULT_EDITION, Setup, resolve_setup
+from pgsim.loading.values import blame
 from pgsim.notices import warn
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type
 from pgsim.study.limits import MAX_CELLS, MAX_GAMES

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.core.columns import Columns
-from pgsim.core.simulator import Simulator
-from pgsim.model.setup import Setup
+from pgsim.game.columns import Columns
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.columns import compact
 from pgsim.study.parts import TABLES

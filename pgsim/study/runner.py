@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from pgsim.core.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.disk import WriteError
 from pgsim.errors import InputError, PgsimError
-from pgsim.files.disk import WriteError
-from pgsim.model.setup import Setup
+from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.loading.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
 from pgsim.study import folder as folders

@@ -5,10 +5,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from pgsim.errors import InputError
-from pgsim.files.names import fold
-from pgsim.files.values import as_list
-from pgsim.model.setup import Setup
-from pgsim.model.strategy import Strategy, resolve_strategy
+from pgsim.loading.names import fold
+from pgsim.loading.setup import Setup
+from pgsim.loading.strategy import Strategy, resolve_strategy
+from pgsim.loading.values import as_list
 from pgsim.notices import warn
 from pgsim.study.sections import STRATEGY_PREFIX
 

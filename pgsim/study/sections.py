@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from pgsim.errors import InputError
-from pgsim.files.names import fold, match, new_name
-from pgsim.files.values import Faults, as_list, as_table, is_list, number
-from pgsim.model.setup import canonical_key
-from pgsim.model.strategy import parameters
+from pgsim.loading.names import fold, match, new_name
+from pgsim.loading.setup import canonical_key
+from pgsim.loading.strategy import parameters
+from pgsim.loading.values import Faults, as_list, as_table, is_list, number
 
 Value = TypeVar("Value")
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from pgsim.errors import InputError
-from pgsim.files.names import match
-from pgsim.files.values import blame, flag, number
+from pgsim.loading.names import match
+from pgsim.loading.values import blame, flag, number
 
 _COMPARISONS = {
     "<=": operator.le,

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from pgsim.errors import InputError
-from pgsim.files.names import match
+from pgsim.loading.names import match
 
 _PACKAGE = Path(__file__).parent.parent
 

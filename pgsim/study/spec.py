@@ -9,8 +9,8 @@ from itertools import product
 from pathlib import Path
 
 from pgsim.errors import InputError
-from pgsim.files.text import read_toml
-from pgsim.files.values import Faults, as_text, blame, flag, whole
+from pgsim.loading.text import read_toml
+from pgsim.loading.values import Faults, as_text, blame, flag, whole
 from pgsim.study import sections
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.shipped import find_study

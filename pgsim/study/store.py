@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from pgsim.core.simulator import Rows
-from pgsim.files.names import match
+from pgsim.game.simulator import Rows
+from pgsim.loading.names import match
 from pgsim.study import columns
 from pgsim.study.manifest import Manifest, read_manifest
 from pgsim.study.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps

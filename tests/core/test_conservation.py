@@ -7,15 +7,15 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from support.tables import simulator
 
-from pgsim.core.match import Deal
-from pgsim.core.simulator import Simulator
 from pgsim.errors import InputError
-from pgsim.model.library import MAPS
-from pgsim.model.plants import KINDS
-from pgsim.model.readers import SWITCH
+from pgsim.game.match import Deal
+from pgsim.game.simulator import Simulator
+from pgsim.loading.catalogue import MAPS
+from pgsim.loading.plants import KINDS
+from pgsim.loading.readers import SWITCH
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.strategy import parameters
 from pgsim.model.rules import DEFINITIONS, PROMOS
-from pgsim.model.setup import resolve_setup
-from pgsim.model.strategy import parameters
 
 pytestmark = pytest.mark.property
 

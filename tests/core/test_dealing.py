@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import chisquare
 from support.tables import GAMES, mixed_table
 
-from pgsim.core.names import Decision
-from pgsim.core.simulator import Simulator
-from pgsim.model.setup import resolve_setup
+from pgsim.game.names import Decision
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import resolve_setup
 
 PLANTS = {*range(3, 41), 42, 44, 46, 50}
 PLUGS = set(range(3, 16))

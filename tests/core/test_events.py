@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from pgsim.core.simulator import PROMOS, Simulator
+from pgsim.game.simulator import PROMOS, Simulator
+from pgsim.loading.setup import resolve_setup
 from pgsim.model.events import COUNTED_EVENTS, EVENTS
-from pgsim.model.setup import resolve_setup
 
 RULEBOOK = Path(__file__).parents[2] / "pgsim" / "core" / "rulebook.pxd"
 OTHER_NAMES = {"north_purchase": "north", "promo_drawn": "promos"}

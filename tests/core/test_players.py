@@ -6,12 +6,12 @@ from random import Random
 import pytest
 from support.tables import GAMES, NOISY, SEARCHER, simulator
 
-from pgsim.core.behaviour import signature
-from pgsim.core.names import Decision
-from pgsim.core.simulator import Simulator
-from pgsim.core.view import View
-from pgsim.model.strategy import parameters
-from pgsim.records.replay import replay
+from pgsim.game.names import Decision
+from pgsim.game.records.replay import replay
+from pgsim.game.signature import signature
+from pgsim.game.simulator import Simulator
+from pgsim.game.view import View
+from pgsim.loading.strategy import parameters
 
 BESIDE = {"noise_seed": NOISY, "search_budget": SEARCHER, "auction_cash_weight": {"auction_cash_late": 250}}
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pgsim.core.behaviour import signature
-from pgsim.core.simulator import Simulator
-from pgsim.model.library import PRESETS
-from pgsim.model.setup import resolve_setup
-from pgsim.model.strategy import parameters
+from pgsim.game.signature import signature
+from pgsim.game.simulator import Simulator
+from pgsim.loading.catalogue import PRESETS
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.strategy import parameters
 
 
 def play(games, **settings):

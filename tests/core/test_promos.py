@@ -3,7 +3,7 @@
 import pytest
 from support.scenes import Scene
 
-from pgsim.core.names import Decision
+from pgsim.game.names import Decision
 
 
 def drawing(*deck, **settings):

@@ -13,7 +13,7 @@ import pytest
 from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play, small
 
 from pgsim.errors import PgsimError
-from pgsim.model.strategy import parameters
+from pgsim.loading.strategy import parameters
 from pgsim.parallel import map_unordered, workers
 from pgsim.study import batches
 

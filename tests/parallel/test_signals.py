@@ -8,7 +8,7 @@ import sys
 import pytest
 from support.studies import PYTHON_PLAYER
 
-from pgsim.signals import ending_as_ctrl_c
+from pgsim.parallel.signals import ending_as_ctrl_c
 from pgsim.study.store import Stored
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

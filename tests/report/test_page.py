@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 from support.findings import AWKWARD, HOSTILE, SHAKY, analysed
 
-from pgsim.analysis.summary import analyse
 from pgsim.report import files, page
+from pgsim.study.analysis.summary import analyse
 from pgsim.study.store import Stored
 
 FORMULA = "=1+2"

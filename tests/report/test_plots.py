@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 from support.findings import AWKWARD, SHAKY, STEADY, analysed, row
 
 from pgsim.errors import InputError
-from pgsim.model.maps import load_map
-from pgsim.model.setup import resolve_setup
-from pgsim.report.board import draw_board
-from pgsim.report.plots import Plots
-from pgsim.report.style import new_figure
+from pgsim.loading.maps import load_map
+from pgsim.loading.setup import resolve_setup
+from pgsim.report.charts.board import draw_board
+from pgsim.report.charts.plots import Plots
+from pgsim.report.charts.style import new_figure
 
 CHARTS = [name for name in vars(Plots) if name[0] != "_"]
 

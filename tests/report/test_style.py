@@ -7,9 +7,9 @@ import pytest
 from matplotlib import font_manager
 
 from pgsim.notices import PgsimWarning
-from pgsim.report import fonts
-from pgsim.report.chart import Chart, Panel
-from pgsim.report.style import rendered
+from pgsim.report.charts import fonts
+from pgsim.report.charts.chart import Chart, Panel
+from pgsim.report.charts.style import rendered
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -3,7 +3,7 @@
 import shutil
 
 from pgsim import Study
-from pgsim.model.library import DECKS, MAPS
+from pgsim.loading.catalogue import DECKS, MAPS
 from pgsim.study.plan import plan
 
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from support.studies import PYTHON_PLAYER, assert_same_rows, play, small
 
-from pgsim.core.simulator import Simulator
+from pgsim.game.simulator import Simulator
 from pgsim.study import batches, store
 from pgsim.study.parts import TABLES
 from pgsim.study.store import Stored

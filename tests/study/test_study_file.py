@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.studies import SMALL_FILE, small
 
 import pgsim
-from pgsim.core.simulator import Simulator
+from pgsim.game.simulator import Simulator
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
 

@@ -9,8 +9,8 @@ import pytest
 from support.studies import PYTHON_PLAYER, assert_same_rows, files, pgsim_command, play, small
 
 import pgsim
-from pgsim.core import columns, simulator
-from pgsim.model.setup import Setup, resolve_setup
+from pgsim.game import columns, simulator
+from pgsim.loading.setup import Setup, resolve_setup
 from pgsim.study import manifest, runner
 
 

@@ -4,7 +4,7 @@ import polars as pl
 import polars.selectors as cs
 from support.studies import play, small
 
-from pgsim.analysis.summary import analyse
+from pgsim.study.analysis.summary import analyse
 
 STEADY = {"name": "steady", "like": "balanced", "noise": 0}
 SHAKY = {"name": "shaky", "like": "balanced", "noise": 15}

@@ -1,6 +1,6 @@
 """Small maps, decks and set-ups of the user's own, for tests."""
 
-from pgsim.model.setup import resolve_setup
+from pgsim.loading.setup import resolve_setup
 
 # Three regions of three cities in a ring, which three players can finish.
 ISLAND_CITIES = [

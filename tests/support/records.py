@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLE = ROOT / "tests" / "records" / "samples" / "records-format-1.jsonl"
+SAMPLE = ROOT / "tests" / "game" / "samples" / "records-format-1.jsonl"
 
 
 def outside(*path):

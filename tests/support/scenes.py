@@ -2,12 +2,12 @@
 
 import pytest
 
-from pgsim.core.names import Decision
-from pgsim.core.simulator import Simulator
 from pgsim.errors import IllegalMove
-from pgsim.model.plants import KINDS
-from pgsim.model.setup import resolve_setup
-from pgsim.records.deals import read_deal
+from pgsim.game.names import Decision
+from pgsim.game.records.deals import read_deal
+from pgsim.game.simulator import Simulator
+from pgsim.loading.plants import KINDS
+from pgsim.loading.setup import resolve_setup
 
 MARKET = (3, 4, 5, 6, 7, 8, 9, 10)
 ZONES = {

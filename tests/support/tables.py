@@ -1,8 +1,8 @@
 """Set-ups that between them use every rule, for tests that play whole games."""
 
-from pgsim.core.simulator import Simulator
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import resolve_setup
 from pgsim.model.rules import PROMOS
-from pgsim.model.setup import resolve_setup
 
 NOISY = {"name": "noisy", "noise": 20}
 SEARCHER = {"name": "searcher", "kind": "search", "search_budget": 10}

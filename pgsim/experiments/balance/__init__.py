@@ -1,0 +1,1 @@
+"""The search for rule values that meet a target."""

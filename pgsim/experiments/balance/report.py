@@ -1,0 +1,94 @@
+"""A balancing's before and after as tables, sentences and a chart."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pgsim.experiments.balance.spec import Goal, Point
+from pgsim.experiments.finding import figure_of, rows_by, too_few
+from pgsim.report import wording
+from pgsim.report.charts import panels
+from pgsim.report.charts.chart import Chart
+from pgsim.report.table import Table
+from pgsim.study.analysis.metric import Metric
+from pgsim.study.sections import one_line
+from pgsim.words import listed
+
+MET, NOT_SHOWN, NOT_MET = "met", "not shown to be met", "not met"
+SIDES = ("before", "after")
+
+
+def rule_table(goal: Goal, point: Point) -> Table:
+    """What moved."""
+    rows = [
+        [
+            dial.key,
+            " to ".join(one_line(dial.value(end)) for end in (dial.low, dial.high)),
+            *(one_line(dial.value(setting)) for setting in (goal.present(dial), after)),
+        ]
+        for dial, after in zip(goal.dials, point, strict=True)
+    ]
+    return Table("Rules", ["Rule", "Range", "Before", "After"], rows, range(1, 4))
+
+
+def metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
+    """The targets, and then what else a change of rules may upset."""
+    rows = []
+    for metric, row in zip(metrics, found.iter_rows(named=True), strict=True):
+        figures = [figure_of(row, side) for side in SIDES]
+        sides = [wording.plus_minus(figure, metric.unit) if figure else wording.MISSING for figure in figures]
+        scale, sign = wording.scale(metric.unit), "%" * metric.is_share
+        aim = f"{row['target'] * scale:.4g}{sign} ±{row['tolerance'] * scale:g}" if row["verdict"] else ""
+        rows.append([metric.label, aim, *sides, row["verdict"] or ""])
+    return Table("On fresh deals", ["Metric", "Target", "Before", "After", "Verdict"], rows, range(1, 4))
+
+
+def sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> Iterator[str]:
+    """The verdict, and what might be done about it."""
+    yield f"The target is {verdict}."
+    aimed = found.head(len(goal.targets)).drop_nulls("after")
+    yield from too_few(aimed, "targets", "after_low")
+    if verdict == NOT_SHOWN and aimed["after_low"].count():
+        yield "Every estimate is within its tolerance, but an interval reaches outside. Play more games."
+    if verdict == NOT_MET:
+        yield "These are the nearest values that the search found; it does not try every combination."
+        pairs = zip(goal.dials, point, strict=True)
+        if ends := [d.key for d, setting in pairs if setting in (d.low, d.high) and not d.is_switch]:
+            yield f"At the end of the range: {listed(ends)}."
+    if unfinished := rows_by(found, "metric")["unfinished"]["after"]:
+        yield f"{unfinished:.2%} of the variant's games stop at the round limit, and are left out."
+    yield (
+        "± is a 95% interval by deal; those of the targets hold together. The players were not tuned again "
+        "for the variant, and others may need other values."
+    )
+
+
+def chart(found: pl.DataFrame, goal: Goal) -> Figure:
+    """How far each target is missed, before and after. Metrics in one unit share a panel."""
+    aimed = found.head(len(goal.targets)).with_columns(
+        label=pl.Series(target.metric.label for target in goal.targets),
+        unit=pl.Series(target.metric.unit for target in goal.targets),
+    )
+    misses = pl.concat(
+        aimed.select(
+            "label",
+            "unit",
+            *(
+                (pl.col(side + end) - pl.col("target")).alias(end[1:] or "estimate")
+                for end in ("", "_low", "_high")
+            ),
+            band="tolerance",
+            series=series,
+        )
+        for series, side in enumerate(SIDES)
+    )
+    shown = [
+        panels.forest(
+            "Off the target", panels.scaled(part, wording.scale(unit)), wording.difference_unit(unit), 0
+        )
+        for (unit,), part in misses.group_by("unit", maintain_order=True)
+    ]
+    return Chart(
+        shown, SIDES, "Lines are 95% intervals that hold together. The band is the tolerance."
+    ).figure()

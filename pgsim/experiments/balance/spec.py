@@ -1,0 +1,170 @@
+"""A study's [balance] table: the rule values that may move, and the target."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pgsim.errors import InputError
+from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.loading import names
+from pgsim.loading.setup import Setup, resolve_setup
+from pgsim.loading.values import as_list, as_table, blame, flag, number, whole
+from pgsim.model.rules import DEFINITIONS
+from pgsim.study import sections
+from pgsim.study.analysis.metric import Metric
+from pgsim.study.analysis.metrics import by_metric, metrics_for
+from pgsim.study.limits import MAX_GAMES
+from pgsim.study.plan import plan
+from pgsim.study.spec import Study
+
+KEYS = ("move", "target", "tolerance", "search_games")
+GAMES = 400_000
+SEARCH_GAMES = 12  # for each game that confirms
+WIDEST = 10_000
+MOST_MOVED = 12
+
+Point = tuple[int, ...]  # a value for each rule that may move
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A rule value that may move. A switch is 0 or 1."""
+
+    key: str
+    low: int
+    high: int
+    is_switch: bool
+
+    def value(self, setting: int) -> int | bool:
+        """A setting as a study would give it."""
+        return bool(setting) if self.is_switch else setting
+
+
+@dataclass(frozen=True)
+class Target:
+    """A metric's mean is to be within `tolerance` of `value`."""
+
+    metric: Metric
+    value: float
+    tolerance: float
+
+
+@dataclass(frozen=True)
+class Goal:
+    """All that a search needs to know."""
+
+    before: Setup
+    settings: Mapping[str, object]  # the study's [game], but for who plays
+    folder: Path
+    dials: tuple[Dial, ...]
+    targets: tuple[Target, ...]
+    games: int
+    search_games: int
+    seed: int
+
+    def changes(self, point: Point) -> dict[str, int | bool]:
+        """The rule values of a point."""
+        return {dial.key: dial.value(setting) for dial, setting in zip(self.dials, point, strict=True)}
+
+    def setup(self, changes: Mapping[str, object]) -> Setup:
+        """The study's game with these rule values."""
+        setup = resolve_setup({**self.settings, **changes, "strategies": "robot"}, self.folder)
+        return replace(setup, strategies=self.before.strategies)
+
+    def present(self, dial: Dial) -> int:
+        """The dial's setting in the study's own game, which may be outside its range."""
+        before = _numbers(self.before)
+        low, high = (_numbers(self.setup({dial.key: dial.value(end)})) for end in (dial.low, dial.high))
+        return next((int(before.get(place, 0)) for place in high if low.get(place) != high[place]), dial.low)
+
+
+def _numbers(setup: Setup) -> dict[tuple[object, ...], int]:
+    """Every number of the rules and plants, by where it stands: a dotted key may mean any of them."""
+
+    def inside(value: object, place: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], int]]:
+        if isinstance(value, int):
+            yield place, value
+        elif isinstance(value, dict | list):
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from inside(item, (*place, key))
+
+    described = setup.describe()
+    return dict(inside([described["rules"], described["plants"]], ()))
+
+
+def read_goal(study: Study) -> Goal:
+    """The goal of a study, with every mistake in it refused."""
+    with study.naming_file():
+        if not study.balance:
+            raise InputError("there is no [balance] table. `pgsim new NAME --like balance-order` writes one.")
+        if study.compare or study.across or study.arms or study.populations or study.retune:
+            raise InputError(
+                "[balance] works on the one game of [game]: leave out [compare], [across], [[arms]], "
+                "[populations] and retune."
+            )
+    cells = plan(study)
+    warn_of_misspelt_methods(cells[0].setup.strategies)
+    warn_if_unrepeatable([cells[0].setup], study.seed)
+    with study.naming_file(), blame("[balance]"):
+        table, games = names.match_keys(study.balance, KEYS), study.games or GAMES
+        goal = Goal(
+            cells[0].setup,
+            {key: value for key, value in study.game.items() if key.partition(".")[0] != "strategies"},
+            study.folder,
+            tuple(_dials(table.get("move", {}))),
+            tuple(_targets(table, metrics_for(cells), cells[0].setup.players)),
+            games,
+            whole(
+                table.get("search_games", min(SEARCH_GAMES * games, MAX_GAMES)), "search_games", 1, MAX_GAMES
+            ),
+            study.seed,
+        )
+        for dial in goal.dials:
+            for end in (dial.low, dial.high):
+                with blame(f"move: {dial.key} = {sections.one_line(dial.value(end))}"):
+                    goal.setup({dial.key: dial.value(end)})
+    return goal
+
+
+def _dials(move: object) -> Iterator[Dial]:
+    ranges = sections.game(move, "move")
+    if not 1 <= len(ranges) <= MOST_MOVED:
+        raise InputError(f"move must name 1 to {MOST_MOVED} rule values, such as move.end_cities = [14, 20]")
+    for key, typed in ranges.items():
+        if key.partition(".")[0] not in DEFINITIONS:
+            raise InputError(f"move: {key} is not a rule. Compare its values in [compare] instead.")
+        if len(ends := as_list(typed)) != 2:
+            raise InputError(f"move: {key} needs its lowest and its highest value, such as [0, 10]")
+        is_switch = any(isinstance(end, bool) for end in ends)
+        low, high = sorted(
+            flag(end, key) if is_switch else whole(end, f"move: each end of {key}", -WIDEST, WIDEST)
+            for end in ends
+        )
+        if low == high:
+            raise InputError(f"move: {key} has no room to move. A fixed value belongs in [game].")
+        yield Dial(key, int(low), int(high), is_switch)
+
+
+def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -> Iterator[Target]:
+    typed = as_table(table.get("target", {}), "target")
+    if not typed:
+        raise InputError('give a target, such as target.rounds = 9 or target.win_order = "par"')
+    is_par = {name: float(bool(names.find(value, ("par", "equal")))) for name, value in typed.items()}
+    figures = {
+        name: 1 / players if is_par[name] else number(value, f'target.{name} (a number, or "par")', -1e6, 1e6)
+        for name, value in typed.items()
+    }
+    values, par = (by_metric(each, metrics, "metric in target") for each in (figures, is_par))
+    aimed = [metric for metric in metrics if metric.name in values]
+    tolerance = table.get("tolerance", {})
+    sizes = tolerance if isinstance(tolerance, Mapping) else dict.fromkeys(values, tolerance)
+    tolerances = by_metric(sections.sizes(sizes, "tolerance"), aimed, "target in tolerance")
+    for metric in aimed:
+        target = Target(metric, values[metric.name], tolerances.get(metric.name, metric.smallest_effect))
+        if par[metric.name] and not metric.has_par:
+            raise InputError(f"{metric.name} has no par; give its target as a number")
+        if metric.is_share and not (0 <= target.value <= 1 and target.tolerance < 0.5):
+            raise InputError(
+                f"{metric.name} is a share from 0 to 1: write 25% as 0.25, and one point as 0.01"
+            )
+        yield target

@@ -1,0 +1,54 @@
+"""A balanced variant as an edition file, which any study or command can then play."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pgsim.disk import check_writable
+from pgsim.errors import InputError
+from pgsim.experiments.balance.spec import Goal
+from pgsim.loading.export import as_toml
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.text import parse_toml, write_text
+from pgsim.model.rules import DEFINITIONS
+
+HEADING = "# Written by pgsim balance"
+
+
+def write_variant(path: Path, goal: Goal, rules: Mapping[str, object], description: str) -> list[str]:
+    """Write the file, and return sentences on how to use it."""
+    text = _text(goal, rules, description)
+    write_text(path, text)
+    told = [f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".']
+    if keys := _overruled(goal, rules, text):
+        told.append(f"The map overrules an edition's {', '.join(keys)}: copy that into the study's [game].")
+    return told
+
+
+def _text(goal: Goal, rules: Mapping[str, object], description: str) -> str:
+    """The file's text: the shipped edition, and every rule that differs from it."""
+    setup = goal.setup(rules)
+    header = setup.record_header()
+    keys: dict[str, Any] = {"like": header["edition"], "description": description}
+    if "board" not in header:
+        keys["map"] = header["map"]
+    lines = [f"{key} = {as_toml(value)}" for key, value in (keys | header["rules"]).items()]
+    return "\n".join([f"{HEADING}, for {setup.players} players on {setup.map}.", *lines, ""])
+
+
+def check_can_be_written(path: Path) -> None:
+    """Refuse, before any play, a name that will not do or a file of the user's own."""
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path}: the variant's file must end in .toml.")
+    if path.exists() and not (path.is_file() and path.read_bytes().startswith(HEADING.encode())):
+        raise InputError(f"{path} exists, and is not a variant that balance wrote. Name another file.")
+    check_writable(path)
+
+
+def _overruled(goal: Goal, rules: Mapping[str, object], text: str) -> list[str]:
+    """The rules that a variant file cannot set, since a map's own go on top of an edition's."""
+    others = {key: value for key, value in goal.settings.items() if key.partition(".")[0] not in DEFINITIONS}
+    setup = goal.setup(rules)
+    settings = {"map": setup.map} | others | {"edition": parse_toml(text), "strategies": "robot"}
+    played = resolve_setup(settings, goal.folder)
+    return [key for key, value in vars(setup.rules).items() if value != getattr(played.rules, key)]

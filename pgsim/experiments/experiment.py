@@ -1,0 +1,106 @@
+"""Hands fresh deals to the workers to fork, and gathers what they find."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pgsim.experiments.finding import table_of
+from pgsim.experiments.forks import Fork, fork_deals
+from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import Setup, resolve_setup
+from pgsim.loading.values import as_table, whole
+from pgsim.parallel import map_unordered, pieces, progress
+from pgsim.stats.by_deal import means, moments, pooled
+from pgsim.study.analysis import possible
+from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.words import count
+
+TASK_DEALS = 100
+SURVEY_GAMES = 1500
+
+Game = Mapping[str, object] | Setup | None  # the keys of a study's [game]
+
+
+def estimated(sums: pl.DataFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
+    """A table from the moments of `value`, which is a `win` share or else a gain in one."""
+    return means(sums, by, share=value == "win", within=possible.GAIN, simultaneous=True).drop("rows")
+
+
+class Experiment:
+    """The games of one set-up and seed. Each call takes deals that no earlier call has seen."""
+
+    def __init__(self, game: Game, games: int, seed: int) -> None:
+        self.setup = (
+            game if isinstance(game, Setup) else resolve_setup(as_table(game or {}, "game"), Path.cwd())
+        )
+        self.games = whole(games, "games", 1, MAX_GAMES)
+        self.seed = whole(seed, "seed", 0, MAX_SEED)
+        self._deals = 0
+        warn_of_misspelt_methods(self.setup.strategies)
+        warn_if_unrepeatable([self.setup], self.seed)
+
+    @property
+    def forked(self) -> int:
+        """How many games have been taken."""
+        return self._deals * self.setup.rotations
+
+    def rows(self, fork: Fork, columns: Mapping[str, type], games: int, label: str) -> pl.DataFrame:
+        """What `fork` yields for so many games, with their `deal`."""
+        return pl.concat(self._batches(fork, columns, games, label)).sort("deal", maintain_order=True)
+
+    def estimates(
+        self,
+        fork: Fork,
+        columns: Mapping[str, type],
+        games: int,
+        wanted: Sequence[tuple[str, Sequence[str]]],
+    ) -> list[pl.DataFrame]:
+        """For each (value, keys), the value's mean by those keys, with intervals that hold together."""
+        sums: list[list[pl.DataFrame]] = [[] for _ in wanted]
+        for batch in self._batches(fork, columns, games, "Forking"):
+            for parts, (value, by) in zip(sums, wanted, strict=True):
+                parts[:] = [pooled([*parts, moments(batch, value, by)], by)]
+        return [estimated(parts[0], value, by) for parts, (value, by) in zip(sums, wanted, strict=True)]
+
+    def _batches(
+        self, fork: Fork, columns: Mapping[str, type], games: int, label: str
+    ) -> Iterator[pl.DataFrame]:
+        rotations = self.setup.rotations
+        deals = range(self._deals, self._deals + -(-games // rotations))
+        self._deals = deals.stop
+        tasks = pieces(deals, TASK_DEALS)
+        # Most of the time between playouts is Python's, so threads would queue for it.
+        done = map_unordered(partial(fork_deals, self.setup, self.seed, fork), tasks, processes=True)
+        with progress(len(deals) * rotations, label) as advance:
+            for played, rows in done:
+                advance(played)
+                yield pl.DataFrame(rows, {"deal": int, **columns}, orient="row")
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The rounds of some plain games, to plan by; 0 for one that is unfinished."""
+        games = Simulator(self.setup).play(self.seed, 0, min(self.games, SURVEY_GAMES)).games
+        return np.asarray(games["rounds"] * games["finished"])
+
+    def facts(self) -> dict[str, Any]:
+        """What was played, as JSON data."""
+        strategies = [strategy.name for strategy in self.setup.strategies]
+        game = self.setup.record_header()
+        return {"game": game, "strategies": strategies, "seed": self.seed, "games": self.forked}
+
+    def played(self) -> str:
+        """The same in words."""
+        verb = "was" if self.forked == 1 else "were"
+        return f"{table_of(self.setup)}: {count(self.forked, 'game')} of seed {self.seed} {verb} forked."
+
+    def caveats(self) -> list[str]:
+        """What every answer must add."""
+        told = ["These are the values for these players; others may use a position better or worse."]
+        if unfinished := np.mean(self.lengths == 0):
+            told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins such a playout.")
+        return told

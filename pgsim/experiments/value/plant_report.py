@@ -1,0 +1,163 @@
+"""The values of plants as tables, sentences and a chart."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pgsim.experiments.finding import figure_of, gain, rows_by, sign_of, too_few
+from pgsim.experiments.value.plant_forks import STAGES
+from pgsim.game.codec import PowerPlant
+from pgsim.game.story import describe_plant
+from pgsim.report import wording
+from pgsim.report.charts.forest import draw_intervals, label_rows
+from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
+from pgsim.report.table import Table
+from pgsim.report.wording import MISSING, Row
+from pgsim.study.analysis.metric import SHARE
+from pgsim.words import joined
+
+Deck = Mapping[int, PowerPlant]
+
+RARE = "too rarely on sale"
+ROUGH = "less precise than asked"
+UNMEASURED = "price not found"
+LESS, MORE = "worth less than its number", "worth more than its number"  # with no price found
+SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
+BLACK = 6  # a series whose colour no stage has
+
+
+def _price(row: Row, plant: PowerPlant) -> str:
+    if price := figure_of(row, "fair_price"):
+        return f"{wording.number(price['estimate'], '', 1)} {wording.error(price, '', 1)}"
+    if row["note"] in SIDES:
+        return f"{SIDES[row['note']]} {plant.number}"
+    return MISSING if row["note"] == RARE else "?"
+
+
+def plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
+    """A row a plant, over the whole game."""
+    rows = [
+        [
+            describe_plant(deck[plant]),
+            f"{row['on_sale']:.0%}",
+            gain(figure_of(row, "gain")),
+            "too rare" if row["note"] == RARE else _price(row, deck[plant]),
+            wording.number(row["paid"], "", 1),
+            MISSING if row["buyers_win"] is None else f"{wording.number(row['buyers_win'], SHARE, 0)}%",
+        ]
+        for plant, row in rows_by(plants, "plant").items()
+    ]
+    headers = ["Plant", "On sale", "Gain at number", "Fair price", "Paid", "Buyers win"]
+    return Table("Over the whole game", headers, rows, range(1, len(headers)))
+
+
+def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
+    """A row a plant, and a column a stage."""
+    lots = rows_by(stages, "plant", "stage")
+
+    def cell(row: Row) -> str:
+        paid = row["paid"] is not None and row["note"] != RARE
+        return _price(row, deck[row["plant"]]) + (f" [{row['paid']:.0f}]" if paid else "")
+
+    rows = [[str(deck[plant].card), *(cell(lots[plant, stage]) for stage in STAGES)] for plant in deck]
+    headers = ["Plant", *(stage[0].upper() + stage[1:] for stage in STAGES)]
+    return Table("Fair price by stage [and the price paid]", headers, rows, range(1, len(headers)))
+
+
+def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
+    """What the table of plants shows, and how to read it."""
+    rows = rows_by(plants, "plant")
+    more, less = ([p for p, row in rows.items() if _side(row, deck[p]) == side] for side in (1, -1))
+    groups = {
+        f"Worth more than {'its' if len(more) == 1 else 'their'} number": more,
+        f"Worth less than {'its' if len(less) == 1 else 'their'} number": less,
+        "Too rarely on sale, to a player who can pay, to be measured": _noted(rows, RARE),
+        "Less precise than asked, for want of games": _noted(rows, ROUGH),
+        "No price was found (?), from too few games or as the price hardly moves the win share": _noted(
+            rows, UNMEASURED
+        ),
+    }
+    for heading, group in groups.items():
+        if group:
+            yield f"{heading}: {joined(deck[plant].card for plant in group)}."
+    yield from too_few(plants.filter(pl.col("note") != RARE), "gains", "gain_low")
+    yield (
+        "The fair price is for whoever has the turn to offer and can pay the plant's number, whether or not "
+        "they want it. Below 0, they must be paid to take it. The price paid is the keenest bidder's."
+    )
+    yield (
+        "Gains are points of win share. ± is a 95% interval by deal; those of a figure hold together in each "
+        "table. The buyers' win share is a mere association: the rich buy the dear plants."
+    )
+
+
+def _side(row: Row, plant: PowerPlant) -> int:
+    """1 or -1 if the plant is shown to be worth more or less than its number: by its price, else its gain."""
+    if row["fair_price"] is not None:
+        by_price = int(row["fair_price_low"] > plant.number) - int(row["fair_price_high"] < plant.number)
+        if by_price:
+            return by_price
+    return sign_of({"low": row["gain_low"], "high": row["gain_high"]})
+
+
+def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
+    return [plant for plant, row in rows.items() if row["note"] == note]
+
+
+@styled
+def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
+    """Fair prices beside the numbers and the prices paid; fair prices by stage; and gains at the number."""
+    figure = new_figure(11, 2 + 0.22 * len(deck))
+    overall, staged, gains = figure.subplots(1, 3, sharey=True, width_ratios=(4, 4, 2.5))
+    rows, labels = range(len(deck)), [describe_plant(plant) for plant in deck.values()]
+    style_axes(overall, "Fair price", "Elektro")
+    style_axes(staged, "Fair price by stage", "Elektro")
+    style_axes(gains, "Gain at its number", "Win share (points)")
+    for ax in (overall, staged, gains):
+        label_rows(ax, labels, 0)
+        ax.grid(True, axis="y")
+        ax.tick_params(labeltop=False)  # the title stands there
+    overall.plot([plant.number for plant in deck.values()], rows, "|", color=INK, label="its number")
+    overall.plot(
+        plants["paid"], rows, "o", color=FAINT, markerfacecolor="none", markersize=4.5, label="price paid"
+    )
+    draw_intervals(overall, rows, *_ends(plants, "fair_price"), BLACK)
+    _draw_sides(overall, rows, plants, deck, BLACK)
+    for row, note in enumerate(plants["note"]):
+        if note in (RARE, UNMEASURED):
+            overall.text(
+                0.02,
+                row,
+                note,
+                transform=overall.get_yaxis_transform(),
+                va="center",
+                color=INK,
+                fontsize=FONT_SIZE,
+            )
+    draw_intervals(gains, rows, *_ends(plants, "gain", 100), BLACK)
+    overall.plot([], [], label="fair price", **series_style(BLACK))
+    for series, stage in enumerate(STAGES):
+        part, heights = stages.filter(stage=stage), [row + 0.16 * (series - 1.5) for row in rows]
+        draw_intervals(staged, heights, *_ends(part, "fair_price"), series)
+        _draw_sides(staged, heights, part, deck, series)
+        staged.plot([], [], label=stage, **series_style(series))
+    for note, marker in SIDES.items():
+        if note in plants["note"] or note in stages["note"]:
+            overall.plot([], [], marker, color=INK, markerfacecolor="white", label=note)
+    figure.legend(loc="outside lower center", ncols=9, frameon=False, fontsize=FONT_SIZE)
+    return figure
+
+
+def _draw_sides(ax: Axes, heights: Sequence[float], lots: pl.DataFrame, deck: Deck, series: int) -> None:
+    """Where only the side of the number is known, an arrowhead points there from the number."""
+    for height, (plant, note) in zip(heights, lots.select("plant", "note").rows(), strict=True):
+        if note in SIDES:
+            colour = series_style(series)["color"]
+            ax.plot(deck[plant].number, height, SIDES[note], color=colour, markerfacecolor="white")
+
+
+def _ends(frame: pl.DataFrame, name: str, scale: int = 1) -> tuple[pl.Series, pl.Series, pl.Series]:
+    low, high = scale * frame[f"{name}_low"], scale * frame[f"{name}_high"]
+    return (scale * frame[name]).set(low.is_null(), None), low, high

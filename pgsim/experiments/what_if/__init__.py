@@ -1,0 +1,1 @@
+"""Each seat's chances in a position."""

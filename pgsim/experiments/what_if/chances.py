@@ -1,0 +1,175 @@
+"""Each seat's chances in a position of a recorded game, as it stands and after some alternatives."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import polars as pl
+
+from pgsim.errors import IllegalMove, InputError
+from pgsim.experiments.finding import Finding, table_of
+from pgsim.experiments.what_if.alternatives import Step, in_words, read_steps, take_step
+from pgsim.experiments.what_if.report import (
+    AS_IT_STANDS,
+    chances_table,
+    chart,
+    describe,
+    position_table,
+    sentences,
+)
+from pgsim.game.names import Decision
+from pgsim.game.positions import Position, check_keys
+from pgsim.game.records.files import Record, as_record, read_records
+from pgsim.game.records.replay import MAX_ROUNDS
+from pgsim.loading.setup import setup_from_record
+from pgsim.loading.strategy import DEFAULT
+from pgsim.loading.values import as_list, blame, shown, whole
+from pgsim.parallel import map_unordered, pieces, progress, stop_event
+from pgsim.stats.by_deal import means, moments, pooled
+from pgsim.study.analysis import possible
+from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.words import count
+
+GAMES = 20_000
+TASK_PLAYOUTS = 2500
+BY = ["alternative", "seat"]
+
+Alternatives = Mapping[str, Sequence[Step]]
+
+
+def what_if(
+    record: str | os.PathLike[str] | Record,
+    alternatives: object = None,
+    *,
+    game: int = 1,
+    round: int | None = None,
+    move: int = 1,
+    strategies: object = DEFAULT,
+    games: int = GAMES,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """Each seat's chances before a `move` of a `round`, or else where the record stops.
+
+    `record` is a record, or a file of which `game` (from 1) is meant. It need list only the cards seen.
+    `alternatives` are texts such as "offer 25" or lists of a record's moves, in a list or by name; without
+    any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
+    fit all that the table knows. Table: `chances`.
+    """
+    games, seed = whole(games, "games", 1, MAX_GAMES), whole(seed, "seed", 0, MAX_SEED)
+    if round is None and move != 1:
+        raise InputError("A move is counted within its round: give the round too.")
+    round = None if round is None else whole(round, "round", 1, MAX_ROUNDS)
+    move, tried = whole(move, "move", 1, 10**6), _named(alternatives)
+    found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
+    with nullcontext() if isinstance(record, Mapping) else blame(record), _as_input_error():
+        check_keys(found)
+        setup = setup_from_record(found).with_strategies(as_list(strategies))
+        position = Position(found, setup, round, move)
+        match, played = position.reach()
+        position.readings()
+    if played is not None and not tried:
+        tried = {f"as played: {in_words([played])}": read_steps(played)}
+    tried = {AS_IT_STANDS: [], **tried}
+    _play(position, tried, seed, range(1))  # an illegal alternative is refused before any worker starts
+    table = _chances(position, tried, seed, games, jobs, scheduler)
+    if match.decision == Decision.ROUND_OVER:
+        match.begin_round()
+    seats = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
+    return Finding(
+        describe(match),
+        f"{table_of(setup)}: each line is played on {count(games, 'time')}, with seed {seed}.",
+        {"chances": table},
+        list(sentences(table, seats)),
+        [position_table(match.view()), chances_table(table)],
+        partial(chart, table),
+        {"round": match.round, "seat": match.actor, "seed": seed, "games": games},
+    )
+
+
+def _first_seat(steps: Sequence[Step], actor: int) -> int:
+    return actor if not steps or steps[0][0] is None else int(steps[0][0])
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except IllegalMove as fault:
+        raise InputError(str(fault)) from None
+
+
+def _read(path: Path, game: int) -> Record:
+    for _, record in islice(read_records(path), whole(game, "game", 1, MAX_GAMES) - 1, None):
+        return record
+    raise InputError(f"{path}: there is no game {game} in this file")
+
+
+def _named(alternatives: object) -> dict[str, list[Step]]:
+    listed = [] if alternatives is None else as_list(alternatives)
+    pairs = alternatives.items() if isinstance(alternatives, Mapping) else [(None, item) for item in listed]
+    named: dict[str, list[Step]] = {}
+    for name, alternative in pairs:
+        with blame(f"the alternative {shown(alternative)}"):
+            steps = read_steps(alternative)
+        label = str(name or (alternative if isinstance(alternative, str) else in_words(steps))).strip()
+        if not label or label in named or label == AS_IT_STANDS:
+            raise InputError(f"Each alternative needs a name of its own; {shown(label)} is empty or taken.")
+        named[label] = steps
+    return named
+
+
+def _play(position: Position, alternatives: Alternatives, seed: int, playouts: range) -> pl.DataFrame:
+    """Each playout's wins. The deck is dealt again before the alternative, which may itself draw a card."""
+    matches, weights = zip(*position.readings(), strict=True)
+    chooser, stop = Random(seed * MAX_GAMES + playouts.start), stop_event()
+    wins = np.empty((len(alternatives), position.setup.players, len(playouts)))
+    for playout, match in enumerate(chooser.choices(matches, weights, k=len(playouts))):
+        if stop and stop.is_set():
+            raise KeyboardInterrupt
+        dealt, key = match.copy(), chooser.getrandbits(64)
+        dealt.redeal(chooser.getrandbits(64))
+        for index, (name, steps) in enumerate(alternatives.items()):
+            fork = dealt.copy()
+            try:
+                for step in steps:
+                    take_step(fork, step)
+            except IllegalMove as fault:
+                raise InputError(f"the alternative {shown(name)}: {fault}") from None
+            wins[index, :, playout] = fork.play_out(key)[0]
+    wins = np.nan_to_num(wins)
+    columns = dict(zip([*BY, "deal"], np.indices(wins.shape).reshape(3, -1), strict=True))
+    return pl.DataFrame(columns | {"win": wins.ravel(), "gain": (wins - wins[0]).ravel()})
+
+
+def _chances(
+    position: Position,
+    alternatives: Alternatives,
+    seed: int,
+    games: int,
+    jobs: int | None,
+    scheduler: str | None,
+) -> pl.DataFrame:
+    tasks = pieces(range(games), TASK_PLAYOUTS)
+    play = partial(_play, position, alternatives, seed)
+    wins: list[pl.DataFrame] = []
+    gains: list[pl.DataFrame] = []
+    with progress(games * len(alternatives), "Playing on") as advance:
+        for rows in map_unordered(play, tasks, jobs=jobs, scheduler=scheduler, processes=games > GAMES):
+            wins = [pooled([*wins, moments(rows, "win", BY)], BY)]
+            gains = [pooled([*gains, moments(rows.filter(pl.col("alternative") > 0), "gain", BY)], BY)]
+            advance(rows.height // position.setup.players)
+    gained = means(gains[0], BY, within=possible.GAIN, simultaneous=True)
+    return (
+        means(wins[0], BY, share=True, within=possible.SHARE, simultaneous=False)
+        .select(*BY, "estimate", "low", "high")
+        .join(gained.select(*BY, gain="estimate", gain_low="low", gain_high="high"), BY, how="left")
+        .sort(BY)
+        .with_columns(pl.col("alternative").replace_strict(dict(enumerate(alternatives))))
+    )

@@ -1,1 +1,0 @@
-"""The one place that reads what people saved: text, TOML, CSV, names and values."""

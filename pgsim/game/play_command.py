@@ -1,0 +1,48 @@
+"""The command that plays a set-up's games again."""
+
+import json
+import shlex
+from dataclasses import replace
+
+from pgsim.errors import InputError
+from pgsim.loading.setup import Setup, resolve_setup
+from pgsim.loading.strategy import Strategy
+
+_OTHERWISE = "pgsim play, with this game's options and"
+
+
+def play_command(setup: Setup) -> str:
+    """`pgsim play` with the options for this set-up, where options alone can give it."""
+    header = setup.record_header()
+    named = {key: header[key] for key in ("edition", "map", "players")}
+    rules = header["rules"] | ({"zone": list(setup.zones[0])} if len(setup.zones) == 1 else {})
+    specs = [_spec(strategy) for strategy in setup.strategies]
+    try:
+        again = resolve_setup(named | rules | {"strategies": specs})
+    except InputError:
+        return _OTHERWISE
+    same_players = all(map(Strategy.plays_like, again.strategies, setup.strategies))
+    if not same_players or replace(again, edition=setup.edition, strategies=setup.strategies) != setup:
+        return _OTHERWISE
+    words = [word for key, value in named.items() for word in (f"--{key}", str(value))]
+    words += [word for key, value in rules.items() for word in ("--rule", f"{key}={_toml(value)}")]
+    words += [word for spec in specs[: setup.rotations] for word in ("--strategy", _typed(spec))]
+    return shlex.join(["pgsim", "play", *words])
+
+
+def _spec(strategy: Strategy) -> str | type:
+    python = strategy.python
+    if python is None:
+        return strategy.name
+    return python.given or f"{python.path}:{python.class_name}"
+
+
+def _typed(spec: str | type) -> str:
+    """A class that was passed from Python has to be saved in a file first."""
+    return spec if isinstance(spec, str) else f"YOUR_FILE.py:{spec.__name__}"
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(str(key))} = {_toml(item)}" for key, item in value.items()) + "}"
+    return "false" if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,207 @@
+"""Plays the games of a set-up: in batches for result tables, or one at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from threading import Event
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgsim.core import engine
+from pgsim.core.engine import CompiledSetup, Lineup, row_formats
+from pgsim.errors import InputError
+from pgsim.game import columns
+from pgsim.game.codec import as_bits
+from pgsim.game.hosting import Host, player_class
+from pgsim.game.match import Deal, Match
+from pgsim.game.names import FLUX_NUMBER, PROMOS, Decision
+from pgsim.game.packing import packed
+from pgsim.game.play_command import play_command
+from pgsim.game.player import Player
+from pgsim.loading.setup import Setup
+from pgsim.loading.strategy import Strategy, parameters
+
+__all__ = ["FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
+
+RECORD_FORMAT = 1
+
+SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
+_DETAIL_SLICE = 250
+GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
+_PROMO_SALES = 4
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The four result tables of a batch, each as columns. They are unpacked when first read."""
+
+    setup: Setup
+    first: int
+    raw: tuple[NDArray[Any], ...]
+
+    @classmethod
+    def empty(cls, setup: Setup) -> "Rows":
+        """Tables with every column and no row."""
+        return cls(
+            setup, 0, tuple(np.empty(0, row) for row in (GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW))
+        )
+
+    @cached_property
+    def games(self) -> columns.Columns:
+        """A row a game."""
+        return columns.games(self.raw[0], self.first, self.setup)
+
+    @cached_property
+    def seats(self) -> columns.Columns:
+        """A row a seat of a game."""
+        return columns.seats(self.raw[1], self.first, self.setup)
+
+    @cached_property
+    def auctions(self) -> columns.Columns:
+        """A row a sale."""
+        return columns.auctions(self.raw[2])
+
+    @cached_property
+    def rounds(self) -> columns.Columns:
+        """A row a seat in a round."""
+        return columns.rounds(self.raw[3], packed(self.setup)[1].fuels, self.setup)
+
+    def by_strategy(self, column: str) -> NDArray[Any]:
+        """A column of the seats table, by game and by index in `setup.strategies`."""
+        players = self.setup.players
+        by_seat = self.raw[1][column].reshape(-1, players)
+        rotation = np.arange(self.first, self.first + len(by_seat))[:, None] % self.setup.rotations
+        return np.take_along_axis(by_seat, (np.arange(players) + rotation) % players, 1)
+
+    def wins(self) -> NDArray[np.float64]:
+        """Win shares in that form. NaN if unfinished."""
+        return self.by_strategy("win")
+
+
+class Simulator:
+    """Game `n` is deal `n // rotations`, with the strategies moved `n % rotations` seats clockwise."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._runs_python = setup.runs_python
+        compiled, self._codec = packed(setup)
+        for strategy in setup.strategies:
+            _check_parameters(strategy)
+        self._lineup = seat_strategies(compiled, setup.strategies, setup.rotations)
+
+    def __reduce__(self) -> tuple[type, tuple[Setup]]:
+        return Simulator, (self.setup,)
+
+    def play(self, seed: int, first: int, count: int, detail: int = 0, stop: Event | None = None) -> Rows:
+        """Games `first` to `first + count - 1`. Those below `detail` also get auctions and rounds."""
+        players = self.setup.players
+        games, seats = np.empty(count, GAME_ROW), np.empty(count * players, SEAT_ROW)
+        auctions, rounds = [np.empty(0, _AUCTION_ROW)], [np.empty(0, _ROUND_ROW)]
+        done = 0
+        while done < count:
+            if stop is not None and stop.is_set():
+                raise KeyboardInterrupt
+            game = first + done
+            size = min(detail - game, _DETAIL_SLICE) if game < detail else SLICE
+            end = done + (1 if self._runs_python else min(size, count - done))
+            batch = (
+                seed,
+                game,
+                self._hosts(seed, game),
+                stop,
+                games[done:end],
+                seats[done * players : end * players],
+            )
+            if game < detail:
+                room = (end - done) * (players * self.setup.rules.round_limit + _PROMO_SALES)
+                sales, turns = np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
+                sold, taken = self._lineup.play(*batch, sales, turns)
+                auctions.append(sales[:sold].copy())
+                rounds.append(turns[:taken].copy())
+            else:
+                self._lineup.play(*batch)
+            done = end
+        return Rows(self.setup, first, (games, seats, np.concatenate(auctions), np.concatenate(rounds)))
+
+    def deal(self, seed: int, game: int, stop: Event | None = None) -> Match:
+        """The same game that `play` plays, before its first round."""
+        return Match(self._lineup.deal(seed, game, self._hosts(seed, game), stop), self._codec)
+
+    def lay_out(self, deal: Deal, stop: Event | None = None) -> Match:
+        """A game in the set-up's first zone, from a deal that fits the rules."""
+        market, deck, reshuffled = (
+            [self._codec.code(card) for card in cards] for cards in (deal.market, deal.deck, deal.reshuffled)
+        )
+        compiled = self._lineup.lay_out(
+            list(deal.order),
+            as_bits(market),
+            deck,
+            reshuffled,
+            as_bits(deal.robots),
+            self._hosts(None, 0),
+            stop,
+        )
+        return Match(compiled, self._codec)
+
+    def record(self, seed: int, game: int) -> dict[str, Any]:
+        """The same game that `play` plays, as a record."""
+        match, setup = self.deal(seed, game), self.setup
+        seated = [
+            setup.strategies[(seat - game % setup.rotations) % setup.players] for seat in range(setup.players)
+        ]
+        start = match.view(0)
+        record = {"format": RECORD_FORMAT, **self._header, "seed": seed, "game": game}
+        record["strategies"] = [strategy.name for strategy in seated]
+        if setup.rules.promos:
+            record["robots"] = [seat for seat, each in enumerate(seated) if not each.traits.takes_promos]
+        record |= {"regions": list(start.zone), "order": list(start.order)}
+        record |= {"market": [plant.card for plant in start.market], "deck": match.hidden_deck()}
+        rounds = match.play_rounds()
+        if (reshuffled := match.reshuffled()) is not None:
+            record["reshuffled"] = reshuffled
+        record["rounds"] = rounds
+        if match.decision == Decision.GAME_OVER:
+            record["result"] = match.result()
+        return record
+
+    @cached_property
+    def _header(self) -> dict[str, Any]:
+        return self.setup.record_header()
+
+    @cached_property
+    def _classes(self) -> list[tuple[type[Player], int] | None]:
+        return [player_class(strategy) for strategy in self.setup.strategies]
+
+    def _hosts(self, seed: int | None, game: int) -> list[tuple[Host, int] | None]:
+        if not self._runs_python:
+            return [None] * self.setup.players
+        name, again = "a given deal", ""
+        if seed is not None:
+            name = f"game {game} of seed {seed}"
+            again = f"To play it again: {self._play_command} --seed {seed} --game {game}"
+        return [
+            found and (Host(strategy.name, found[0], self._codec, name, again), found[1])
+            for strategy, found in zip(self.setup.strategies, self._classes, strict=True)
+        ]
+
+    @cached_property
+    def _play_command(self) -> str:
+        return play_command(self.setup)
+
+
+def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:
+    """The core's table of these players, whose parameters must be in range."""
+    players = [getattr(engine, each.traits.compiled)(compiled, each) for each in strategies]
+    return Lineup(compiled, players, rotations)
+
+
+@lru_cache(maxsize=256)
+def _check_parameters(strategy: Strategy) -> None:
+    """A stored strategy may come from a release with other parameters, which the core could overflow on."""
+    for name, each in parameters().items() if strategy.traits.has_parameters else ():
+        if not each.low <= strategy.parameters.get(name, each.low - 1) <= each.high:
+            raise InputError(
+                f"{strategy.name} has no {name} from {each.low} to {each.high}, so it cannot play"
+            )

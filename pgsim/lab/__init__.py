@@ -1,1 +1,0 @@
-"""Experiments that drive the core: duels, tuning, values and balancing."""

@@ -1,0 +1,1 @@
+"""Turns files and typed values into the model, with every refusal."""

@@ -1,0 +1,219 @@
+"""A Setup is everything that fixes a game but its seed. Whatever cannot be played is refused here."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pgsim.errors import InputError
+from pgsim.loading import names, playable, stored, zones
+from pgsim.loading import record_header as header
+from pgsim.loading.boards import change_links
+from pgsim.loading.catalogue import beside
+from pgsim.loading.editions import Edition, load_edition
+from pgsim.loading.maps import GameMap, load_map
+from pgsim.loading.namesakes import named_by_file
+from pgsim.loading.overlay import Layer, entries, key_path, overlay
+from pgsim.loading.plants import Plant
+from pgsim.loading.readers import means_none
+from pgsim.loading.strategy import DEFAULT, Strategy, resolve_strategy
+from pgsim.loading.values import as_list, as_table, blame, whole
+from pgsim.model.board import Board
+from pgsim.model.diff import contrast
+from pgsim.model.frozen import thaw
+from pgsim.model.kinds import PYTHON_SECONDS
+from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
+from pgsim.model.rules import DEFINITIONS, Rules
+
+DEFAULT_EDITION = "recharged"
+DEFAULT_PLAYERS = 4
+
+GAME_KEYS = {
+    "edition": "A shipped edition, or a TOML file that starts from one",
+    "map": "A shipped map, a TOML file, a workbook, or CSV files of cities and links",
+    "players": f"How many play, {MIN_PLAYERS} to {MAX_PLAYERS}",
+    "strategies": "One strategy for all seats, or one for each",
+    "zone": "The regions to play in; without it, each deal draws a valid zone",
+    "links": "Links that are changed or added (links.Essen.Duisburg = 3), or taken away (= false)",
+}
+KEYS = (*GAME_KEYS, *DEFINITIONS)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The rules, board, plants, zones and strategies of a table."""
+
+    edition: str
+    map: str
+    players: int
+    rules: Rules
+    board: Board
+    plants: tuple[Plant, ...]  # ascending, with the changes made and plants_out gone
+    zones: tuple[zones.Zone, ...]
+    strategies: tuple[Strategy, ...]  # one a seat
+    base_edition: str  # the shipped edition that `edition` is, or starts from
+
+    @property
+    def rotations(self) -> int:
+        """How often each deal is played, so that unlike strategies sit in every seat."""
+        return 1 if all(map(self.strategies[0].plays_like, self.strategies)) else self.players
+
+    @property
+    def runs_python(self) -> bool:
+        """Whether a seat is played by Python code, so that only processes can play games side by side."""
+        return any(strategy.python for strategy in self.strategies)
+
+    @property
+    def game_seconds(self) -> float:
+        """What a game takes of a CPU, roughly and on the slow side."""
+        slowest = max(strategy.traits.seconds for strategy in self.strategies)
+        return slowest + PYTHON_SECONDS * self.runs_python
+
+    @property
+    def sample_games(self) -> int:
+        """How many games to play for a quick check that nothing has changed."""
+        return min(max(round(2 / self.game_seconds), 4), 1000)
+
+    def with_strategies(self, strategies: Iterable[object]) -> "Setup":
+        """The same game with other players: one strategy for all seats, or one for each."""
+        return replace(self, strategies=_seat(list(strategies), self.players, None))
+
+    def describe(self) -> dict[str, Any]:
+        """The whole set-up as JSON data."""
+        described: dict[str, Any] = thaw(replace(self, strategies=()))
+        return described | {"strategies": [strategy.describe() for strategy in self.strategies]}
+
+    @classmethod
+    def from_description(cls, described: Mapping[str, Any]) -> "Setup":
+        """The set-up that `describe` described. None of the user's files is read or run."""
+        try:
+            return cls(**stored.read_parts(described))
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise InputError(f"the stored set-up is damaged ({type(error).__name__}: {error})") from None
+
+    def record_header(self) -> dict[str, Any]:
+        """The keys of a game record that say what is played."""
+        return header.write_header(self.base_edition, self.players, self.rules, self.board, self.plants)
+
+
+def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) -> Setup:
+    """The set-up for the keys of a study's [game]. Files that they name are sought in `folder`."""
+    typed: dict[str, list[Any]] = {}  # by key: its whole value, then the values of its dotted keys
+    for key, value in entries(dict(sorted(settings.items(), key=lambda item: str(item[0]).count("."))), KEYS):
+        typed.setdefault(key, []).append(value)
+    edition = load_edition(_joined(typed.get("edition", [DEFAULT_EDITION]), "like"), folder)
+    if "map" in typed:
+        game_map = load_map(_joined(typed["map"], None), folder)
+    else:
+        game_map = load_map(edition.map, edition.map_folder)
+    for changes in typed.get("links", []):
+        with blame("links"):
+            game_map = replace(game_map, board=change_links(game_map.board, changes))
+    players = player_count(typed.get("players", [DEFAULT_PLAYERS])[-1])
+    named = typed.get("zone", [None])[-1]
+    zone = (
+        None
+        if means_none(named) or names.find(named, ("any", "random"))
+        else zones.named_zone(game_map.board, named)
+    )
+    rules = {key: value for key, value in settings.items() if key_path(key, KEYS)[0] in DEFINITIONS}
+    if zone and "regions" not in typed:
+        rules["regions"] = len(zone)
+    game = _game(edition, game_map, players, Layer(rules, folder=folder), zone)
+    return replace(game, strategies=_strategies(typed.get("strategies", [DEFAULT]), players, folder))
+
+
+def setup_from_record(record: Mapping[str, Any]) -> Setup:
+    """The set-up of a recorded game, in the record's zone, with the robot in every seat."""
+    edition, game_map, rules = header.read_header(as_table(record, "a record"))
+    zone = zones.named_zone(game_map.board, record["regions"])
+    if not zone:
+        raise InputError("the record names no regions")
+    game = _game(
+        load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
+    )
+    return game.with_strategies(["robot"])
+
+
+def canonical_key(key: str) -> str:
+    """A key of [game], dotted or not, as pgsim spells it. An unknown one is refused."""
+    return ".".join(key_path(key, KEYS))
+
+
+def differences(a: Setup, b: Setup) -> dict[str, tuple[Any, Any]]:
+    """Whatever differs between two set-ups, by key, with each one's value as JSON data."""
+    return contrast(a.describe(), b.describe())
+
+
+def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: zones.Zone | None) -> Setup:
+    """A set-up with nobody seated yet."""
+    board = game_map.board
+    values = overlay(edition.values(players, game_map), own, players, edition.fuels)
+    shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
+    rules, plants = playable.settle(values, edition.fuels, players, board, shipped)
+    valid = (zone,) if zone else zones.valid_zones(board, rules.regions)
+    for each in valid:
+        playable.check_zone(rules, players, board, each)
+    return Setup(edition.name, board.name, players, rules, board, plants, valid, (), edition.base)
+
+
+def player_count(value: object) -> int:
+    """How many play. Whoever asks for several counts is told how."""
+    if re.fullmatch(r"all|\[?[2-6](\s*(-|–|\.\.|to|,)\s*[2-6])+\]?", str(value).strip()):
+        raise InputError(
+            f"players is one number, not {value}. For several, run a study (see `pgsim new`) "
+            "that has players = [3, 4, 5, 6] under [across]"
+        )
+    return whole(value, "players", MIN_PLAYERS, MAX_PLAYERS)
+
+
+def _joined(parts: Sequence[Any], start_key: str | None) -> object:
+    """A value and those of its dotted keys as one table, in which a name stands under `start_key`."""
+    first, *others = parts
+    if not others:
+        return first
+    if not isinstance(first, Mapping) and start_key is None:
+        raise InputError("a named map has no keys of its own; set links or a rule instead")
+    table = dict(first) if isinstance(first, Mapping) else {start_key: first}
+    for other in others:
+        for key, value in other.items():
+            both = isinstance(value, Mapping) and isinstance(table.get(key), Mapping)
+            table[key] = _joined([table[key], value], None) if both else value
+    return table
+
+
+def _strategies(parts: Sequence[Any], players: int, folder: Path | None) -> tuple[Strategy, ...]:
+    """The seats' strategies. A dotted key, such as strategies.noise, changes them all."""
+    if isinstance(parts[0], Mapping):
+        specs = [_joined(parts, "like")]
+    else:
+        specs = [_joined([spec, *parts[1:]], "like") for spec in as_list(parts[0])]
+    seats = _seat(specs, players, folder)
+    for strategy in seats:
+        if any(other.name == strategy.name and other != strategy for other in seats):
+            raise InputError(
+                f"strategies: two unlike strategies are named {strategy.name!r}; give each a `name`"
+            )
+    return seats
+
+
+def _split(spec: object, folder: Path | None) -> Sequence[object]:
+    """Commas part strategies, unless they are in the name of a file."""
+    if not isinstance(spec, str) or "," not in spec:
+        return [spec]
+    files = (spec, f"{spec}.toml", spec.rpartition(":")[0] or spec)
+    is_file = any(os.path.exists(beside(file, folder)) for file in files)  # noqa: PTH110 (never raises)
+    return [spec] if is_file else [part.strip() for part in spec.split(",")]
+
+
+def _seat(specs: Sequence[object], players: int, folder: Path | None) -> tuple[Strategy, ...]:
+    specs = [part for spec in specs for part in _split(spec, folder)]
+    if len(specs) not in (1, players):
+        raise InputError(
+            f"strategies: give one for all seats or one for each of the {players}, not {len(specs)}"
+        )
+    with blame("strategies"):
+        strategies = [resolve_strategy(spec, players, folder) for spec in specs]
+    return tuple(named_by_file(strategies, specs)) * (players // len(specs))

@@ -1,0 +1,201 @@
+"""Strategies: presets, files of parameters, tables in place, and players written in Python."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from os import PathLike
+from os.path import relpath
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from pgsim.errors import InputError
+from pgsim.loading import names
+from pgsim.loading.catalogue import DATA, PRESETS, beside, check_like_depth, read_shipped
+from pgsim.loading.python_player import PythonPlayer
+from pgsim.loading.text import write_text
+from pgsim.loading.values import Faults, as_table, as_text, blame, check_format, whole
+from pgsim.model.frozen import FrozenDict
+from pgsim.model.kinds import KINDS, PlayerKind
+from pgsim.model.limits import PLAYER_COUNTS
+
+FORMAT = 1
+DEFAULT = "balanced"
+
+_KEYS = ("format", "name", "description", "kind", "like", "parameters", "players")
+_PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number that shapes how the heuristic or the search plays."""
+
+    name: str
+    group: str
+    meaning: str
+    unit: str
+    low: int
+    high: int
+    tuned: bool = True
+
+    @property
+    def middle(self) -> int:
+        """The middle of its range."""
+        return (self.low + self.high) // 2
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How one seat plays, for one player count."""
+
+    name: str
+    kind: str
+    parameters: Mapping[str, int]
+    python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
+
+    @property
+    def traits(self) -> PlayerKind:
+        """What there is to know of its kind."""
+        return KINDS[self.kind]
+
+    def plays_like(self, other: "Strategy") -> bool:
+        """Whether the two differ in name at most."""
+        return replace(self, name=other.name) == other
+
+    def describe(self) -> dict[str, Any]:
+        """The strategy as JSON data."""
+        python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
+        return {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters), "python": python}
+
+    @classmethod
+    def from_description(cls, described: Mapping[str, Any]) -> "Strategy":
+        """The strategy that `describe` described. No file is read and no code is run."""
+        python = described["python"]
+        player = python and PythonPlayer(python["class_name"], python["digest"], python["path"])
+        return cls(described["name"], described["kind"], FrozenDict(described["parameters"]), player)
+
+
+@cache
+def parameters() -> Mapping[str, Parameter]:
+    """Every parameter, by name."""
+    tables = read_shipped(DATA / "parameters.toml")
+    return FrozenDict({name: Parameter(name, **table) for name, table in tables.items()})
+
+
+def resolve_strategy(spec: object, players: int, folder: Path | None = None) -> Strategy:
+    """A preset's name, a TOML file, "file.py:Class", a table, a Strategy or a Player class, as a Strategy."""
+    return _resolve(spec, players, folder, depth=0)
+
+
+def write_strategy(path: str | PathLike[str], strategy: Strategy, description: str) -> None:
+    """Write a strategy file that plays as `strategy` does, at every player count."""
+    table: dict[str, Any] = {"format": FORMAT, "description": description, "kind": strategy.kind}
+    if strategy.python is not None:
+        if strategy.python.path is None:
+            raise InputError(f"{strategy.name} is a class passed from Python, which a file cannot name")
+        file = Path(strategy.python.path)
+        with suppress(ValueError):  # on another drive
+            file = Path(relpath(file, Path(path).resolve().parent))  # so that the project can move
+        table["like"] = f"{file.as_posix()}:{strategy.python.class_name}"
+    if strategy.parameters:
+        table["parameters"] = {name: int(value) for name, value in strategy.parameters.items()}
+    write_text(path, tomli_w.dumps(table))
+
+
+def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Strategy:
+    check_like_depth(depth)
+    if isinstance(spec, Strategy):
+        return spec
+    if isinstance(spec, type):
+        return _python_strategy(PythonPlayer.from_class(spec), players)
+    if isinstance(spec, Mapping):
+        return _from_table(spec, None, players, folder, depth)
+    if isinstance(spec, str | Path) and (python := _PYTHON.fullmatch(str(spec).strip())):
+        if not python["name"]:
+            raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
+        return _python_strategy(
+            PythonPlayer.from_file(beside(python["file"], folder), python["name"]), players
+        )
+    path = PRESETS.locate(spec, folder)
+    return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
+
+
+def _python_strategy(player: PythonPlayer, players: int) -> Strategy:
+    return replace(resolve_strategy(DEFAULT, players), name=player.class_name, python=player)
+
+
+def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
+    table = PRESETS.read(path)
+    with blame(path):
+        if not table:
+            raise InputError("the file is empty")
+        return _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
+
+
+_preset = cache(_from_file)
+
+
+def _from_table(
+    typed: Mapping[Any, Any], name: str | None, players: int, folder: Path | None, depth: int
+) -> Strategy:
+    table = names.match_keys({key: v for key, v in typed.items() if names.find(key, _KEYS)}, _KEYS)
+    check_format(table.get("format", FORMAT), "strategy", FORMAT)
+    as_text(table.get("description", ""), "description")
+    loose = {key: value for key, value in typed.items() if not names.find(key, _KEYS)}
+    changes = _changes(table, loose, players)
+    kind = names.match(table["kind"], KINDS, "kind") if "kind" in table else None
+    if "like" in table or (KINDS[kind or "heuristic"].has_parameters and name != DEFAULT):
+        parent = _resolve(table.get("like", DEFAULT), players, folder, depth + 1)
+    else:
+        parent = Strategy(kind or DEFAULT, kind or "heuristic", FrozenDict())
+    kind = kind or parent.kind
+    if "name" in table:
+        name = names.new_name(table["name"], "name")
+    elif name is None:
+        changed = {"kind": kind} if kind != parent.kind else {}
+        listed = ", ".join(f"{key}={value}" for key, value in (changed | changes).items())
+        name = f"{parent.name}({listed})" if listed else parent.name
+    if not KINDS[kind].has_parameters:
+        if changes:
+            raise InputError(f"the {kind} has no parameters, so {next(iter(changes))} cannot be set")
+        return Strategy(name, kind, FrozenDict(), parent.python)
+    inherited = parent.parameters or (
+        {} if name == DEFAULT else resolve_strategy(DEFAULT, players).parameters
+    )
+    values = {**inherited, **changes}
+    if missing := [parameter for parameter in parameters() if parameter not in values]:
+        raise InputError(f"no value is given for {', '.join(missing)}")
+    return Strategy(name, kind, FrozenDict({key: values[key] for key in parameters()}), parent.python)
+
+
+def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -> dict[str, Any]:
+    """The parameters that a table sets for this player count. Those for other counts are checked too."""
+    with Faults() as faults:
+        changes = faults.read(_values, loose, _KEYS)
+        listed = _values(as_table(table.get("parameters", {}), "parameters"))
+    if both := changes.keys() & listed.keys():
+        raise InputError(f"parameter {min(both)!r} is given twice")
+    changes |= listed
+    counts = [str(count) for count in PLAYER_COUNTS]
+    by_count = names.match_keys(as_table(table.get("players", {}), "players"), counts, "player count")
+    for count, overrides in by_count.items():
+        with blame(f"players.{count}"):
+            values = _values(as_table(overrides, "the value"))
+        if int(count) == players:
+            changes |= values
+    return changes
+
+
+def _values(table: Mapping[Any, Any], other_keys: tuple[str, ...] = ()) -> dict[str, int]:
+    known, values = parameters() if table else {}, dict[str, int]()
+    with Faults() as faults:
+        for key, value in table.items():
+            with faults.at():
+                what = "key or parameter" if other_keys else "parameter"
+                if (name := names.match(key, (*known, *other_keys), what, "parameters")) in values:
+                    raise InputError(f"parameter {name!r} is given twice")
+                values[name] = whole(value, name, known[name].low, known[name].high)
+    return values

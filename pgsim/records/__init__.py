@@ -1,1 +1,0 @@
-"""Game records: JSON Lines, one game a line. Reading, writing, replaying and telling them."""

@@ -1,0 +1,172 @@
+"""The charts of how the games were played: prices, plants, cities, zones and the tournament."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+
+from pgsim.game.names import FLUX_NUMBER
+from pgsim.report.charts import panels
+from pgsim.report.charts.board import draw_board
+from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
+from pgsim.report.charts.study_charts import as_series
+from pgsim.report.charts.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
+from pgsim.study.analysis.labels import cell_label, joined
+from pgsim.study.analysis.tournament import Tournament
+from pgsim.study.plan import Cell
+from pgsim.study.store import Stored
+
+TOGETHER = "Lines are 95% intervals that hold together within a cell; a mark without one has too few games."
+NO_CAUSE = "This is an association, and shows no cause."
+RARE = 0.02  # a point with fewer rows than this share of its cell's commonest is left out
+WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
+
+
+def _legend(stored: Stored, cells: Sequence[Cell]) -> list[str]:
+    return [cell_label(stored, cell) for cell in cells] if len(stored.cells) > 1 else []
+
+
+def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
+    """A few stray games would set the scale with their wide intervals."""
+    return as_series(table.filter(pl.col("rows") >= RARE * pl.col("rows").max().over("cell")), cells)
+
+
+def by_fuel(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, y: str, factor: int = 1) -> Chart:
+    """A panel for each fuel, round by round."""
+    rows = panels.scaled(_common(table, cells), factor).with_columns(x="round")
+    found = [
+        panels.curves(fuel.capitalize(), part, "Round", y)
+        for fuel in dict.fromkeys(fuel for cell in cells for fuel in cell.setup.rules.fuels)
+        if (part := rows.filter(pl.col("fuel") == fuel)).height
+    ]
+    note = f"{TOGETHER} Late rounds come from the long games alone; the rarest are left out."
+    return Chart(found, _legend(stored, cells), note)
+
+
+def fuel_prices(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+    """The cheapest token of each fuel, where it is not sold out."""
+    return by_fuel(stored, cells, table, "Cheapest token (Elektro)")
+
+
+def _at_number(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """The flux generator stands at its lowest bid, 33."""
+    return rows.with_columns(x=pl.col(column).replace(FLUX_NUMBER, FLUX_NUMBER // 10))
+
+
+def plant_prices(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+    """What was paid for each plant, over its number."""
+    rows = _at_number(_common(table, cells), "plant").with_columns(pl.col(panels.FIGURES) - pl.col("x"))
+    panel = panels.curves(
+        "Plant prices", rows, "Plant", "Price less number (Elektro)", reference=0, joined=False
+    )
+    note = (
+        f"{TOGETHER} Prices show these players' habits, not what a plant is worth. Rare sales are left out."
+    )
+    return Chart([panel] if rows.height else [], _legend(stored, cells), note)
+
+
+def wins(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, column: str, x: str) -> Chart:
+    """Win share against a whole number, such as a plant or a rank."""
+    rows = _at_number(panels.scaled(_common(table, cells), 100), column)
+    pars = {100 / cell.setup.players for cell in cells}
+    par = pars.pop() if len(pars) == 1 else None
+    panel = panels.curves(f"Win share by {x.lower()}", rows, x, "Win share (%)", reference=par, joined=False)
+    return Chart(
+        [panel] if rows.height else [],
+        _legend(stored, cells),
+        f"{TOGETHER} {NO_CAUSE} Rare ones are left out.",
+    )
+
+
+def zones(stored: Stored, cell: Cell, table: pl.DataFrame, title: str, unit: str) -> Chart:
+    """A cell's zones, from the lowest figure to the highest."""
+    rows = table.sort("estimate").select(*panels.FIGURES, label="zone")
+    panel = panels.forest(f"{title} by zone: {cell_label(stored, cell)}", rows, unit.capitalize())
+    return Chart([panel] if rows.height else [], note=TOGETHER)
+
+
+def board(
+    stored: Stored,
+    cell: Cell,
+    values: Mapping[str, float],
+    label: str = "",
+    centre: float | None = None,
+    note: str = "",
+) -> Chart:
+    """The cell's board, or the regions that its zones use."""
+    setup = cell.setup
+    regions = {region for zone in setup.zones for region in zone}
+    places = setup.board.positions()
+    wide, high = np.ptp([places[city] for name in regions for city in setup.board.regions[name]], axis=0)
+    named = "map" in cell.keys
+    title = joined("" if named else setup.map, cell_label(stored, cell) if len(stored.cells) > 1 else "")
+    height = 1.1 + 3.7 * float(np.clip(high / max(wide, 1e-9), 0.9, 1.5))
+    panel = Panel(
+        title, lambda ax: draw_board(ax, setup.board, values, regions, label, centre), height=height
+    )
+    return Chart([panel], note=note)
+
+
+def starts(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+    """The board, by how often a player began in each city."""
+    shares = dict(first_cities.select("first_city", 100 * pl.col("rows") / pl.col("rows").sum()).rows())
+    note = "Nobody began in a city with a small dot. A region that more zones hold is on offer more often."
+    return board(stored, cell, shares, "First houses built there (%)", note=note)
+
+
+def wins_by_start(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+    """The board, by the win share of those who began in each city."""
+    known = first_cities.filter(pl.col("high") - pl.col("low") <= 2 * WIDEST_ON_BOARD)
+    shares = dict(known.select("first_city", 100 * pl.col("estimate")).rows())
+    note = f"With a small dot, the share is not known to ±{100 * WIDEST_ON_BOARD:.0f} points. {NO_CAUSE}"
+    return board(
+        stored, cell, shares, "Win share of those who began there (%)", 100 / cell.setup.players, note
+    )
+
+
+def tournament(contests: Sequence[Tournament]) -> Chart:
+    """Each tournament's ranking and payoffs."""
+    found = []
+    for contest in contests:
+        where = f": {contest.label}" if contest.label else ""
+        if contest.ranking.height:
+            ranking = panels.scaled(contest.ranking, 100).with_columns(label="strategy")
+            found.append(panels.forest(f"Ranking{where}", ranking, "Mean win share (%)", 100 * contest.par))
+        found.append(_payoffs(contest, f"Win share (%) of one against a table{where}"))
+    return Chart(found, note="Lines are 95% intervals that hold together. Purple is above par, orange below.")
+
+
+def _payoffs(contest: Tournament, title: str) -> Panel:
+    lone, tables = contest.ranked("strategy"), contest.ranked("against")
+    shares = np.full((len(lone), len(tables)), np.nan)
+    for strategy, against, share in (
+        contest.payoffs.select("strategy", "against", "estimate").drop_nulls().rows()
+    ):
+        shares[lone.index(strategy), tables.index(against)] = 100 * share
+
+    def draw(ax: Axes) -> None:
+        norm = CenteredNorm(100 * contest.par, halfrange=100 * contest.par)
+        ax.pcolormesh(
+            range(len(tables)), range(len(lone)), shares, cmap=DIVERGING, norm=norm, edgecolors="white"
+        )
+        ax.set_xticks(
+            range(len(tables)), [plain(wrapped(name, 14, 1)) for name in tables], rotation=45, ha="right"
+        )
+        ax.set_yticks(range(len(lone)), [plain(wrapped(name, 14, 1)) for name in lone])
+        ax.invert_yaxis()
+        ax.grid(False)
+        for row, column in np.argwhere(~np.isnan(shares)):
+            colour = "white" if abs(norm(shares[row, column]) - 0.5) > 0.28 else INK
+            ax.text(
+                column,
+                row,
+                f"{shares[row, column]:.0f}",
+                ha="center",
+                va="center",
+                color=colour,
+                fontsize=FONT_SIZE - 1,
+            )
+
+    return Panel(title, draw, x="The table", y="The lone player", height=FRAME_HEIGHT + 0.8 + 0.3 * len(lone))

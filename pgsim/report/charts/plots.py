@@ -1,0 +1,138 @@
+"""`results.plot`: every chart of a study as a matplotlib Figure."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from matplotlib.figure import Figure
+
+from pgsim.errors import InputError
+from pgsim.loading import names, values
+from pgsim.report import scope
+from pgsim.report.charts import play_charts, study_charts
+from pgsim.report.charts.style import COLOURS
+from pgsim.study.analysis.distributions import COUNTED
+from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.plan import Cell
+from pgsim.study.store import Stored
+
+Metrics = str | Sequence[str] | None
+Cells = int | Sequence[int] | None
+
+
+class Plots:
+    """A study's charts. `metrics` are names and `cells` are numbers, as in `results.estimates`."""
+
+    def __init__(self, stored: Stored, summary: Summary) -> None:
+        self._stored = stored
+        self._summary = summary
+
+    def __repr__(self) -> str:
+        return f"Plots: {', '.join(f'{name}()' for name in vars(Plots) if name[0] != '_')}"
+
+    def effects(self, metrics: Metrics = None, cells: Cells = None) -> Figure:
+        """Each arm's differences from its baseline. A study that compares nothing shows its estimates."""
+        if not scope.arms(self._stored):
+            return self.estimates(metrics, cells)
+        arms = [cell for cell in self._cells(cells) if cell.index != cell.baseline]
+        return study_charts.effects(self._stored, self._summary, arms, self._metrics(metrics)).figure()
+
+    def estimates(self, metrics: Metrics = None, cells: Cells = None) -> Figure:
+        """Each cell's own figures."""
+        chart = study_charts.estimates(
+            self._stored, self._summary, self._cells(cells), self._metrics(metrics)
+        )
+        return chart.figure()
+
+    def factorial(self, metrics: Metrics = None) -> Figure:
+        """Main effects and interactions, where several keys are compared."""
+        return study_charts.factorial(self._stored, self._summary, self._metrics(metrics)).figure()
+
+    def distributions(self, metrics: Metrics = None, cells: Cells = None) -> Figure:
+        """How rounds, the winner's cities, the margin or the Steps' rounds are spread."""
+        chosen = self._metrics(metrics, COUNTED) or COUNTED[:3]
+        return study_charts.distributions(self._stored, self._summary, self._cells(cells), chosen).figure()
+
+    def order(self, cells: Cells = None) -> Figure:
+        """Win share by place in round 1's order."""
+        return study_charts.order(self._stored, self._summary, self._cells(cells)).figure()
+
+    def fuel_prices(self, cells: Cells = None) -> Figure:
+        """The cheapest token of each fuel, round by round."""
+        chosen, statistics = self._series(cells)
+        return play_charts.fuel_prices(self._stored, chosen, statistics.fuel_prices()).figure()
+
+    def sell_outs(self, cells: Cells = None) -> Figure:
+        """How often each fuel is sold out, round by round."""
+        chosen, statistics = self._series(cells)
+        return play_charts.by_fuel(
+            self._stored, chosen, statistics.sell_outs(), "Sold out (% of games)", 100
+        ).figure()
+
+    def plant_prices(self, cells: Cells = None) -> Figure:
+        """What was paid for each plant, over its number."""
+        chosen, statistics = self._series(cells)
+        return play_charts.plant_prices(self._stored, chosen, statistics.plant_prices()).figure()
+
+    def first_plants(self, cells: Cells = None) -> Figure:
+        """Win share by first plant: an association."""
+        chosen, statistics = self._series(cells)
+        table = statistics.win_by_first_plant()
+        return play_charts.wins(self._stored, chosen, table, "first_plant", "First plant").figure()
+
+    def final_plants(self, cells: Cells = None) -> Figure:
+        """Win share by plant held at the end: an association."""
+        chosen, statistics = self._series(cells)
+        return play_charts.wins(
+            self._stored, chosen, statistics.win_by_final_plant(), "plant", "Final plant"
+        ).figure()
+
+    def ranks(self, round: int = 5, cells: Cells = None) -> Figure:
+        """Win share by place in that round's order: an association."""
+        chosen, statistics = self._series(cells)
+        table = statistics.win_by_rank(round)
+        return play_charts.wins(self._stored, chosen, table, "rank", f"Rank in round {round}").figure()
+
+    def zones(self, metric: str = "rounds", cell: int = 0) -> Figure:
+        """A metric in each zone of one cell."""
+        (chosen,), statistics = self._series([cell])
+        shown = self._summary.metrics[names.match(metric, ZONE_METRICS, "metric")]
+        return play_charts.zones(
+            self._stored, chosen, statistics.by_zone(shown.name), shown.label, shown.unit
+        ).figure()
+
+    def board(self, statistic: str | Mapping[str, float] = "starts", cell: int = 0) -> Figure:
+        """One cell's board, with cities coloured by "starts", by "wins" or by your own figure for each."""
+        (chosen,), statistics = self._series([cell])
+        if isinstance(statistic, Mapping):
+            cities = chosen.setup.board.cities
+            figures = {names.match(city, cities, "city"): value for city, value in statistic.items()}
+            return play_charts.board(self._stored, chosen, figures).figure()
+        charts = {"starts": play_charts.starts, "wins": play_charts.wins_by_start}
+        chart = charts[names.match(statistic, charts, "statistic")]
+        return chart(self._stored, chosen, statistics.win_by_first_city()).figure()
+
+    def tournament(self) -> Figure:
+        """The ranking and payoffs of the cells that seat one strategy against a table of another."""
+        return play_charts.tournament(Statistics(self._stored, self._summary).tournaments()).figure()
+
+    def _metrics(self, metrics: Metrics, among: Iterable[str] | None = None) -> list[str] | None:
+        allowed = [name for name in among or self._summary.metrics if name in self._summary.metrics]
+        if metrics is None:
+            return None
+        return [names.match(str(name), allowed, "metric") for name in values.as_list(metrics)]
+
+    def _cells(self, cells: Cells) -> list[Cell]:
+        everything = self._stored.cells
+        if cells is None:
+            return everything
+        numbers = dict.fromkeys(cells if isinstance(cells, Iterable) else [cells])
+        if not numbers:
+            raise InputError("cells: name at least one")
+        return [everything[values.whole(number, "cell", 0, len(everything) - 1)] for number in numbers]
+
+    def _series(self, cells: Cells) -> tuple[list[Cell], Statistics]:
+        """Cells that are drawn together, a colour each, and their statistics."""
+        chosen = scope.sample_cells(self._stored) if cells is None else self._cells(cells)
+        if len(chosen) > len(COLOURS):
+            raise InputError(f"cells: one chart can tell {len(COLOURS)} apart, not {len(chosen)}")
+        return chosen, Statistics(self._stored, self._summary, chosen)

@@ -1,0 +1,201 @@
+"""The charts of a study's answer: its effects, estimates, distributions and seats."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import polars as pl
+
+from pgsim.report import scope, wording
+from pgsim.report.charts import panels
+from pgsim.report.charts.chart import Chart, Panel
+from pgsim.stats.verdicts import EFFECT
+from pgsim.study.analysis.first_order import win_by_order
+from pgsim.study.analysis.labels import arm_label, cell_label, change_label, group_label, joined
+from pgsim.study.analysis.metric import SHARE
+from pgsim.study.analysis.metrics import ORDINALS
+from pgsim.study.analysis.summary import Summary
+from pgsim.study.plan import Cell
+from pgsim.study.store import Stored
+
+MOST_SERIES = 6
+EFFECTS_NOTE = (
+    "Lines are 95% intervals by deal. A filled mark is an effect, after allowing for the number of "
+    "comparisons. Inside the grey band a difference is too small to matter."
+)
+ORDER_TITLE = "Win share by first order"
+UNIT_TITLES = {
+    "rounds": "Length and Steps",
+    "cities": "The finish",
+    "times": "The lead",
+    "plants": "Plants sold",
+    "Elektro": "Plant prices",
+    "par": "Wins against par",
+    SHARE: "Shares of games",
+}
+
+
+def of_cells(frame: pl.DataFrame, cells: Sequence[Cell], **columns: Callable[[Cell], object]) -> pl.DataFrame:
+    """The figures of those cells, in their order, with a column for each function of a cell."""
+    extra = pl.DataFrame(
+        [{"cell": cell.index} | {name: of(cell) for name, of in columns.items()} for cell in cells]
+    )
+    return frame.join(extra.cast({"cell": frame["cell"].dtype}), on="cell", maintain_order="right_left")
+
+
+def as_series(frame: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
+    """The figures of those cells, each cell a `series`."""
+    places = {cell.index: place for place, cell in enumerate(cells)}
+    return of_cells(frame, cells, series=lambda cell: places[cell.index])
+
+
+def _as_rows(
+    stored: Stored, frame: pl.DataFrame, cells: Sequence[Cell], arm: Callable[[Cell], str]
+) -> tuple[pl.DataFrame, list[str]]:
+    """The figures with a `label` for each row, and the legend. A few groups of several arms are series."""
+    groups = list(dict.fromkeys(group_label(stored, cell) for cell in cells))
+    if 1 < len(groups) <= MOST_SERIES and len(cells) > len(groups):
+        return of_cells(
+            frame, cells, label=arm, series=lambda cell: groups.index(group_label(stored, cell))
+        ), groups
+    return of_cells(
+        frame,
+        cells,
+        label=lambda cell: joined(group_label(stored, cell), arm(cell)),
+    ), []
+
+
+def effects(stored: Stored, summary: Summary, arms: Sequence[Cell], metrics: Sequence[str] | None) -> Chart:
+    """A few arms are series, and the metrics rows. Many arms, or chosen metrics, have a panel a metric."""
+    if not arms:
+        return Chart([])
+    frame = _marked(summary.effects)
+    changes = list(scope.arms_by_change(stored))
+    which = changes[0] if len(changes) == 1 else "each arm"
+    note = f"The difference is {which}, less {arm_label(stored, stored.groups[0][0])}. {EFFECTS_NOTE}"
+    if len(arms) <= MOST_SERIES and metrics is None:
+        legend = [scope.comparison_label(stored, cell) for cell in arms]
+        return Chart(_by_unit(summary, as_series(frame, arms)), legend, note)
+    rows, legend = _as_rows(stored, frame, arms, lambda cell: change_label(stored, cell))
+    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), legend, note)
+
+
+def factorial(
+    stored: Stored, summary: Summary, metrics: Sequence[str] | None, most: int | None = None
+) -> Chart:
+    """Main effects and interactions, a panel for each metric."""
+    groups = {cells[0].index: group_label(stored, cells[0]) for cells in stored.groups}
+    terms = summary.factorial.select("baseline", "term").rows()
+    labels = [": ".join(filter(None, [groups[baseline], term])) for baseline, term in terms]
+    rows = _marked(summary.factorial).with_columns(label=pl.Series(labels, dtype=pl.String))
+    rows = rows.filter(pl.col("label").is_in(list(dict.fromkeys(labels))[:most]))
+    note = f"A row with × is an interaction: how one change's effect alters with the other. {EFFECTS_NOTE}"
+    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), note=note)
+
+
+def _marked(differences: pl.DataFrame) -> pl.DataFrame:
+    return differences.with_columns(hollow=pl.col("verdict") != EFFECT, band="smallest_effect")
+
+
+def _difference_panel(title: str, rows: pl.DataFrame, unit: str) -> Panel:
+    rows = panels.scaled(rows, wording.scale(unit))
+    return panels.forest(title, rows, f"Difference ({wording.difference_unit(unit)})", reference=0)
+
+
+def _differences(summary: Summary, rows: pl.DataFrame, metrics: Sequence[str]) -> list[Panel]:
+    parts = _by_metric(rows, metrics)
+    return [
+        _difference_panel(summary.metrics[name].label, part, summary.metrics[name].unit)
+        for name, part in parts.items()
+    ]
+
+
+def _by_metric(rows: pl.DataFrame, metrics: Sequence[str]) -> Mapping[str, pl.DataFrame]:
+    parts = {name: rows.filter(pl.col("metric") == name) for name in metrics}
+    return {name: part for name, part in parts.items() if part["estimate"].count()}
+
+
+def _by_unit(summary: Summary, rows: pl.DataFrame) -> list[Panel]:
+    """Metrics of one unit share a panel, but win shares are kept from the larger shares of games."""
+    parts: dict[tuple[str, str], list[pl.DataFrame]] = {}
+    for name, part in _by_metric(scope.of_play(summary, rows), list(summary.metrics)).items():
+        metric = summary.metrics[name]
+        title = "Who wins" if metric.has_par else UNIT_TITLES.get(metric.unit, metric.label)
+        parts.setdefault((title, metric.unit), []).append(part.with_columns(label=pl.lit(metric.label)))
+    return [_difference_panel(title, pl.concat(alike), unit) for (title, unit), alike in parts.items()]
+
+
+def estimates(
+    stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str] | None
+) -> Chart:
+    """A panel for each metric, with a row for each cell."""
+    rows, legend = _as_rows(stored, summary.estimates, cells, partial(arm_label, stored))
+    found = []
+    for name, part in _by_metric(rows, metrics or scope.headline_metrics(summary)).items():
+        metric = summary.metrics[name]
+        axis = {SHARE: "Per cent", "par": "Times par"}.get(metric.unit, metric.unit.capitalize())
+        found.append(panels.forest(metric.label, panels.scaled(part, wording.scale(metric.unit)), axis))
+    return Chart(found, legend, "Lines are 95% intervals by deal.")
+
+
+def distributions(stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str]) -> Chart:
+    """How the finished games of each cell are spread."""
+    rows = of_cells(summary.distributions, cells, label=lambda cell: cell_label(stored, cell)).with_columns(
+        share=pl.col("games") / pl.col("games").sum().over("cell", "metric")
+    )
+    never = pl.col("metric").str.starts_with("step") & (pl.col("value") == 0)
+    found = [
+        panels.histograms(summary.metrics[name].label, part, summary.metrics[name].unit.capitalize())
+        for name in metrics
+        if (part := rows.filter(pl.col("metric") == name, ~never)).height
+    ]
+    steps = " A game that never reaches a Step has no bar for it." * any("step" in name for name in metrics)
+    return Chart(found, note=f"Shares of the finished games.{steps}")
+
+
+def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
+    """Win share by first order: a panel for each group, or for many cells a row for each."""
+    shares = win_by_order(stored, summary).drop_nulls("estimate")
+    note = "Lines are 95% intervals that hold together within a cell. The grey line is par."
+    groups = [chosen for group in stored.groups if (chosen := [cell for cell in cells if cell in group])]
+    arms = [arm_label(stored, cell) for cell in groups[0]]
+    alike = all(
+        [arm_label(stored, cell) for cell in group] == arms
+        and len({cell.setup.players for cell in group}) == 1
+        for group in groups
+    )
+    if shares.is_empty():
+        return Chart([])
+    if alike and len(groups) <= MOST_SERIES and len(arms) <= MOST_SERIES:
+        return Chart(
+            [_order_of_group(stored, shares, group) for group in groups], list(filter(None, arms)), note
+        )
+    places = [f"{nth} in order" for nth in ORDINALS[: max(cell.setup.players for cell in cells)]]
+    if len(groups) <= MOST_SERIES and len(arms) > 1:
+        found = [
+            _order_as_rows(shares, group, group_label(stored, group[0]), partial(arm_label, stored))
+            for group in groups
+        ]
+        return Chart(found, places, note)
+    return Chart([_order_as_rows(shares, cells, "", lambda cell: cell_label(stored, cell))], places, note)
+
+
+def _order_as_rows(
+    shares: pl.DataFrame, cells: Sequence[Cell], title: str, label: Callable[[Cell], str]
+) -> Panel:
+    rows = of_cells(shares, cells, label=label).with_columns(
+        pl.col(panels.FIGURES) - pl.col("par"), series=pl.col("start_order") - 1
+    )
+    return panels.forest(
+        title or ORDER_TITLE, panels.scaled(rows, 100), "Win share less par (points)", reference=0
+    )
+
+
+def _order_of_group(stored: Stored, shares: pl.DataFrame, group: Sequence[Cell]) -> Panel:
+    return panels.curves(
+        group_label(stored, group[0]) or ORDER_TITLE,
+        panels.scaled(as_series(shares, group), 100).with_columns(x="start_order"),
+        "Place in round 1's order",
+        "Win share (%)",
+        reference=100 / group[0].setup.players,
+        joined=False,
+    )

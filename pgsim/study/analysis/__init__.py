@@ -1,0 +1,1 @@
+"""Turns a study's stored rows into estimates, effects and statistics."""

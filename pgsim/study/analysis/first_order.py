@@ -1,0 +1,41 @@
+"""Is a place in the first player order favoured?"""
+
+import polars as pl
+
+from pgsim.stats.intervals import with_intervals
+from pgsim.stats.verdicts import judge
+from pgsim.study.analysis.metrics import BY_ORDER
+from pgsim.study.analysis.summary import Summary, with_keys
+from pgsim.study.store import Stored
+
+
+def win_by_order(stored: Stored, summary: Summary) -> pl.DataFrame:
+    """Win share by first order in each cell, with a verdict on its distance from `par`.
+
+    The intervals of a cell hold together, and the verdicts are adjusted over the whole table.
+    """
+    wanted = [
+        (cell, place, metric.name)
+        for cell in stored.cells
+        for place, metric in enumerate(BY_ORDER[: cell.setup.players], start=1)
+    ]
+    shares = with_intervals(
+        summary.tallies.frame([(name, {cell.index: 1}) for cell, _, name in wanted]),
+        share=True,
+        comparisons=[cell.setup.players for cell, _, _ in wanted],
+    )
+    places = pl.DataFrame(
+        [
+            (cell.index, place, 1 / cell.setup.players, summary.smallest_effects[name])
+            for cell, place, name in wanted
+        ],
+        ["cell", "start_order", "par", "smallest_effect"],
+        orient="row",
+    )
+    table = places.hstack(shares)
+    # The test is of par, so it takes the error that a share at par has, if that is the larger.
+    par = pl.col("par")
+    at_par = (par * (1 - par) / pl.col("games")).sqrt()
+    tests = judge(table.with_columns(estimate=pl.col("estimate") - par, se=pl.max_horizontal("se", at_par)))
+    figures = table.select("cell", "start_order", "estimate", "low", "high", "games", "par")
+    return with_keys(stored, figures.hstack(tests.select("p_adjusted", "verdict")))

@@ -1,0 +1,45 @@
+"""How many games a study needs for its intervals to be as narrow as it asks.
+
+The rule looks at the intervals' widths, not at a verdict, and first does so when most variances are well
+measured. But a share's width grows with it, so a rare one stops sooner where it has come out low:
+benchmarks/coverage.py measures by how much.
+"""
+
+from collections.abc import Mapping
+from math import ceil
+
+import polars as pl
+
+from pgsim.study.analysis.metrics import by_metric
+from pgsim.study.analysis.summary import Summary
+
+WHOLE_DEALS = 60  # so many games are whole deals at every player count
+FIRST_GAMES = 10 * WHOLE_DEALS
+OVERSHOOT = 1.05  # aim a little beyond, so that the next look is usually the last
+MOST_GROWTH = 20  # the width of a rare event shrinks faster than the square root foretells
+RARE = 0.05  # a metric of fewer of the games than this is waited for only if it is named
+
+
+def games_needed(summary: Summary, precision: float | Mapping[str, float], played: int) -> int:
+    """The games a cell to have at the next look; `played` if every interval is narrow enough."""
+    return next_look(widest(summary, precision, played), played)
+
+
+def next_look(excess: float, played: int) -> int:
+    """The same, where the widest interval is `excess` times as wide as asked."""
+    if excess <= 1:
+        return played
+    return WHOLE_DEALS * ceil(played * min(OVERSHOOT * excess**2, MOST_GROWTH) / WHOLE_DEALS)
+
+
+def widest(summary: Summary, precision: float | Mapping[str, float], played: int) -> float:
+    """The largest ratio of a half-width to the one asked for, among the estimates and the effects."""
+    columns = ["metric", "low", "high", "games"]
+    intervals = pl.concat([summary.estimates.select(columns), summary.effects.select(columns)]).drop_nulls()
+    if isinstance(precision, Mapping):
+        asked = by_metric(precision, list(summary.metrics.values()), "metric in precision")
+    else:
+        asked = dict.fromkeys(summary.metrics, precision)
+        intervals = intervals.filter(pl.col("games") >= RARE * played)
+    ratios = [(high - low) / 2 / asked[name] for name, low, high, _ in intervals.rows() if name in asked]
+    return max(ratios, default=0.0)

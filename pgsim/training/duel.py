@@ -1,0 +1,138 @@
+"""One strategy against a table of another, every deal in every rotation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import Setup
+from pgsim.loading.strategy import Strategy
+from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
+from pgsim.stats.by_deal import mean_by_deal
+from pgsim.stats.sequential import running_interval
+
+Shares = NDArray[np.float64]
+
+CLOSE = 0.01  # a win share this near to par counts as even
+BATCH_SECONDS = 0.256  # for each rotation
+GROWTH = 1.5  # of the deals between two looks
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A's win share, with its 95% interval by deal. Nobody wins an unfinished game.
+
+    So `par` is an equal share of the games that finished, and is measured too. The verdict rests on the
+    interval of the win share less par.
+    """
+
+    a: str
+    b: str
+    win_share: float
+    low: float
+    high: float
+    par: float
+    games: int
+    unfinished: int
+    over_par_low: float
+    over_par_high: float
+
+    @property
+    def settled(self) -> bool:
+        """Whether the win share is shown to be off par, or close to it."""
+        low, high = self.over_par_low, self.over_par_high
+        return low > 0 or high < 0 or -CLOSE <= low <= high <= CLOSE
+
+    @property
+    def verdict(self) -> str:
+        """One of "stronger", "weaker", "even" (within a point of par) and "unclear"."""
+        if not self.settled or self.unfinished == self.games:
+            return "unclear"
+        return "stronger" if self.over_par_low > 0 else "weaker" if self.over_par_high < 0 else "even"
+
+    def __str__(self) -> str:
+        if self.unfinished == self.games:
+            return f"{self.a} against a table of {self.b}: no game of {self.games:,} finished, so nobody won."
+        unfinished = self.unfinished and (
+            f", {self.unfinished:,} of them unfinished, which lowers par. The win share less par is "
+            f"{100 * self.over_par_low:+.1f} to {100 * self.over_par_high:+.1f} points"
+        )
+        meaning = {"even": "even, to within a point", "unclear": "too few games to tell"}
+        return (
+            f"{self.a} wins {self.win_share:.1%} ({self.low:.1%} to {self.high:.1%}) against a table of "
+            f"{self.b}, where par is {self.par:.1%}: {meaning.get(self.verdict, self.verdict)}. "
+            f"{self.games:,} games{unfinished or ''}."
+        )
+
+
+def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: int) -> Duel:
+    """With no number of games, it plays until the verdict is clear."""
+    table = setup.with_strategies([a] + [b] * (setup.players - 1))
+    warn_of_misspelt_methods([a, b])
+    with workers(), progress(games, f"{a.name} against {b.name}") as advance:
+        played = np.empty((0, 2))
+        for deals in _looks(table) if games is None else [-(-games // table.rotations)]:
+            parts = {}
+            for first, part in _play_deals(table, seed, range(len(played), deals)):
+                parts[first] = part
+                advance(len(part) * table.rotations)
+            played = np.concatenate([played, *(parts[first] for first in sorted(parts))])
+            duel = _judge(table, played, a.name, b.name, sequential=games is None)
+            if duel.settled:
+                break
+    warn_if_unrepeatable([table], seed)
+    return duel
+
+
+def _batch(table: Setup) -> int:
+    """The deals of one task."""
+    return min(max(int(BATCH_SECONDS / table.game_seconds), 1), 1000)
+
+
+def _looks(table: Setup) -> Iterator[int]:
+    deals = max(_batch(table), 16)
+    while True:
+        yield deals
+        deals = round(deals * GROWTH)
+
+
+def _play_deals(table: Setup, seed: int, deals: range) -> Iterator[tuple[int, Shares]]:
+    play = partial(_play_batch, Simulator(table), seed)
+    return map_unordered(play, pieces(deals, _batch(table)), processes=table.runs_python)
+
+
+def _play_batch(simulator: Simulator, seed: int, deals: range) -> tuple[int, Shares]:
+    """For each deal, A's mean win share and the unfinished games."""
+    rotations = simulator.setup.rotations
+    wins = simulator.play(seed, deals.start * rotations, len(deals) * rotations, stop=stop_event()).wins()
+    # Where A plays as B does, every rotation is the same game, and each of its seats is A's once.
+    own = wins[:, 0].reshape(-1, rotations) if rotations > 1 else wins
+    unfinished = np.isnan(wins[:, 0]).reshape(-1, rotations).sum(1)
+    return deals.start, np.column_stack([np.nan_to_num(own).mean(1), unfinished])
+
+
+def _judge(table: Setup, played: Shares, a: str, b: str, sequential: bool) -> Duel:
+    shares, unfinished = played.T
+    equal, games, stopped = 1 / table.players, len(shares) * table.rotations, int(unfinished.sum())
+    # With an unfinished game as a tie of all, par is an equal share, and the distance from it is the same.
+    low, high = _interval(shares + equal * unfinished / table.rotations, sequential)
+    share, par = round(float(shares.mean()), 12), equal * (1 - stopped / games)
+    return Duel(a, b, share, *_interval(shares, sequential), par, games, stopped, low - equal, high - equal)
+
+
+def _interval(shares: Shares, sequential: bool) -> tuple[float, float]:
+    """One deal leaves every share open."""
+    low: float | None
+    high: float | None
+    if sequential:
+        low, high = running_interval(shares)
+    else:
+        frame = pl.DataFrame({"deal": np.arange(len(shares)), "win": shares})
+        low, high = mean_by_deal(frame, "win", share=True).select("low", "high").row(0)
+    share = round(float(shares.mean()), 12)
+    return min(low or 0.0, share), max(1.0 if high is None else high, share)
