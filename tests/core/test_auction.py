@@ -97,7 +97,7 @@ class TestScrapping:
     def test_an_older_plant_goes_once_the_limit_is_passed(self):
         scene = Scene.owning(4, 5, 6, 7)
         assert scene.turn == (0, "scrap")
-        scene.refuses("scrap", 7, {}, why="not on this player's rack")
+        scene.refuses("scrap", 7, {}, why="just bought may not be scrapped")
         scene.move("scrap", 5, {})
         assert scene.plants(0) == [4, 6, 7]
 
