@@ -31,15 +31,15 @@ from pgsim.parallel import map_unordered, workers
 from pgsim.stats.by_deal import mean_by_deal, moments
 from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.metrics import BY_ORDER, COURSE
-from pgsim.study.analysis.precision import FIRST_GAMES, games_needed, next_look
 from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
 from pgsim.study.analysis.summary import Summary, analyse
-from pgsim.study.columns import compact, readable
-from pgsim.study.parts import TABLES
+from pgsim.study.metrics.builtin import BY_ORDER, COURSE
 from pgsim.study.plan import compared_keys, plan
+from pgsim.study.running.precision import FIRST_GAMES, games_needed, next_look
 from pgsim.study.spec import Study
-from pgsim.study.store import Chunk
+from pgsim.study.store.columns import compact, readable
+from pgsim.study.store.parts import TABLES
+from pgsim.study.store.result_store import Chunk
 
 CHUNK_GAMES = 60_000
 STUDIES_A_TASK = 50

@@ -21,7 +21,7 @@ from pathlib import Path
 from unittest import mock
 
 import pgsim
-from pgsim.study.parts import TABLES, part_files
+from pgsim.study.store.parts import TABLES, part_files
 
 STUDY = """\
 detail = 500

@@ -10,8 +10,8 @@ from findings.measure import JOIN, USUAL
 from pgsim.report import wording
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.study.analysis import agreement
-from pgsim.study.analysis.metric import SHARE
-from pgsim.study.analysis.metrics import catalogue
+from pgsim.study.metrics.builtin import catalogue
+from pgsim.study.metrics.metric import SHARE
 
 UNITS = {"win": SHARE, "bought": SHARE} | dict(catalogue().select("metric", "unit").rows())
 MARKS = {

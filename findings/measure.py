@@ -10,7 +10,7 @@ from findings.runs import POPULATIONS, RETUNED, Run
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.plan import compared_keys, plan
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 USUAL = "balanced"
 JOIN = "; "  # between the parts of a figure's label
@@ -87,6 +87,6 @@ def _promos_bought(results: pgsim.Results, detail: int) -> pl.DataFrame:
 
 def _tuning(run: Run, folder: Path) -> pl.DataFrame:
     """1 for each cell whose retuned players beat the usual ones, and so played it."""
-    cells = zip(plan(run.study), Stored(folder).cells, strict=True)
+    cells = zip(plan(run.study), ResultStore(folder).cells, strict=True)
     kept = [float(asked.setup.strategies != played.setup.strategies) for asked, played in cells]
     return pl.DataFrame({"metric": "retuned", "estimate": kept})

@@ -9,13 +9,13 @@ from pathlib import Path
 from pgsim.loading.setup import Setup
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.results import Results
-from pgsim.study.analysis import precision
-from pgsim.study.analysis.metrics import check_settings
 from pgsim.study.analysis.summary import analyse
+from pgsim.study.metrics.builtin import check_settings
 from pgsim.study.plan import plan
-from pgsim.study.runner import Hooks, run_study
+from pgsim.study.running import precision
+from pgsim.study.running.runner import Hooks, run_study
 from pgsim.study.spec import Study
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 
 def run(
@@ -64,7 +64,7 @@ def run(
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """Open stored results. Warns if they are incomplete. Runs no code of the study's."""
-    stored = Stored(folder)
+    stored = ResultStore(folder)
     for sentence in stored.folder_warnings:
         warn(sentence)
     return Results(stored)
@@ -77,7 +77,7 @@ def _temporary_folder() -> Path:
     return folder
 
 
-def _games_needed(stored: Stored) -> int:
+def _games_needed(stored: ResultStore) -> int:
     study = stored.study
     if study.precision is None:
         return study.games

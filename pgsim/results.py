@@ -12,9 +12,9 @@ from pgsim.loading.names import match
 from pgsim.notices import collect_warnings, warn
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
-from pgsim.study.folder import REPORT
-from pgsim.study.parts import TABLES
-from pgsim.study.store import Stored
+from pgsim.study.store.folder import REPORT
+from pgsim.study.store.parts import TABLES
+from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Results:
     `effects` and `factorial` are DataFrames. All have the study's varied keys as columns.
     """
 
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: ResultStore) -> None:
         self._stored = stored
         self._later_warnings: list[str] = []  # from analysing and reporting
 

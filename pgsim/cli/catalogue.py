@@ -71,7 +71,7 @@ def _parameters(game: Setup) -> list[Entry]:
 
 
 def _metrics(_: Setup) -> list[Entry]:
-    from pgsim.study.analysis.metrics import catalogue
+    from pgsim.study.metrics.builtin import catalogue
 
     return [{"name": row.pop("metric"), **row} for row in catalogue().to_dicts()]
 

@@ -39,7 +39,7 @@ def command(
 
     from pgsim.disk import replacing
     from pgsim.report.files import safe_for_spreadsheets
-    from pgsim.study.selection import chosen
+    from pgsim.study.store.selection import chosen
 
     rows = chosen(open_results(folder).table(table), where or [], columns.split(",") if columns else [])
     with replacing(to) as draft, draft.open("wb") as file:

@@ -141,9 +141,9 @@ def _rule(text: str) -> tuple[str, object]:
 def open_results(folder: Path) -> "Results":
     """Stored results, with their warnings."""
     from pgsim.results import Results
-    from pgsim.study.store import Stored
+    from pgsim.study.store.result_store import ResultStore
 
-    stored = Stored(folder)
+    stored = ResultStore(folder)
     for sentence in *stored.run_warnings, *stored.folder_warnings:
         warn(sentence)
     return Results(stored)

@@ -30,11 +30,11 @@ def command(
     from pgsim.game.simulator import Simulator
     from pgsim.loading.values import whole
     from pgsim.parallel import notice
-    from pgsim.study import recheck
+    from pgsim.study.running import recheck
     from pgsim.study.sections import one_line
-    from pgsim.study.store import Stored
+    from pgsim.study.store.result_store import ResultStore
 
-    stored = Stored(folder)
+    stored = ResultStore(folder)
     chosen = stored.cells[whole(cell, "--cell", 0, len(stored.cells) - 1)]
     whole(game, "--game", 0, stored.wanted(chosen) - 1)
     if any(game in gap for gap in stored.gaps(chosen)):

@@ -16,8 +16,8 @@ from pgsim.loading.setup import Setup, resolve_setup
 from pgsim.loading.values import as_table, whole
 from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.analysis import possible
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.study.metrics import possible
 from pgsim.words import count
 
 TASK_DEALS = 100

@@ -13,7 +13,7 @@ from pgsim.report import wording
 from pgsim.report.console import new_console, print_sentences, print_table
 from pgsim.report.table import Table
 from pgsim.stats.intervals import FEWEST_DEALS
-from pgsim.study.analysis.metric import SHARE
+from pgsim.study.metrics.metric import SHARE
 from pgsim.words import printable
 
 HTML = """\

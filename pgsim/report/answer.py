@@ -7,13 +7,13 @@ import polars as pl
 from pgsim.report import effect_sentences, scope, wording
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.study.analysis.cell_labels import arm_label, cell_label, group_label, joined
 from pgsim.study.analysis.first_order import win_by_order
-from pgsim.study.analysis.labels import arm_label, cell_label, group_label, joined
-from pgsim.study.analysis.metric import SHARE
-from pgsim.study.analysis.metrics import ORDINALS, WIN_STRATEGY
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, tournaments
-from pgsim.study.store import Stored
+from pgsim.study.metrics.builtin import ORDINALS, WIN_STRATEGY
+from pgsim.study.metrics.metric import SHARE
+from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 MOST_TOURNAMENTS = 4
@@ -26,7 +26,7 @@ class Passage(NamedTuple):
     sentences: list[str]
 
 
-def answer(stored: Stored, summary: Summary) -> list[Passage]:
+def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
     """What the study found."""
     if summary.estimates.filter(pl.col("metric") == "rounds")["games"].sum() == 0:
         return [Passage("No answer", ["There is no finished game to judge by."])]
@@ -40,7 +40,7 @@ def answer(stored: Stored, summary: Summary) -> list[Passage]:
     return [*ranked, Passage("How the games went", sentences)]
 
 
-def caveats(stored: Stored, summary: Summary) -> list[str]:
+def caveats(stored: ResultStore, summary: Summary) -> list[str]:
     """What must be read with the answer."""
     players = "These are findings about the simulated players; people may play otherwise."
     if len(stored.study.populations) < 2 and scope.arms(stored) and not tournaments(stored, summary):
@@ -48,7 +48,7 @@ def caveats(stored: Stored, summary: Summary) -> list[str]:
     return [scope.unfinished_sentence(summary), players]
 
 
-def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
+def _comparisons(stored: ResultStore, summary: Summary) -> list[Passage]:
     effects = scope.of_play(summary, summary.effects)
     arms = scope.arms_by_change(stored)
     baseline = arm_label(stored, stored.groups[0][0])
@@ -65,12 +65,12 @@ def _comparisons(stored: Stored, summary: Summary) -> list[Passage]:
     return passages
 
 
-def _settings(stored: Stored) -> str:
+def _settings(stored: ResultStore) -> str:
     keys = [*stored.study.across, *(["population"] if stored.study.populations else [])]
     return f", in {len(stored.groups)} settings of {listed(keys)}" if len(stored.groups) > 1 else ""
 
 
-def _course(stored: Stored, summary: Summary) -> list[str]:
+def _course(stored: ResultStore, summary: Summary) -> list[str]:
     sentences = []
     for name, opening in (("rounds", "Games last"), ("winner_powered", "The winner powers")):
         unit = summary.metrics[name].unit
@@ -92,7 +92,7 @@ def _figure(row: Row, unit: str) -> str:
     return f"{text} ({span})"
 
 
-def _seats(stored: Stored, summary: Summary) -> list[str]:
+def _seats(stored: ResultStore, summary: Summary) -> list[str]:
     """A seat is called fair only by the equivalence test, never for a wide interval."""
     order = win_by_order(stored, summary)
     if (order["verdict"] == NEGLIGIBLE).all():
@@ -110,7 +110,7 @@ def _seats(stored: Stored, summary: Summary) -> list[str]:
     ]
 
 
-def _strategies(stored: Stored, summary: Summary) -> list[str]:
+def _strategies(stored: ResultStore, summary: Summary) -> list[str]:
     if len(stored.cells) > 1:
         return []
     par = 1 / stored.cells[0].setup.players

@@ -10,9 +10,9 @@ from pgsim.report import wording
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.study.analysis import agreement
-from pgsim.study.analysis.metric import SHARE, Metric
-from pgsim.study.analysis.metrics import WIN_ORDER, WIN_STRATEGY
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.builtin import WIN_ORDER, WIN_STRATEGY
+from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.words import count, listed
 
 MOST_TOLD, MOST_TOLD_BRIEFLY = 5, 2  # metrics that get a sentence of their own

@@ -7,8 +7,8 @@ import polars as pl
 from pgsim.disk import WriteError, write_atomically
 from pgsim.notices import warn
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.folder import REPORT
-from pgsim.study.store import Stored
+from pgsim.study.store.folder import REPORT
+from pgsim.study.store.result_store import ResultStore
 
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
@@ -18,7 +18,7 @@ def names(summary: Summary) -> dict[str, str]:
     return {"Report": REPORT} | {name.capitalize(): f"{name}.csv" for name in _tables(summary)}
 
 
-def write(stored: Stored, summary: Summary) -> None:
+def write(stored: ResultStore, summary: Summary) -> None:
     """Write the CSV files and the report into the study's folder, as many of them as can be written."""
     from pgsim.report.page import page  # matplotlib takes a while to import
 
@@ -43,7 +43,7 @@ def write(stored: Stored, summary: Summary) -> None:
         raise WriteError(f"{' '.join(failures)} The games are safe, and `pgsim report` tries again.")
 
 
-def _has_lost_rows(stored: Stored, summary: Summary) -> bool:
+def _has_lost_rows(stored: ResultStore, summary: Summary) -> bool:
     """Whether a report would be worse than one that was written earlier."""
     if stored.complete or stored.faults:
         return bool(stored.faults)

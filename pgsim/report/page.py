@@ -15,7 +15,7 @@ from pgsim.study.analysis.distributions import COUNTED
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count
 
 MOST_CELLS = 64
@@ -35,12 +35,12 @@ class Section:
     folded: Sequence[Table] = ()
 
 
-def page(stored: Stored, summary: Summary) -> str:
+def page(stored: ResultStore, summary: Summary) -> str:
     """The whole report as HTML."""
     return _render("page.html.jinja", stored, summary, list(_sections(stored, summary)))
 
 
-def notebook_html(stored: Stored, summary: Summary) -> str:
+def notebook_html(stored: ResultStore, summary: Summary) -> str:
     """The question, the answer and one table, for Jupyter."""
     contests = tournaments(stored, summary)
     shown = (
@@ -51,7 +51,7 @@ def notebook_html(stored: Stored, summary: Summary) -> str:
     return _render("notebook.html.jinja", stored, summary, [Section("", tables=shown)])
 
 
-def _render(template: str, stored: Stored, summary: Summary, sections: Sequence[Section]) -> str:
+def _render(template: str, stored: ResultStore, summary: Summary, sections: Sequence[Section]) -> str:
     environment = Environment(
         loader=PackageLoader("pgsim.report"),
         autoescape=True,
@@ -75,7 +75,7 @@ def _picture(panel: Panel) -> str:
     return "data:image/svg+xml;base64," + b64encode(rendered(panel.figure(), "svg")).decode()
 
 
-def _sections(stored: Stored, summary: Summary) -> Iterator[Section]:
+def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     cells = stored.cells[:MOST_CELLS]
     first = _first(len(stored.cells))
     if contests := tournaments(stored, summary)[: answer.MOST_TOURNAMENTS]:
@@ -111,7 +111,7 @@ def _first(there_are: int) -> str:
     )
 
 
-def _comparisons(stored: Stored, summary: Summary) -> Iterator[Section]:
+def _comparisons(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     arms = scope.arms(stored)
     yield Section("The rules", tables=[tables.rule_differences(stored, MOST_CELLS)])
     yield Section(
@@ -129,7 +129,7 @@ def _comparisons(stored: Stored, summary: Summary) -> Iterator[Section]:
         )
 
 
-def _play(stored: Stored, summary: Summary) -> Iterator[Section]:
+def _play(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     cells = scope.sample_cells(stored)
     statistics = Statistics(stored, summary, cells, SAMPLE_GAMES)
     games = min(SAMPLE_GAMES, stored.study.games)
@@ -146,7 +146,7 @@ def _play(stored: Stored, summary: Summary) -> Iterator[Section]:
         yield Section("Where the players start", f"From the first {count(games, 'game')}.", [chart])
 
 
-def _populations(stored: Stored, summary: Summary) -> Section:
+def _populations(stored: ResultStore, summary: Summary) -> Section:
     heading = "Does it hold for other players?"
     if "agreement" in summary.effects.columns:
         return Section(heading, tables=[tables.populations(stored, summary, MOST_ROWS)])

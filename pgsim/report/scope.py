@@ -6,13 +6,13 @@ from typing import NamedTuple
 import polars as pl
 
 from pgsim.loading.setup import Setup, differences
-from pgsim.study.analysis.labels import cell_label, change_label, group_label, joined
-from pgsim.study.analysis.metrics import FIRED
+from pgsim.study.analysis.cell_labels import cell_label, change_label, group_label, joined
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game
+from pgsim.study.metrics.builtin import FIRED
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 MOST_ARMS_TOLD = 3  # beyond this the arms are told together
@@ -26,12 +26,12 @@ class Difference(NamedTuple):
     rules: tuple[tuple[str, str, str], ...]  # the key, the baseline's value and the arm's
 
 
-def arms(stored: Stored) -> list[Cell]:
+def arms(stored: ResultStore) -> list[Cell]:
     """The cells that are compared with a baseline."""
     return [cell for cell in stored.cells if cell.index != cell.baseline]
 
 
-def arms_by_change(stored: Stored) -> dict[str, list[Cell]]:
+def arms_by_change(stored: ResultStore) -> dict[str, list[Cell]]:
     """Each arm's cells, one in every group, by what the arm changes."""
     found: dict[str, list[Cell]] = {}
     for cell in arms(stored):
@@ -39,7 +39,7 @@ def arms_by_change(stored: Stored) -> dict[str, list[Cell]]:
     return found
 
 
-def is_only_tournament(stored: Stored, contests: Sequence[Tournament]) -> bool:
+def is_only_tournament(stored: ResultStore, contests: Sequence[Tournament]) -> bool:
     """Whether the arms are just a tournament's many pairings, so that their baseline means nothing."""
     pairings = len(stored.groups[0]) > MOST_ARMS_TOLD + 1
     return (
@@ -49,7 +49,7 @@ def is_only_tournament(stored: Stored, contests: Sequence[Tournament]) -> bool:
     )
 
 
-def title(stored: Stored) -> str:
+def title(stored: ResultStore) -> str:
     """The study's question. One that has no title asks what its compared keys change."""
     study = stored.study
     if study.title not in ("", study.name) or not study.compare or "arm" in study.compare:
@@ -57,7 +57,7 @@ def title(stored: Stored) -> str:
     return f"What is the effect of {listed(study.compare)}?"
 
 
-def played(stored: Stored) -> str:
+def played(stored: ResultStore) -> str:
     """How many games were played, and of what."""
 
     def each(part: Callable[[Setup], str]) -> str:
@@ -87,7 +87,7 @@ def unfinished_sentence(summary: Summary) -> str:
     return f"{stopped:,} of {count(games, 'game')} stopped unfinished; the other metrics leave them out."
 
 
-def rule_differences(stored: Stored, most: int) -> list[Difference]:
+def rule_differences(stored: ResultStore, most: int) -> list[Difference]:
     """For the first `most` arms. An arm that differs alike in every group is told once."""
     told = []
     for cells in list(arms_by_change(stored).values())[:most]:
@@ -110,7 +110,7 @@ def _spelled(value: object) -> str:
     return "none" if value is None else one_line(value)
 
 
-def comparison_label(stored: Stored, cell: Cell) -> str:
+def comparison_label(stored: ResultStore, cell: Cell) -> str:
     """What tells this arm's comparison from the others."""
     only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1
     return joined(group_label(stored, cell), "" if only_arm else change_label(stored, cell))
@@ -129,6 +129,6 @@ def headline_metrics(summary: Summary) -> list[str]:
     return ["rounds", "winner_powered", next(name for name in seat if name in summary.metrics)]
 
 
-def sample_cells(stored: Stored) -> list[Cell]:
+def sample_cells(stored: ResultStore) -> list[Cell]:
     """As many cells as one chart shows well: the first group's, or the first ones if nothing is compared."""
     return (stored.groups[0] if arms(stored) else stored.cells)[:SAMPLE_CELLS]

@@ -9,13 +9,13 @@ from pgsim.report import scope, wording
 from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.labels import arm_label, cell_label, change_label, group_label, joined, setting
-from pgsim.study.analysis.metric import SHARE
-from pgsim.study.analysis.metrics import FIRED
+from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined, setting
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
+from pgsim.study.metrics.builtin import FIRED
+from pgsim.study.metrics.metric import SHARE
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 FIRED_HEADING = "Rules fired, times a game"
 
@@ -41,7 +41,7 @@ def _compared(unit: str, levels: Sequence[Row | None], effect: Row | None) -> li
     )
 
 
-def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
+def comparison(stored: ResultStore, summary: Summary, arm: Cell) -> Table:
     """Every metric of an arm beside its baseline's."""
     sides = [_rows_of(summary.estimates, index) for index in (arm.baseline, arm.index)]
     effects = _rows_of(summary.effects, arm.index)
@@ -57,7 +57,7 @@ def comparison(stored: Stored, summary: Summary, arm: Cell) -> Table:
     return Table(title, ["", "Base", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong)
 
 
-def estimates(stored: Stored, summary: Summary, cell: Cell) -> Table:
+def estimates(stored: ResultStore, summary: Summary, cell: Cell) -> Table:
     """Every metric of one cell, with its interval."""
     figures = {}
     for name, row in _rows_of(summary.estimates, cell.index).items():
@@ -67,7 +67,7 @@ def estimates(stored: Stored, summary: Summary, cell: Cell) -> Table:
     return Table(cell_label(stored, cell), headers, list(_labelled(summary, figures)), range(1, 4))
 
 
-def overview(stored: Stored, summary: Summary, most: int) -> Table:
+def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
     """The headline metrics, a row for each cell: a baseline's level, or an arm's difference from it."""
     metrics = [summary.metrics[name] for name in scope.headline_metrics(summary)]
     compares = bool(scope.arms(stored))
@@ -93,7 +93,7 @@ def overview(stored: Stored, summary: Summary, most: int) -> Table:
     return Table(title, ["", *(metric.label for metric in metrics)], rows, range(1, 4))
 
 
-def factorial(stored: Stored, summary: Summary, most: int) -> Table:
+def factorial(stored: ResultStore, summary: Summary, most: int) -> Table:
     """Every term for length, and for the other metrics of play those that are effects."""
     shown = scope.of_play(summary, summary.factorial).filter(
         (pl.col("metric") == "rounds") | (pl.col("verdict") == EFFECT)
@@ -111,7 +111,7 @@ def factorial(stored: Stored, summary: Summary, most: int) -> Table:
     return Table(title, ["", "Difference", "Verdict"], rows, range(1, 2), strong)
 
 
-def populations(stored: Stored, summary: Summary, most: int) -> Table:
+def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
     """Each population's figure for length, and for whatever else one of them shows an effect on."""
     keys = [*stored.study.across, *stored.study.compare]
     shown = scope.of_play(summary, summary.effects).filter(
@@ -179,7 +179,7 @@ def payoffs(contest: Tournament) -> Table:
     )
 
 
-def rule_differences(stored: Stored, most: int) -> Table:
+def rule_differences(stored: ResultStore, most: int) -> Table:
     """The rules in which each arm differs from its baseline."""
     differences = scope.rule_differences(stored, most)
     # Where every arm changes just the one rule that names it, a heading would say its row again.
@@ -191,7 +191,7 @@ def rule_differences(stored: Stored, most: int) -> Table:
     return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows)
 
 
-def unfinished(stored: Stored, summary: Summary, most: int) -> Table:
+def unfinished(stored: ResultStore, summary: Summary, most: int) -> Table:
     """The cells that have unfinished games."""
     stopped = scope.unfinished(summary).filter(pl.col("stopped") > 0)
     rows = [

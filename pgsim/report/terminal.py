@@ -7,7 +7,7 @@ from pgsim.report.console import new_console, print_line, print_sentences, print
 from pgsim.report.table import Table
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 from pgsim.words import printable
 
 MOST_IN_FULL = 5  # comparisons or cells that get a table each
@@ -17,7 +17,7 @@ MOST_ARMS = 16  # whose rules are spelled out
 KEY = "± is a 95% interval by deal; pt are percentage points. Verdicts allow for the number of comparisons."
 
 
-def print_summary(stored: Stored, summary: Summary) -> None:
+def print_summary(stored: ResultStore, summary: Summary) -> None:
     """Print what was played, the tables, the answer and where the files are."""
     console = new_console()
     console.print(printable(scope.title(stored)), style="bold")
@@ -36,7 +36,7 @@ def print_summary(stored: Stored, summary: Summary) -> None:
         print_line(console, f"{what:<10} {stored.folder / name}")
 
 
-def _tables(stored: Stored, summary: Summary) -> Iterator[Table]:
+def _tables(stored: ResultStore, summary: Summary) -> Iterator[Table]:
     arms = scope.arms(stored)
     contests = tournaments(stored, summary)
     for contest in contests[: answer.MOST_TOURNAMENTS]:

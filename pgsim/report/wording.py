@@ -5,7 +5,7 @@ from math import ceil, floor
 from typing import Any
 
 from pgsim.stats.verdicts import TOO_FEW
-from pgsim.study.analysis.metric import SHARE
+from pgsim.study.metrics.metric import SHARE
 
 Row = Mapping[str, Any]  # a row with `estimate`, `low` and `high`
 MISSING = "–"

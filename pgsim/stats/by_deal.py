@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from pgsim.stats.intervals import FEWEST_DEALS, floats, with_intervals
-from pgsim.study.analysis.possible import ANYTHING, RangeByRow
+from pgsim.study.metrics.possible import ANYTHING, RangeByRow
 
 
 def mean_by_deal(

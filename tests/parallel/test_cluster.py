@@ -15,7 +15,7 @@ from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play
 from pgsim.errors import PgsimError
 from pgsim.loading.strategy import parameters
 from pgsim.parallel import map_unordered, workers
-from pgsim.study import batches
+from pgsim.study.running import batches
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -114,7 +114,7 @@ def test_a_worker_with_another_version_is_refused_by_name(client, tmp_path):
 
 
 def test_killing_a_worker_loses_no_game_and_doubles_none(client, expected, tmp_path, monkeypatch):
-    victims, take = [min(client.run(os.getpid).values())], batches.Filler._take
+    victims, take = [min(client.run(os.getpid).values())], batches.BatchRunner._take
 
     def kill_then_take(filler, played):
         if victims:
@@ -122,7 +122,7 @@ def test_killing_a_worker_loses_no_game_and_doubles_none(client, expected, tmp_p
         take(filler, played)
 
     monkeypatch.setattr(batches, "MAX_BATCH_GAMES", 30)
-    monkeypatch.setattr(batches.Filler, "_take", kill_then_take)
+    monkeypatch.setattr(batches.BatchRunner, "_take", kill_then_take)
     assert_same_rows(
         play(small(games=600), tmp_path, jobs=None, scheduler=client.scheduler.address), expected
     )

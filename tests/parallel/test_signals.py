@@ -9,7 +9,7 @@ import pytest
 from support.studies import PYTHON_PLAYER
 
 from pgsim.parallel.signals import ending_as_ctrl_c
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -17,17 +17,17 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"
 RUN = """\
 import os, sys
 from pgsim.cli.main import main
-from pgsim.study import batches
+from pgsim.study.running import batches
 
 batches.MIN_UNSAVED_SECONDS = batches.MAX_UNSAVED_SECONDS
-take = batches.Filler._take
+take = batches.BatchRunner._take
 
 def take_then_signal(filler, played):
     take(filler, played)
     if played.games.start == 0:
         getattr(os, sys.argv[2])(os.getpid(), int(sys.argv[1]))
 
-batches.Filler._take = take_then_signal
+batches.BatchRunner._take = take_then_signal
 main(["run", "study.toml", "--out", "out", "--jobs", "2"])
 """
 
@@ -49,7 +49,7 @@ def test_a_run_with_python_players_stops_in_good_order(name, send, tmp_path):
     )
     assert ran.returncode == 130
     assert ran.stderr.splitlines()[-1].startswith("Stopped. What was played is in out")
-    assert Stored(tmp_path / "out").games > 0
+    assert ResultStore(tmp_path / "out").games > 0
 
 
 def test_a_second_signal_does_not_cut_the_saving_short():

@@ -9,7 +9,7 @@ from support.findings import AWKWARD, HOSTILE, SHAKY, analysed
 
 from pgsim.report import files, page
 from pgsim.study.analysis.summary import analyse
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 FORMULA = "=1+2"
 LONG_WORD = "Donaudampfschifffahrtsgesellschaftskapitänsmütze"
@@ -116,7 +116,7 @@ def test_a_study_with_an_empty_cell_says_that_it_is_incomplete(tmp_path):
     stored, _ = analysed(tmp_path, title=HOSTILE)
     for part in stored.parts[1]:
         part.path(tmp_path, "games").unlink()
-    damaged = Stored(tmp_path)
+    damaged = ResultStore(tmp_path)
     summary = analyse(damaged)
     assert summary.effects["estimate"].count() == 0
     for text in (page.page(damaged, summary), page.notebook_html(damaged, summary)):

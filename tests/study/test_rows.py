@@ -6,9 +6,10 @@ import pytest
 from support.studies import PYTHON_PLAYER, assert_same_rows, play, small
 
 from pgsim.game.simulator import Simulator
-from pgsim.study import batches, store
-from pgsim.study.parts import TABLES
-from pgsim.study.store import Stored
+from pgsim.study.running import batches
+from pgsim.study.store import result_store as store
+from pgsim.study.store.parts import TABLES
+from pgsim.study.store.result_store import ResultStore
 
 MIXED = {"strategies": ["balanced", "robot", "robot", "robot"]}
 
@@ -123,5 +124,5 @@ def test_a_python_player_runs_with_a_notice_and_loading_runs_nothing(tmp_path, c
     assert_same_rows(play(study, tmp_path / "in processes", jobs=2), here)
     ran.unlink()
     (tmp_path / "miser.py").unlink()
-    assert Stored(tmp_path / "here").scan("seats").filter(strategy="Miser").collect().height == 16
+    assert ResultStore(tmp_path / "here").scan("seats").filter(strategy="Miser").collect().height == 16
     assert not ran.exists()

@@ -4,7 +4,7 @@ import pytest
 from support.studies import assert_same_rows, play, small
 
 import pgsim
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 
 def doubling(stored):
@@ -65,5 +65,5 @@ def test_retuned_players_are_the_ones_measured_and_are_tuned_once(tmp_path):
             small(games=games, game={}, retune=5000), tmp_path / "retuned", hooks={"retune": retune}
         )
     assert tuned == [(False, True, 5000), (True, True, 5000)]
-    assert Stored(tmp_path / "retuned").cells[1].setup.strategies[0].parameters["noise"] == 5
+    assert ResultStore(tmp_path / "retuned").cells[1].setup.strategies[0].parameters["noise"] == 5
     assert_same_rows(stored, play(small(games=40, game={"strategies.noise": 5}), tmp_path / "as if"))

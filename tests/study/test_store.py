@@ -15,8 +15,9 @@ from filelock import SoftFileLock
 from support.studies import assert_same_rows, files, play, small
 
 import pgsim
-from pgsim.study import batches, folder
-from pgsim.study.store import Stored
+from pgsim.study.running import batches
+from pgsim.study.store import folder
+from pgsim.study.store.result_store import ResultStore
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -89,7 +90,7 @@ def test_a_study_stopped_before_any_game_can_be_opened_or_replaced(unbroken, tmp
     fail_once(monkeypatch, batches, "_play", 1, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         play(small(seed=5), tmp_path)
-    assert Stored(tmp_path).scan("seats").collect_schema() == unbroken.scan("seats").collect_schema()
+    assert ResultStore(tmp_path).scan("seats").collect_schema() == unbroken.scan("seats").collect_schema()
     assert_same_rows(play(small(), tmp_path), unbroken)
 
 
@@ -113,7 +114,7 @@ def test_an_extension_too_large_for_the_disk_leaves_the_study_complete(out, monk
     monkeypatch.setattr(folder, "free_space", lambda _: 10**6)
     with pytest.raises(pgsim.PgsimError, match="Make room"):
         play(small(games=100_000), out)
-    assert Stored(out).complete
+    assert ResultStore(out).complete
 
 
 def flip_a_bit(path):
@@ -127,7 +128,7 @@ def flip_a_bit(path):
 def test_a_damaged_part_is_named_left_out_and_played_again(unbroken, out, capsys, table, harm):
     path = min((out / table).glob("cell001*"))
     harm(path)
-    damaged = Stored(out)
+    damaged = ResultStore(out)
     assert f"{table}/{path.name} is" in damaged.missing
     assert damaged.deals(0) == [range(0 if table == "rounds" else 60, 120)]
     assert_same_rows(play(small(), out), unbroken)
@@ -151,14 +152,14 @@ def test_a_lost_ledger_is_rebuilt_from_the_files(unbroken, out, also_lost):
     assert "parts.jsonl does not list 4 files" in str(caught[0].message)
     stored = play(small(games=10), out)
     assert_same_rows(stored, unbroken)
-    assert stored.folder_warnings == Stored(out).folder_warnings == []
+    assert stored.folder_warnings == ResultStore(out).folder_warnings == []
 
 
 def test_an_unlisted_file_that_is_cut_short_is_not_trusted(unbroken, out):
     (out / "parts.jsonl").unlink()
     path = min(out.glob("seats/*"))
     path.write_bytes(path.read_bytes()[:-20])
-    assert Stored(out).faults == [f"seats/{path.name} is damaged"]
+    assert ResultStore(out).faults == [f"seats/{path.name} is damaged"]
     assert_same_rows(play(small(), out), unbroken)
 
 
@@ -167,7 +168,7 @@ def test_mending_that_is_interrupted_costs_no_intact_file(unbroken, out, monkeyp
     fail_once(monkeypatch, batches, "_play", 2, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         play(small(), out)
-    assert Stored(out).scan("seats").collect().equals(unbroken.scan("seats").collect())
+    assert ResultStore(out).scan("seats").collect().equals(unbroken.scan("seats").collect())
     assert_same_rows(play(small(), out), unbroken)
 
 
@@ -262,7 +263,7 @@ def test_a_newer_format_is_refused_by_name(out):
 def test_two_runs_do_not_share_a_folder(out):
     with folder.locked(out), pytest.raises(pgsim.PgsimError, match="Another run is writing"):
         play(small(games=500), out)
-    assert Stored(out).games == 240
+    assert ResultStore(out).games == 240
 
 
 def test_a_lock_left_by_another_host_without_flock_is_named(out, monkeypatch):

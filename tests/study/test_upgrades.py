@@ -11,7 +11,8 @@ from support.studies import PYTHON_PLAYER, assert_same_rows, files, pgsim_comman
 import pgsim
 from pgsim.game import columns, simulator
 from pgsim.loading.setup import Setup, resolve_setup
-from pgsim.study import manifest, runner
+from pgsim.study.running import runner
+from pgsim.study.store import manifest
 
 
 def edit_setups(out, edit):

@@ -6,10 +6,10 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from pgsim.cli.main import main
-from pgsim.study.parts import TABLES
 from pgsim.study.plan import plan
-from pgsim.study.runner import Hooks, run_study
+from pgsim.study.running.runner import Hooks, run_study
 from pgsim.study.spec import Study
+from pgsim.study.store.parts import TABLES
 
 NO_HOOKS = Hooks(first_games=60, games_needed=None, retune=None)
 

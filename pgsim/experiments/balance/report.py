@@ -11,7 +11,7 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.table import Table
-from pgsim.study.analysis.metric import Metric
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.sections import one_line
 from pgsim.words import listed
 

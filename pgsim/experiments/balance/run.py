@@ -16,8 +16,8 @@ from pgsim.experiments.balance.variant_file import check_can_be_written, write_v
 from pgsim.experiments.finding import Finding, table_of
 from pgsim.loading.setup import Setup
 from pgsim.parallel import progress, workers
-from pgsim.study.analysis.metric import Metric
-from pgsim.study.analysis.metrics import COURSE, UNFINISHED
+from pgsim.study.metrics.builtin import COURSE, UNFINISHED
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.spec import Study
 from pgsim.words import count
 

@@ -11,9 +11,9 @@ from pgsim.loading.setup import Setup, resolve_setup
 from pgsim.loading.values import as_list, as_table, blame, flag, number, whole
 from pgsim.model.rules import DEFINITIONS
 from pgsim.study import sections
-from pgsim.study.analysis.metric import Metric
-from pgsim.study.analysis.metrics import by_metric, metrics_for
 from pgsim.study.limits import MAX_GAMES
+from pgsim.study.metrics.builtin import by_metric, metrics_for
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import plan
 from pgsim.study.spec import Study
 

@@ -12,8 +12,8 @@ from pgsim.loading.setup import Setup
 from pgsim.parallel import map_unordered, pieces, stop_event
 from pgsim.stats.by_deal import means
 from pgsim.stats.intervals import Floats
-from pgsim.study.analysis.games import SEAT_COLUMNS, Games
-from pgsim.study.analysis.metric import Metric
+from pgsim.study.metrics.games import SEAT_COLUMNS, Games
+from pgsim.study.metrics.metric import Metric
 
 TASK_GAMES = 10_000
 PYTHON_TASK_GAMES = 200

@@ -18,7 +18,7 @@ from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.table import Table
 from pgsim.stats.by_deal import moments
 from pgsim.stats.verdicts import TOO_FEW
-from pgsim.study.analysis.metrics import ORDINALS
+from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.words import count
 
 GAMES = 10_000

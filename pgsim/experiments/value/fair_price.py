@@ -11,7 +11,7 @@ import polars as pl
 from pgsim.experiments.experiment import Experiment
 from pgsim.experiments.value.plant_forks import Lot, Trial, fork_plants
 from pgsim.stats.intervals import FEWEST_DEALS, critical_value
-from pgsim.study.analysis import possible
+from pgsim.study.metrics import possible
 from pgsim.words import count
 
 COLUMNS = {"plant": int, "stage": str, "cheap": float, "dear": float, "at_number": float, "short": bool}

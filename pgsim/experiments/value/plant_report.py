@@ -15,7 +15,7 @@ from pgsim.report.charts.forest import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
 from pgsim.report.table import Table
 from pgsim.report.wording import MISSING, Row
-from pgsim.study.analysis.metric import SHARE
+from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
 Deck = Mapping[int, PowerPlant]

@@ -19,7 +19,7 @@ from pgsim.loading.setup import Setup
 from pgsim.loading.values import as_list, number
 from pgsim.parallel import workers
 from pgsim.stats.by_deal import mean_by_deal
-from pgsim.study.analysis import possible
+from pgsim.study.metrics import possible
 
 GAMES = 80_000
 PRECISION = 3

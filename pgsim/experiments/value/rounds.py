@@ -16,8 +16,8 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.table import Table
-from pgsim.study.analysis.metric import SHARE
-from pgsim.study.analysis.metrics import ORDINALS
+from pgsim.study.metrics.builtin import ORDINALS
+from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
 GAMES = 4000

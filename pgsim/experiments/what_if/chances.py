@@ -31,8 +31,8 @@ from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import as_list, blame, shown, whole
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.analysis import possible
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
+from pgsim.study.metrics import possible
 from pgsim.words import count
 
 GAMES = 20_000

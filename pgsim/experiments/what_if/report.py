@@ -14,7 +14,7 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.table import Table
-from pgsim.study.analysis.metric import SHARE
+from pgsim.study.metrics.metric import SHARE
 
 AS_IT_STANDS = "as it stands"
 NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none

@@ -13,10 +13,10 @@ from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
 from pgsim.report.charts.study_charts import as_series
 from pgsim.report.charts.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
-from pgsim.study.analysis.labels import cell_label, joined
+from pgsim.study.analysis.cell_labels import cell_label, joined
 from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 TOGETHER = "Lines are 95% intervals that hold together within a cell; a mark without one has too few games."
 NO_CAUSE = "This is an association, and shows no cause."
@@ -24,7 +24,7 @@ RARE = 0.02  # a point with fewer rows than this share of its cell's commonest i
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
 
 
-def _legend(stored: Stored, cells: Sequence[Cell]) -> list[str]:
+def _legend(stored: ResultStore, cells: Sequence[Cell]) -> list[str]:
     return [cell_label(stored, cell) for cell in cells] if len(stored.cells) > 1 else []
 
 
@@ -33,7 +33,9 @@ def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
     return as_series(table.filter(pl.col("rows") >= RARE * pl.col("rows").max().over("cell")), cells)
 
 
-def by_fuel(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, y: str, factor: int = 1) -> Chart:
+def by_fuel(
+    stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame, y: str, factor: int = 1
+) -> Chart:
     """A panel for each fuel, round by round."""
     rows = panels.scaled(_common(table, cells), factor).with_columns(x="round")
     found = [
@@ -45,7 +47,7 @@ def by_fuel(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, y: str, 
     return Chart(found, _legend(stored, cells), note)
 
 
-def fuel_prices(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+def fuel_prices(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
     """The cheapest token of each fuel, where it is not sold out."""
     return by_fuel(stored, cells, table, "Cheapest token (Elektro)")
 
@@ -55,7 +57,7 @@ def _at_number(rows: pl.DataFrame, column: str) -> pl.DataFrame:
     return rows.with_columns(x=pl.col(column).replace(FLUX_NUMBER, FLUX_NUMBER // 10))
 
 
-def plant_prices(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+def plant_prices(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
     """What was paid for each plant, over its number."""
     rows = _at_number(_common(table, cells), "plant").with_columns(pl.col(panels.FIGURES) - pl.col("x"))
     panel = panels.curves(
@@ -67,7 +69,7 @@ def plant_prices(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame) -> 
     return Chart([panel] if rows.height else [], _legend(stored, cells), note)
 
 
-def wins(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, column: str, x: str) -> Chart:
+def wins(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame, column: str, x: str) -> Chart:
     """Win share against a whole number, such as a plant or a rank."""
     rows = _at_number(panels.scaled(_common(table, cells), 100), column)
     pars = {100 / cell.setup.players for cell in cells}
@@ -80,7 +82,7 @@ def wins(stored: Stored, cells: Sequence[Cell], table: pl.DataFrame, column: str
     )
 
 
-def zones(stored: Stored, cell: Cell, table: pl.DataFrame, title: str, unit: str) -> Chart:
+def zones(stored: ResultStore, cell: Cell, table: pl.DataFrame, title: str, unit: str) -> Chart:
     """A cell's zones, from the lowest figure to the highest."""
     rows = table.sort("estimate").select(*panels.FIGURES, label="zone")
     panel = panels.forest(f"{title} by zone: {cell_label(stored, cell)}", rows, unit.capitalize())
@@ -88,7 +90,7 @@ def zones(stored: Stored, cell: Cell, table: pl.DataFrame, title: str, unit: str
 
 
 def board(
-    stored: Stored,
+    stored: ResultStore,
     cell: Cell,
     values: Mapping[str, float],
     label: str = "",
@@ -109,14 +111,14 @@ def board(
     return Chart([panel], note=note)
 
 
-def starts(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+def starts(stored: ResultStore, cell: Cell, first_cities: pl.DataFrame) -> Chart:
     """The board, by how often a player began in each city."""
     shares = dict(first_cities.select("first_city", 100 * pl.col("rows") / pl.col("rows").sum()).rows())
     note = "Nobody began in a city with a small dot. A region that more zones hold is on offer more often."
     return board(stored, cell, shares, "First houses built there (%)", note=note)
 
 
-def wins_by_start(stored: Stored, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+def wins_by_start(stored: ResultStore, cell: Cell, first_cities: pl.DataFrame) -> Chart:
     """The board, by the win share of those who began in each city."""
     known = first_cities.filter(pl.col("high") - pl.col("low") <= 2 * WIDEST_ON_BOARD)
     shares = dict(known.select("first_city", 100 * pl.col("estimate")).rows())

@@ -13,7 +13,7 @@ from pgsim.study.analysis.distributions import COUNTED
 from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 Metrics = str | Sequence[str] | None
 Cells = int | Sequence[int] | None
@@ -22,7 +22,7 @@ Cells = int | Sequence[int] | None
 class Plots:
     """A study's charts. `metrics` are names and `cells` are numbers, as in `results.estimates`."""
 
-    def __init__(self, stored: Stored, summary: Summary) -> None:
+    def __init__(self, stored: ResultStore, summary: Summary) -> None:
         self._stored = stored
         self._summary = summary
 

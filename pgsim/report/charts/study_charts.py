@@ -9,13 +9,13 @@ from pgsim.report import scope, wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
 from pgsim.stats.verdicts import EFFECT
+from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined
 from pgsim.study.analysis.first_order import win_by_order
-from pgsim.study.analysis.labels import arm_label, cell_label, change_label, group_label, joined
-from pgsim.study.analysis.metric import SHARE
-from pgsim.study.analysis.metrics import ORDINALS
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.builtin import ORDINALS
+from pgsim.study.metrics.metric import SHARE
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 MOST_SERIES = 6
 EFFECTS_NOTE = (
@@ -49,7 +49,7 @@ def as_series(frame: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
 
 
 def _as_rows(
-    stored: Stored, frame: pl.DataFrame, cells: Sequence[Cell], arm: Callable[[Cell], str]
+    stored: ResultStore, frame: pl.DataFrame, cells: Sequence[Cell], arm: Callable[[Cell], str]
 ) -> tuple[pl.DataFrame, list[str]]:
     """The figures with a `label` for each row, and the legend. A few groups of several arms are series."""
     groups = list(dict.fromkeys(group_label(stored, cell) for cell in cells))
@@ -64,7 +64,9 @@ def _as_rows(
     ), []
 
 
-def effects(stored: Stored, summary: Summary, arms: Sequence[Cell], metrics: Sequence[str] | None) -> Chart:
+def effects(
+    stored: ResultStore, summary: Summary, arms: Sequence[Cell], metrics: Sequence[str] | None
+) -> Chart:
     """A few arms are series, and the metrics rows. Many arms, or chosen metrics, have a panel a metric."""
     if not arms:
         return Chart([])
@@ -80,7 +82,7 @@ def effects(stored: Stored, summary: Summary, arms: Sequence[Cell], metrics: Seq
 
 
 def factorial(
-    stored: Stored, summary: Summary, metrics: Sequence[str] | None, most: int | None = None
+    stored: ResultStore, summary: Summary, metrics: Sequence[str] | None, most: int | None = None
 ) -> Chart:
     """Main effects and interactions, a panel for each metric."""
     groups = {cells[0].index: group_label(stored, cells[0]) for cells in stored.groups}
@@ -125,7 +127,7 @@ def _by_unit(summary: Summary, rows: pl.DataFrame) -> list[Panel]:
 
 
 def estimates(
-    stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str] | None
+    stored: ResultStore, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str] | None
 ) -> Chart:
     """A panel for each metric, with a row for each cell."""
     rows, legend = _as_rows(stored, summary.estimates, cells, partial(arm_label, stored))
@@ -137,7 +139,9 @@ def estimates(
     return Chart(found, legend, "Lines are 95% intervals by deal.")
 
 
-def distributions(stored: Stored, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str]) -> Chart:
+def distributions(
+    stored: ResultStore, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str]
+) -> Chart:
     """How the finished games of each cell are spread."""
     rows = of_cells(summary.distributions, cells, label=lambda cell: cell_label(stored, cell)).with_columns(
         share=pl.col("games") / pl.col("games").sum().over("cell", "metric")
@@ -152,7 +156,7 @@ def distributions(stored: Stored, summary: Summary, cells: Sequence[Cell], metri
     return Chart(found, note=f"Shares of the finished games.{steps}")
 
 
-def order(stored: Stored, summary: Summary, cells: Sequence[Cell]) -> Chart:
+def order(stored: ResultStore, summary: Summary, cells: Sequence[Cell]) -> Chart:
     """Win share by first order: a panel for each group, or for many cells a row for each."""
     shares = win_by_order(stored, summary).drop_nulls("estimate")
     note = "Lines are 95% intervals that hold together within a cell. The grey line is par."
@@ -190,7 +194,7 @@ def _order_as_rows(
     )
 
 
-def _order_of_group(stored: Stored, shares: pl.DataFrame, group: Sequence[Cell]) -> Panel:
+def _order_of_group(stored: ResultStore, shares: pl.DataFrame, group: Sequence[Cell]) -> Panel:
     return panels.curves(
         group_label(stored, group[0]) or ORDER_TITLE,
         panels.scaled(as_series(shares, group), 100).with_columns(x="start_order"),

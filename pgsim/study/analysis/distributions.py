@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from pgsim.study.analysis.games import Games
+from pgsim.study.metrics.games import Games
 
 COUNTED = ("rounds", "winner_powered", "margin", "step2_round", "step3_round")
 

@@ -5,7 +5,7 @@ from itertools import combinations, product
 from math import prod
 from typing import NamedTuple
 
-from pgsim.study.analysis.labels import setting
+from pgsim.study.analysis.cell_labels import setting
 from pgsim.study.analysis.tally import MOST_CELLS
 from pgsim.study.plan import Cell
 

@@ -4,12 +4,12 @@ import polars as pl
 
 from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import judge
-from pgsim.study.analysis.metrics import BY_ORDER
 from pgsim.study.analysis.summary import Summary, with_keys
-from pgsim.study.store import Stored
+from pgsim.study.metrics.builtin import BY_ORDER
+from pgsim.study.store.result_store import ResultStore
 
 
-def win_by_order(stored: Stored, summary: Summary) -> pl.DataFrame:
+def win_by_order(stored: ResultStore, summary: Summary) -> pl.DataFrame:
     """Win share by first order in each cell, with a verdict on its distance from `par`.
 
     The intervals of a cell hold together, and the verdicts are adjusted over the whole table.

@@ -10,11 +10,12 @@ from pgsim.loading.setup import Setup
 from pgsim.model.limits import MAX_ROUNDS
 from pgsim.stats import by_deal
 from pgsim.study.analysis import first_order as seating
-from pgsim.study.analysis import possible, tournament, variation
-from pgsim.study.analysis.metrics import COURSE
+from pgsim.study.analysis import tournament, variation
 from pgsim.study.analysis.summary import Summary, with_keys
+from pgsim.study.metrics import possible
+from pgsim.study.metrics.builtin import COURSE
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 # The `evidence` column: whether chance or the players decided what a row is about.
 RANDOMISED, ASSOCIATION = "randomised", "association"
@@ -32,7 +33,7 @@ class Statistics:
     Where `evidence` says "association", the players chose what the row is about, so it shows no cause.
     """
 
-    stored: Stored
+    stored: ResultStore
     summary: Summary
     cells: Sequence[Cell] | None = None  # these cells only
     games: int | None = None  # the first so many games of a cell only

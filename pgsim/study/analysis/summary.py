@@ -11,12 +11,12 @@ from pgsim.stats.verdicts import judge
 from pgsim.study.analysis import factorial
 from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.analysis.distributions import Distributions
-from pgsim.study.analysis.games import SEAT_COLUMNS, Games
-from pgsim.study.analysis.metric import Metric
-from pgsim.study.analysis.metrics import FIRED, GAME_COLUMNS, by_metric, metrics_for
 from pgsim.study.analysis.tally import Tallies, deal_series
+from pgsim.study.metrics.builtin import FIRED, GAME_COLUMNS, by_metric, metrics_for
+from pgsim.study.metrics.games import SEAT_COLUMNS, Games
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 FIGURES = ["metric", "estimate", "low", "high", "games"]
 
@@ -34,7 +34,7 @@ class Summary:
     distributions: pl.DataFrame  # cell, metric, value, games
 
 
-def analyse(stored: Stored) -> Summary:
+def analyse(stored: ResultStore) -> Summary:
     """Estimate every metric in every cell, and judge every difference from a baseline."""
     metrics = {metric.name: metric for metric in metrics_for(stored.cells)}
     smallest = {name: metric.smallest_effect for name, metric in metrics.items()}
@@ -54,7 +54,7 @@ def analyse(stored: Stored) -> Summary:
         )
 
 
-def with_keys(stored: Stored, frame: pl.DataFrame) -> pl.DataFrame:
+def with_keys(stored: ResultStore, frame: pl.DataFrame) -> pl.DataFrame:
     """`frame` with the varied keys of its `cell` in front."""
     keys = stored.keys.select("cell", pl.exclude(frame.columns))  # a table by zone has its own `zone`
     rows = frame.with_columns(pl.col("cell").cast(keys["cell"].dtype))
@@ -62,7 +62,7 @@ def with_keys(stored: Stored, frame: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*keys.columns, pl.exclude(keys.columns))
 
 
-def _measurable(stored: Stored, metrics: dict[str, Metric]) -> dict[str, Metric]:
+def _measurable(stored: ResultStore, metrics: dict[str, Metric]) -> dict[str, Metric]:
     """The metrics that read no column which is newer than some of the stored games."""
     kept = dict(metrics)
     for cell in stored.cells:
@@ -78,7 +78,7 @@ def _measurable(stored: Stored, metrics: dict[str, Metric]) -> dict[str, Metric]
     return kept
 
 
-def _count(stored: Stored, metrics: Sequence[Metric]) -> tuple[Tallies, Distributions]:
+def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[Tallies, Distributions]:
     tallies, distributions = Tallies(), Distributions()
     columns = GAME_COLUMNS + [metric.name for metric in metrics if metric.family == FIRED]
     for group, cells in enumerate(stored.groups):
@@ -91,7 +91,7 @@ def _count(stored: Stored, metrics: Sequence[Metric]) -> tuple[Tallies, Distribu
     return tallies, distributions
 
 
-def _estimates(stored: Stored, tallies: Tallies, metrics: Mapping[str, Metric]) -> pl.DataFrame:
+def _estimates(stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric]) -> pl.DataFrame:
     wanted = [
         (name, cell.index) for cell in stored.cells for name in metrics if tallies.has(name, cell.index)
     ]
@@ -120,7 +120,7 @@ def _judged(table: pl.DataFrame, smallest: Mapping[str, float]) -> pl.DataFrame:
 
 
 def _effects(
-    stored: Stored, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
+    stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
 ) -> pl.DataFrame:
     wanted = [
         (name, arm, baseline)
@@ -145,7 +145,7 @@ def _effects(
 
 
 def _factorial(
-    stored: Stored, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
+    stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
 ) -> pl.DataFrame:
     wanted = [
         (name, cells[0].index, term)

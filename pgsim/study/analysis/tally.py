@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from pgsim.stats.intervals import Floats
-from pgsim.study.analysis.games import Games
-from pgsim.study.analysis.metric import Metric
+from pgsim.study.metrics.games import Games
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
 
 # The cost of a game grows with the number of cells whose covariances are all kept.

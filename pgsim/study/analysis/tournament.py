@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from pgsim.stats.intervals import with_intervals
-from pgsim.study.analysis.labels import setting
-from pgsim.study.analysis.metrics import WIN_STRATEGY
+from pgsim.study.analysis.cell_labels import setting
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.builtin import WIN_STRATEGY
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 Pairing = tuple[str, str]  # the lone strategy, and that of the table
 
@@ -32,7 +32,7 @@ class Tournament:
         return [name for name in dict.fromkeys([*self.ranking["strategy"], *names]) if name in names]
 
 
-def tournaments(stored: Stored, summary: Summary) -> list[Tournament]:
+def tournaments(stored: ResultStore, summary: Summary) -> list[Tournament]:
     """A tournament for each set of rules under which at least two pairings were played."""
     arenas: list[list[Cell]] = []
     for cell in filter(_pairings, stored.cells):

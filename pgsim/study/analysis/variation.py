@@ -7,7 +7,7 @@ import polars as pl
 
 from pgsim.loading.setup import Setup
 from pgsim.stats.intervals import FEWEST_DEALS, Floats, with_intervals
-from pgsim.study.analysis import possible
+from pgsim.study.metrics import possible
 
 SOURCES = ("seat", "player", "deal", "rest")
 FOLDS = 50  # the jackknife leaves out each of these sets of deals in turn

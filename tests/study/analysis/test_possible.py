@@ -14,10 +14,11 @@ from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.report import wording
 from pgsim.report.charts.plots import Plots
-from pgsim.study.analysis import metrics, possible
-from pgsim.study.analysis.games import SEAT_COLUMNS, Games
 from pgsim.study.analysis.statistics import Statistics
-from pgsim.study.columns import compact, readable
+from pgsim.study.metrics import builtin as metrics
+from pgsim.study.metrics import possible
+from pgsim.study.metrics.games import SEAT_COLUMNS, Games
+from pgsim.study.store.columns import compact, readable
 from pgsim.training.duel import play_duel
 
 SHARE, GAIN = (0, 1), (-1, 1)

@@ -14,10 +14,11 @@ from support.studies import small
 import pgsim
 from pgsim.errors import InputError
 from pgsim.game.simulator import FIRED
-from pgsim.study import store
-from pgsim.study.analysis import metrics, tally
+from pgsim.study.analysis import tally
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import analyse
+from pgsim.study.metrics import builtin as metrics
+from pgsim.study.store import result_store as store
 
 MIXED = [STEADY, "robot", "robot", "robot"]
 

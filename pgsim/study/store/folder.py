@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 
 from pgsim.disk import UNFINISHED, writing
 from pgsim.errors import InputError, PgsimError
-from pgsim.study.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
-from pgsim.study.parts import LEDGER, find_parts, keep_only, part_files
+from pgsim.study.store.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
+from pgsim.study.store.parts import LEDGER, find_parts, keep_only, part_files
 
 LOCK = ".pgsim-lock"
 REPORT = "report.html"

@@ -10,10 +10,10 @@ from pgsim.game.columns import Columns
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
-from pgsim.study.columns import compact
-from pgsim.study.parts import MAIN_TABLES, TABLES, write_part
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.columns import compact
+from pgsim.study.store.parts import MAIN_TABLES, TABLES, write_part
+from pgsim.study.store.result_store import ResultStore
 
 # Multiples of 60, so that a part ends on a whole deal for any number of rotations.
 PART_GAMES = 120_000
@@ -77,7 +77,7 @@ class _Stretch:
             self.in_order.append(self._early.pop(self.reached))
             self.reached = self.in_order[-1].games.stop
 
-    def save(self, stored: Stored) -> None:
+    def save(self, stored: ResultStore) -> None:
         """Store the games that have arrived with no gap before them."""
         if self._mends and self.reached < self.games.stop:
             return
@@ -92,7 +92,7 @@ class _Stretch:
             write_part(stored.folder, self.cell.index, batches[0].games.start, batches[-1].games.stop, tables)
 
 
-def _stretches(stored: Stored) -> list[tuple[Cell, range]]:
+def _stretches(stored: ResultStore) -> list[tuple[Cell, range]]:
     """What is lacking, early games of every cell first, so that an unfinished study can be compared."""
     found = []
     for cell in stored.cells:
@@ -106,10 +106,10 @@ def _stretches(stored: Stored) -> list[tuple[Cell, range]]:
     return sorted(found, key=lambda stretch: stretch[1].start)
 
 
-class Filler:
+class BatchRunner:
     """Fills the gaps of a stored study."""
 
-    def __init__(self, stored: Stored, setups: Sequence[Setup], workers: int) -> None:
+    def __init__(self, stored: ResultStore, setups: Sequence[Setup], workers: int) -> None:
         self._stored = stored
         self._setups = setups  # unlike the stored ones, these hold the code of Python players
         self._batch_seconds = max(BATCH_SECONDS, workers / BATCHES_A_SECOND)

@@ -13,15 +13,15 @@ from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_meth
 from pgsim.loading.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
-from pgsim.study import folder as folders
-from pgsim.study.batches import Filler
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
-from pgsim.study.manifest import MANIFEST, Manifest, new_manifest
-from pgsim.study.parts import keep_only
 from pgsim.study.plan import Cell
-from pgsim.study.recheck import first_change
+from pgsim.study.running.batches import BatchRunner
+from pgsim.study.running.recheck import first_change
 from pgsim.study.spec import Study
-from pgsim.study.store import Stored
+from pgsim.study.store import folder as folders
+from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
+from pgsim.study.store.parts import keep_only
+from pgsim.study.store.result_store import ResultStore
 from pgsim.version import __version__
 from pgsim.words import count
 
@@ -38,7 +38,7 @@ class Hooks:
     """What the runner needs of the analysis and the lab, which are built on top of it."""
 
     first_games: int  # a cell, before precision is first looked at
-    games_needed: Callable[[Stored], int]  # a cell, for the study's precision
+    games_needed: Callable[[ResultStore], int]  # a cell, for the study's precision
     retune: Callable[[Setup, int, int], Setup]  # from a set-up, a seed and the games to tune with
 
 
@@ -53,7 +53,7 @@ def run_study(
     overwrite: bool = False,
     temporary: bool = False,
     warnings: Sequence[str] = (),
-) -> Stored:
+) -> ResultStore:
     """Play whatever the folder lacks. Nothing is written until everything that can be checked has been.
 
     `warnings` about the study are stored with those that arise here.
@@ -92,7 +92,7 @@ class _Run:
     workers: int
     tell: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
 
-    def finish(self, cells: Sequence[Cell], overwrite: bool) -> Stored:
+    def finish(self, cells: Sequence[Cell], overwrite: bool) -> ResultStore:
         """Take the folder over, and play what it lacks."""
         try:
             self.take_over(cells, overwrite)
@@ -111,7 +111,7 @@ class _Run:
         """Start the folder afresh, or bring what it holds into the new manifest."""
         folder, manifest = self.folder, self.manifest
         old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
-        if old is None or not self._plays_the_same(stored := Stored(folder, old), old, cells, overwrite):
+        if old is None or not self._plays_the_same(stored := ResultStore(folder, old), old, cells, overwrite):
             folders.start_afresh(folder, manifest)
             return
         manifest.pgsim_version, manifest.later_versions = old.pgsim_version, old.later_versions
@@ -125,7 +125,9 @@ class _Run:
             self.tell(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
             manifest.aim_at(reached)
 
-    def _plays_the_same(self, stored: Stored, old: Manifest, cells: Sequence[Cell], overwrite: bool) -> bool:
+    def _plays_the_same(
+        self, stored: ResultStore, old: Manifest, cells: Sequence[Cell], overwrite: bool
+    ) -> bool:
         """Whether stored games come out as they did. If not, they are refused unless they are to go."""
         setups = [
             _with_code(played.setup, asked.setup) for played, asked in zip(stored.cells, cells, strict=True)
@@ -162,7 +164,7 @@ class _Run:
                 warn(sentence)
         return _with_code(stored.cell().setup, cell.setup)
 
-    def play(self, setups: Sequence[Setup]) -> Stored:
+    def play(self, setups: Sequence[Setup]) -> ResultStore:
         """Play until the study has its games, or its precision."""
         while True:
             stored = self._complete(setups)
@@ -174,9 +176,9 @@ class _Run:
                 return stored
             self.manifest.aim_at(min(needed, self.most))
 
-    def _complete(self, setups: Sequence[Setup]) -> Stored:
+    def _complete(self, setups: Sequence[Setup]) -> ResultStore:
         """Play the games that the manifest asks for and the folder lacks."""
-        stored = Stored(self.folder, self.manifest)
+        stored = ResultStore(self.folder, self.manifest)
         if stored.faults:
             self.tell(f"{stored.damage} Those games are played again.")
         keep_only(self.folder, chain.from_iterable(stored.parts))
@@ -188,13 +190,13 @@ class _Run:
             self.manifest.later_versions.append(__version__)
         self.manifest.write(self.folder)
         if not lacking:
-            return Stored(self.folder, self.manifest) if stored.folder_warnings else stored
+            return ResultStore(self.folder, self.manifest) if stored.folder_warnings else stored
         games = sum(len(gap) for _, gap in lacking)
         more = f" to add to the {stored.games:,} stored" if stored.games else ""
         self.tell(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
         with progress(games, "Playing") as advance:
-            Filler(stored, setups, self.workers).play(advance)
-        return Stored(self.folder, self.manifest)
+            BatchRunner(stored, setups, self.workers).play(advance)
+        return ResultStore(self.folder, self.manifest)
 
 
 def _with_code(stored: Setup, asked: Setup) -> Setup:

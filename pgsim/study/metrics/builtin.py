@@ -10,9 +10,9 @@ import polars as pl
 from pgsim.loading import names
 from pgsim.loading.setup import Setup
 from pgsim.model.events import COUNTED_EVENTS, RuleEvent
-from pgsim.study.analysis import possible
-from pgsim.study.analysis.games import Array, Games
-from pgsim.study.analysis.metric import SHARE, Metric
+from pgsim.study.metrics import possible
+from pgsim.study.metrics.games import Array, Games
+from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.study.plan import Cell
 
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")

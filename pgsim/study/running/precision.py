@@ -10,8 +10,8 @@ from math import ceil
 
 import polars as pl
 
-from pgsim.study.analysis.metrics import by_metric
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.builtin import by_metric
 
 WHOLE_DEALS = 60  # so many games are whole deals at every player count
 FIRST_GAMES = 10 * WHOLE_DEALS

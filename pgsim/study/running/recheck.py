@@ -11,10 +11,10 @@ from pgsim.game.columns import Columns
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
-from pgsim.study.columns import compact
-from pgsim.study.parts import TABLES
 from pgsim.study.plan import Cell
-from pgsim.study.store import Stored
+from pgsim.study.store.columns import compact
+from pgsim.study.store.parts import TABLES
+from pgsim.study.store.result_store import ResultStore
 from pgsim.version import __version__
 
 
@@ -28,7 +28,7 @@ class Sample(NamedTuple):
     detail: int
 
 
-def first_change(stored: Stored, setups: Sequence[Setup]) -> str | None:
+def first_change(stored: ResultStore, setups: Sequence[Setup]) -> str | None:
     """Play some games of each cell again. If one differs from its rows, say how and why."""
     study = stored.study
     samples = (
@@ -41,7 +41,7 @@ def first_change(stored: Stored, setups: Sequence[Setup]) -> str | None:
         return next(filter(None, (change(stored, *played) for played in results)), None)
 
 
-def _sampled_games(stored: Stored, cell: Cell) -> Iterator[range]:
+def _sampled_games(stored: ResultStore, cell: Cell) -> Iterator[range]:
     """A cell's first games and its last, which another version may have played; and where detail ends."""
     parts = [range(part.first, part.stop) for part in stored.parts[cell.index]]
     size, detail = cell.setup.sample_games, stored.study.detail
@@ -59,7 +59,7 @@ def play(sample: Sample) -> tuple[Sample, dict[str, Columns]]:
     return sample, {table: getattr(rows, table) for table in TABLES}
 
 
-def change(stored: Stored, sample: Sample, tables: dict[str, Columns]) -> str | None:
+def change(stored: ResultStore, sample: Sample, tables: dict[str, Columns]) -> str | None:
     """How and why a sample's rows differ from the stored ones, in the files and columns that are there."""
     cell = stored.cells[sample.cell]
     for table, columns in tables.items():
@@ -81,7 +81,7 @@ def _first_difference(table: str, cell: Cell, now: pl.DataFrame, then: pl.DataFr
     return f"Game {game!r} of cell {cell.index} no longer ends as it is stored: {what} would differ."
 
 
-def _cause(stored: Stored, setup: Setup) -> str:
+def _cause(stored: ResultStore, setup: Setup) -> str:
     versions = f"pgsim {stored.version} played it, and this is {__version__}"
     players = " or ".join(sorted({each.python.class_name for each in setup.strategies if each.python}))
     if not players:

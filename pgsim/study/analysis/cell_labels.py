@@ -4,7 +4,7 @@ from itertools import groupby
 
 from pgsim.study.plan import Cell
 from pgsim.study.sections import one_line
-from pgsim.study.store import Stored
+from pgsim.study.store.result_store import ResultStore
 
 
 def setting(key: str, value: object) -> str:
@@ -15,18 +15,18 @@ def setting(key: str, value: object) -> str:
     return str(value) if key == "arm" else f"{key} = {one_line(value)}"
 
 
-def group_label(stored: Stored, cell: Cell) -> str:
+def group_label(stored: ResultStore, cell: Cell) -> str:
     """What sets the cell's group apart from the others; empty if there is only one."""
     keys = [key for key in (*stored.study.across, "population") if key in cell.keys]
     return ", ".join(setting(key, cell.keys[key]) for key in keys)
 
 
-def arm_label(stored: Stored, cell: Cell) -> str:
+def arm_label(stored: ResultStore, cell: Cell) -> str:
     """The cell's compared keys; empty if nothing is compared."""
     return ", ".join(setting(key, cell.keys[key]) for key in stored.study.compare)
 
 
-def change_label(stored: Stored, arm: Cell) -> str:
+def change_label(stored: ResultStore, arm: Cell) -> str:
     """The compared keys in which an arm is not as its baseline."""
     baseline = stored.cells[arm.baseline].keys
     return ", ".join(
@@ -34,7 +34,7 @@ def change_label(stored: Stored, arm: Cell) -> str:
     )
 
 
-def cell_label(stored: Stored, cell: Cell) -> str:
+def cell_label(stored: ResultStore, cell: Cell) -> str:
     """The cell's group and arm."""
     return joined(group_label(stored, cell), arm_label(stored, cell))
 

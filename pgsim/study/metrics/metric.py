@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from pgsim.loading.setup import Setup
-from pgsim.study.analysis.games import Array, Games
-from pgsim.study.analysis.possible import COUNT, Range
+from pgsim.study.metrics.games import Array, Games
+from pgsim.study.metrics.possible import COUNT, Range
 
 SHARE = "share"
 

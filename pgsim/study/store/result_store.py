@@ -10,10 +10,10 @@ import polars as pl
 
 from pgsim.game.simulator import Rows
 from pgsim.loading.names import match
-from pgsim.study import columns
-from pgsim.study.manifest import Manifest, read_manifest
-from pgsim.study.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps
 from pgsim.study.plan import Cell
+from pgsim.study.store import columns
+from pgsim.study.store.manifest import Manifest, read_manifest
+from pgsim.study.store.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps
 from pgsim.words import count
 
 CHUNK_GAMES = 250_000  # over all the cells of a group
@@ -22,7 +22,7 @@ FAULTS_NAMED = 10
 Chunk = dict[int, tuple[pl.DataFrame, pl.DataFrame]]
 
 
-class Stored:
+class ResultStore:
     """A study's results as they are on disk now. Every file is checked, and a faulty one is left out."""
 
     def __init__(self, folder: str | os.PathLike[str], manifest: Manifest | None = None) -> None:

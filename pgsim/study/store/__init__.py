@@ -1,0 +1,1 @@
+"""A folder of results on disk: its manifest, its Parquet files, and reading them back."""
