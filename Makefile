@@ -24,8 +24,8 @@ lab: .venv/has-lab core
 
 # Plays whatever results/ lacks, then writes docs/findings.md and the notebooks' outputs.
 findings: .venv/has-dev core
-	$(BIN)/python -m findings
-	$(BIN)/python -m findings.notebooks
+	$(BIN)/python -m tools.findings
+	$(BIN)/python -m tools.findings.notebooks
 
 # The property tests, on a copy of the package that is built with address and bounds sanitizers.
 # That copy is hardly optimised, so it must also play the very games that the real build plays.

@@ -8,12 +8,12 @@ from support.checkout import ROOT
 from support.studies import small
 
 import pgsim
-from findings import runs
-from findings.figures import by_study
-from findings.measure import SCHEMA, measure
-from findings.page import write_page
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
+from tools.findings import runs
+from tools.findings.figures import by_study
+from tools.findings.measure import SCHEMA, measure
+from tools.findings.page import write_page
 
 DIRECTION = r"\b(shorter|longer|shortest|more|fewer|larger|earlier|later|dearer|adds?|strongest|favours)\b"
 MEASURED = pl.col("low").is_not_null() & (pl.col("metric") != "unfinished")

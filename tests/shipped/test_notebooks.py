@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from support.checkout import ROOT
 
-from findings.notebooks import NOTEBOOKS, executed
+from tools.findings.notebooks import NOTEBOOKS, executed
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 

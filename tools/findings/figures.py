@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from findings.measure import JOIN, USUAL
 from pgsim.report import wording
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.study.analysis import agreement
 from pgsim.study.metrics.builtin import catalogue
 from pgsim.study.metrics.metric import SHARE
+from tools.findings.measure import JOIN, USUAL
 
 UNITS = {"win": SHARE, "bought": SHARE} | dict(catalogue().select("metric", "unit").rows())
 MARKS = {

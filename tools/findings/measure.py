@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 import pgsim
-from findings.runs import POPULATIONS, RETUNED, Run
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.plan import compared_keys, plan
 from pgsim.study.store.result_store import ResultStore
+from tools.findings.runs import POPULATIONS, RETUNED, Run
 
 USUAL = "balanced"
 JOIN = "; "  # between the parts of a figure's label

@@ -5,15 +5,15 @@ import time
 from pathlib import Path
 
 import pgsim
-from findings.figures import by_study
-from findings.measure import measure
-from findings.page import write_page
-from findings.pictures import pictures
-from findings.runs import runs
 from pgsim.parallel import notice
 from pgsim.report.charts.style import rendered
+from tools.findings.figures import by_study
+from tools.findings.measure import measure
+from tools.findings.page import write_page
+from tools.findings.pictures import pictures
+from tools.findings.runs import runs
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def play(results: Path) -> None:

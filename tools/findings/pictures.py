@@ -7,12 +7,12 @@ import polars as pl
 from matplotlib.figure import Figure as Picture
 
 import pgsim
-from findings.figures import UNITS, Figure, Figures
-from findings.measure import USUAL
-from findings.runs import OTHER_PLAYERS
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
+from tools.findings.figures import UNITS, Figure, Figures
+from tools.findings.measure import USUAL
+from tools.findings.runs import OTHER_PLAYERS
 
 POPULATIONS = (USUAL, *OTHER_PLAYERS)
 AXES = {

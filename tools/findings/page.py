@@ -8,9 +8,9 @@ from pathlib import Path
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from findings import runs
-from findings.figures import Figure, by_study
-from findings.measure import SCHEMA
+from tools.findings import runs
+from tools.findings.figures import Figure, by_study
+from tools.findings.measure import SCHEMA
 
 
 @dataclass(frozen=True)

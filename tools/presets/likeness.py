@@ -1,6 +1,6 @@
 """The figures of four `balanced` that can be set beside human games.
 
-python tuning/likeness.py
+python tools/presets/likeness.py
 """
 
 import polars as pl

@@ -1,6 +1,6 @@
 """`balanced` against a table of robots, on every shipped edition, board and player count.
 
-python tuning/strength.py
+python tools/presets/strength.py
 """
 
 from pgsim.loading.editions import shipped_pairs

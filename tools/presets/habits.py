@@ -1,6 +1,6 @@
 """Measures how a strategy plays, at a table of `balanced`.
 
-python tuning/habits.py builder staller hoarder tycoon bargainer
+python tools/presets/habits.py builder staller hoarder tycoon bargainer
 """
 
 import sys

@@ -1,1 +1,0 @@
-"""Makes docs/findings.md from real runs, and stores the notebooks' outputs. Not part of the package."""

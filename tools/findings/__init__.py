@@ -1,0 +1,1 @@
+"""Makes docs/findings.md from real runs, and stores the notebooks' outputs."""
