@@ -124,13 +124,13 @@ class Results:
 
     def show(self) -> None:
         """Print the findings, as `pgsim run` does."""
-        from pgsim.report.terminal import print_summary
+        from pgsim.report.study.brief import print_summary
 
         print_summary(self._stored, self._summary)
 
     def report(self) -> Path:
         """Write the report and its CSV files into the folder, and return the report's path."""
-        from pgsim.report.files import write
+        from pgsim.report.study.files import write
 
         with collect_warnings() as sentences:
             write(self._stored, self._summary)
@@ -152,6 +152,6 @@ class Results:
         return f"<Results of {stored.study.title!r}: {size}, at {stored.folder}>"
 
     def _repr_html_(self) -> str:
-        from pgsim.report.page import notebook_html
+        from pgsim.report.study.page import notebook_html
 
         return notebook_html(self._stored, self._summary)

@@ -7,14 +7,14 @@ from pgsim.cli.options import print_json
 from pgsim.cli.outputs import write_file, write_picture
 
 if TYPE_CHECKING:
-    from pgsim.experiments.finding import Finding
+    from pgsim.report.experiments.phrases import Finding
 
 
 def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: bool) -> None:
     """Print a finding first, so that a file which cannot be written does not lose it."""
     import polars as pl
 
-    from pgsim.report.files import safe_for_spreadsheets
+    from pgsim.report.study.files import safe_for_spreadsheets
 
     if json:
         print_json(finding.to_dict())

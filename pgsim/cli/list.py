@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.catalogue import ENTRY, FILES, KINDS, Entry
 from pgsim.errors import InputError
 from pgsim.loading import export, names
 from pgsim.loading.maps import load_map
 from pgsim.loading.readers import SWITCH
 from pgsim.loading.sheets import WORKBOOKS
 from pgsim.loading.text import parse_toml, write_text
+from pgsim.report.catalogue import ENTRY, FILES, KINDS, Entry
 
 _SHOWN = ("name", "group", "kind", "map", "cities", "value", "smallest_effect", "meaning")
 _WIDEST_VALUE = 16  # `pgsim list rules NAME` shows all of it

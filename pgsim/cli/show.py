@@ -7,8 +7,8 @@ import typer
 
 from pgsim.cli.options import ResultsFolder
 from pgsim.cli.outputs import Picture, Records
-from pgsim.cli.telling import draw_game, print_game
 from pgsim.errors import InputError
+from pgsim.report.game import draw_game, print_game
 
 
 def command(

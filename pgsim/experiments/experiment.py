@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pgsim.experiments.finding import table_of
 from pgsim.experiments.forks import Fork, fork_deals
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import Setup, resolve_setup
 from pgsim.loading.values import as_table, whole
 from pgsim.parallel import map_unordered, pieces, progress
+from pgsim.report.experiments.phrases import table_of
 from pgsim.stats.by_deal import means, moments, pooled
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.metrics import possible

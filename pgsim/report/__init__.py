@@ -1,1 +1,1 @@
-"""What people read of a study: the terminal tables, the charts and the page."""
+"""What people read. Each report is a `Document`, which terminal.py and html.py render."""

@@ -12,8 +12,8 @@ from support.studies import SMALL_FILE, files, pgsim_command, play, small
 import pgsim
 from pgsim.cli.outputs import claimed
 from pgsim.notices import PgsimWarning
-from pgsim.report.console import new_console, print_sentences, print_table
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.terminal import new_console, print_sentences, print_table
 from pgsim.study.plan import plan
 
 TALKER = """\

@@ -11,7 +11,7 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.experiments.value.cities import OWN_CHOICE
 from pgsim.experiments.value.cities import _sentences as city_sentences
-from pgsim.experiments.value.fair_price import SPREAD, Price, Search
+from pgsim.experiments.value.fair_price import SPREAD, Price, PriceSearch
 from pgsim.experiments.value.plant_forks import go_without
 from pgsim.game.names import Decision
 from pgsim.game.simulator import Simulator
@@ -51,7 +51,7 @@ def test_the_interval_covers_a_known_fair_price():
             for name, price in (("cheap", 20 - SPREAD), ("dear", 20 + SPREAD))
         }
         rows = pl.DataFrame({"deal": np.arange(900) // 3, **gains})
-        _, low, high = Search(1, 3, 1, centre=20, rows=rows).price()
+        _, low, high = PriceSearch(1, 3, 1, centre=20, rows=rows).price()
         covered += low <= 22 <= high
     assert 0.92 <= covered / 300 <= 0.98
 
@@ -59,7 +59,7 @@ def test_the_interval_covers_a_known_fair_price():
 def test_a_price_that_does_not_matter_has_no_fair_value():
     noise = np.random.default_rng(1).normal(0, 0.3, (2, 500))
     rows = pl.DataFrame({"deal": range(500), "cheap": noise[0], "dear": noise[1]})
-    assert Search(1, 3, 1, centre=20, rows=rows).price() == (None, None, None)
+    assert PriceSearch(1, 3, 1, centre=20, rows=rows).price() == (None, None, None)
 
 
 @pytest.mark.parametrize("strategy", ["robot", "balanced"])
@@ -143,7 +143,7 @@ def test_bad_input_is_refused(capsys, options, message):
 
 
 def test_a_plant_that_loses_at_its_number_is_worth_less_though_no_price_is_found(monkeypatch):
-    monkeypatch.setattr(Search, "price", lambda _: Price())
+    monkeypatch.setattr(PriceSearch, "price", lambda _: Price())
     found = pgsim.value_plants({"plant_changes.25": ["coal", 3, 1]}, plants=[25], games=400, jobs=1)
     assert found.table.select("fair_price", "note").row(0) == (None, "worth less than its number")
     assert found.sentences[0] == "Worth less than its number: 25."

@@ -9,7 +9,7 @@ import pgsim
 from pgsim.game.player_checks import warn_of_misspelt_methods
 from pgsim.loading.strategy import resolve_strategy
 from pgsim.notices import collect_warnings
-from pgsim.report import page
+from pgsim.report.study import page
 
 pytestmark = pytest.mark.filterwarnings("ignore::pgsim.notices.PgsimWarning")
 

@@ -3,11 +3,11 @@ import json
 import pytest
 from support.material import robots
 
-from pgsim.cli.catalogue import KINDS
 from pgsim.cli.main import main
 from pgsim.loading.catalogue import EDITIONS
 from pgsim.loading.setup import KEYS, differences
 from pgsim.loading.strategy import resolve_strategy
+from pgsim.report.catalogue import KINDS
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from support.findings import SHAKY, STEADY, analysed, row
 
 from pgsim.report import wording
-from pgsim.report.answer import answer
+from pgsim.report.study.answer import answer
 
 CLAIM = re.compile(r"\b(longer|shorter|more|fewer|less|higher|lower|later|earlier|wider|narrower)\b")
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from support.findings import AWKWARD, HOSTILE, SHAKY, analysed
 
-from pgsim.report import files, page
+from pgsim.report.study import files, page
 from pgsim.study.analysis.summary import analyse
 from pgsim.study.store.result_store import ResultStore
 

@@ -1,7 +1,7 @@
 import pytest
 from support.findings import AWKWARD, HOSTILE, analysed, row
 
-from pgsim.report.terminal import print_summary
+from pgsim.report.study.brief import print_summary
 
 
 def printed(capsys, monkeypatch, study, columns=80):

@@ -9,7 +9,7 @@ import pytest
 from support.studies import files, pgsim_command, small
 
 import pgsim
-from pgsim.report import page
+from pgsim.report.study import page
 
 
 @pytest.fixture(scope="module")

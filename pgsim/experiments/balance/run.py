@@ -7,15 +7,15 @@ from pathlib import Path
 
 import polars as pl
 
-from pgsim.experiments.balance import report as balance_report
-from pgsim.experiments.balance.report import MET, NOT_MET, NOT_SHOWN
-from pgsim.experiments.balance.search import Search
+from pgsim.experiments.balance.search import RuleSearch
 from pgsim.experiments.balance.spec import Goal, read_goal
 from pgsim.experiments.balance.trials import estimates, play_trials
 from pgsim.experiments.balance.variant_file import check_can_be_written, write_variant
-from pgsim.experiments.finding import Finding, table_of
 from pgsim.loading.setup import Setup
 from pgsim.parallel import progress, workers
+from pgsim.report.experiments import balance as balance_report
+from pgsim.report.experiments.balance import MET, NOT_MET, NOT_SHOWN
+from pgsim.report.experiments.phrases import Finding, table_of
 from pgsim.study.metrics.builtin import COURSE, UNFINISHED
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.spec import Study
@@ -46,7 +46,7 @@ def balance(
     deals = ceil(goal.games / goal.before.rotations)
     with workers(jobs, scheduler):
         with progress(None, "Searching") as advance:
-            search = Search(goal, deals, advance)
+            search = RuleSearch(goal, deals, advance)
             best = search.best()
         metrics = _confirm(goal, best.setup, deals)
     verdict, rules = _verdict(metrics["verdict"].drop_nulls()), goal.changes(best.point)

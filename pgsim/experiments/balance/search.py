@@ -44,7 +44,7 @@ class Variant:
         return float(np.max(np.abs(self.misses) + errors * self.errors))
 
 
-class Search:
+class RuleSearch:
     """One search. It plays deals from `first_deal` on, which leaves those below fresh."""
 
     def __init__(self, goal: Goal, first_deal: int, advance: Callable[[int], None]) -> None:

@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 
 from pgsim.errors import InputError
 from pgsim.experiments.experiment import Experiment, Game, estimated
-from pgsim.experiments.finding import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.experiments.forks import fork_city, fork_first_plant
 from pgsim.loading.setup import Setup
 from pgsim.parallel import workers
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.chart import Chart, Panel
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.experiments.phrases import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.stats.by_deal import moments
 from pgsim.stats.verdicts import TOO_FEW
 from pgsim.study.metrics.builtin import ORDINALS

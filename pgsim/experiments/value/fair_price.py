@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.experiments.experiment import Experiment
-from pgsim.experiments.value.plant_forks import Lot, Trial, fork_plants
+from pgsim.experiments.value.plant_forks import Lot, PriceProbe, fork_plants
 from pgsim.stats.intervals import FEWEST_DEALS, critical_value
 from pgsim.study.metrics import possible
 from pgsim.words import count
@@ -34,7 +34,7 @@ class Price(NamedTuple):
 
 
 @dataclass
-class Search:
+class PriceSearch:
     """One lot's search. `rows` are the forks made at the present centre, and no others."""
 
     turns: float  # in a game
@@ -82,9 +82,11 @@ class Search:
         self.centre = int(np.clip(round(self.centre + self.step()), LOWEST, HIGHEST))
         self.rows = self.rows.clear()
 
-    def trial(self, share: float) -> Trial:
-        """The next wave's trial, at this share of the lot's turns."""
-        return Trial(self.centre, self.spread, share, min(share, 1) * AT_NUMBER * (self.spread == SPREAD))
+    def probe(self, share: float) -> PriceProbe:
+        """The next wave's probe, at this share of the lot's turns."""
+        return PriceProbe(
+            self.centre, self.spread, share, min(share, 1) * AT_NUMBER * (self.spread == SPREAD)
+        )
 
     def forks_wanted(self, most: int) -> float:
         """How many more forks the precision needs, as far as can be told."""
@@ -104,7 +106,7 @@ def wave_games(experiment: Experiment) -> int:
     return ceil(experiment.games / WAVES)
 
 
-def search_prices(experiment: Experiment, searches: dict[Lot, Search]) -> None:
+def search_prices(experiment: Experiment, searches: dict[Lot, PriceSearch]) -> None:
     """Bring each search to its precision, or as near as the experiment's games allow."""
     for spread, forks in ROUGH_WAVES:
         for search in searches.values():
@@ -125,13 +127,15 @@ def search_prices(experiment: Experiment, searches: dict[Lot, Search]) -> None:
                 search.move()
 
 
-def _wave(experiment: Experiment, searches: dict[Lot, Search], wanted: dict[Lot, float], label: str) -> None:
+def _wave(
+    experiment: Experiment, searches: dict[Lot, PriceSearch], wanted: dict[Lot, float], label: str
+) -> None:
     if not wanted:
         return
     needs = {lot: forks / searches[lot].turns for lot, forks in wanted.items()}  # in games
     games = min(ceil(max(needs.values())), wave_games(experiment))
-    trials = {lot: searches[lot].trial(needs[lot] / games) for lot in wanted}
-    rows = experiment.rows(partial(fork_plants, trials), COLUMNS, games, label)
+    probes = {lot: searches[lot].probe(needs[lot] / games) for lot in wanted}
+    rows = experiment.rows(partial(fork_plants, probes), COLUMNS, games, label)
     for (plant, stage), part in rows.group_by("plant", "stage"):
         search = searches[plant, stage]
         search.rows = pl.concat([search.rows, part])

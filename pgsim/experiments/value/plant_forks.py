@@ -18,7 +18,7 @@ PLAYOUTS = 2  # at each price: positions differ so much that many are better tha
 Lot = tuple[int, str]  # a plant as the result tables number it, and a stage or ANY
 
 
-class Trial(NamedTuple):
+class PriceProbe(NamedTuple):
     """How a lot is tried: at this share of its turns, at `centre` less and plus `spread` Elektro."""
 
     centre: int
@@ -46,7 +46,7 @@ def survey(game: RealGame) -> Iterator[Row]:
             yield game.number, lot_number(plant), stage, _can_buy(view, plant)
 
 
-def fork_plants(trials: Mapping[Lot, Trial], game: RealGame) -> Iterator[Row]:
+def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[Row]:
     """(plant, stage, gain at the lower price, at the higher, at the number, whether short of cash).
 
     The turns are chosen by the plant's number alone. A seat that cannot pay a higher price pays all it
@@ -58,12 +58,12 @@ def fork_plants(trials: Mapping[Lot, Trial], game: RealGame) -> Iterator[Row]:
         for plant in view.on_sale:
             number = lot_number(plant)
             for lot in (number, ANY), (number, stage):
-                trial = trials.get(lot)
-                if trial and draw < trial.share and _can_buy(view, plant):
+                probe = probes.get(lot)
+                if probe and draw < probe.share and _can_buy(view, plant):
                     fork = fork or _Fork(game.match, view, game.key(turn), players)
-                    cheap, dear = (fork.gain(plant, trial.centre + sign * trial.spread) for sign in (-1, 1))
-                    at_number = fork.gain(plant, plant.number) if draw < trial.at_number else None
-                    yield *lot, cheap, dear, at_number, view.me.money < trial.centre
+                    cheap, dear = (fork.gain(plant, probe.centre + sign * probe.spread) for sign in (-1, 1))
+                    at_number = fork.gain(plant, plant.number) if draw < probe.at_number else None
+                    yield *lot, cheap, dear, at_number, view.me.money < probe.centre
 
 
 class _Fork:

@@ -6,18 +6,18 @@ from functools import partial
 import polars as pl
 
 from pgsim.experiments.experiment import SURVEY_GAMES, Experiment, Game
-from pgsim.experiments.finding import Finding
 from pgsim.experiments.forks import Row, lot_number
-from pgsim.experiments.value import plant_report
-from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, Search, search_prices, wave_games
+from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, PriceSearch, search_prices, wave_games
 from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
-from pgsim.experiments.value.plant_report import LESS, MORE, RARE, ROUGH, UNMEASURED
 from pgsim.game.codec import FLUX, PowerPlant
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
 from pgsim.loading.setup import Setup
 from pgsim.loading.values import as_list, number
 from pgsim.parallel import workers
+from pgsim.report.experiments import plants as plant_report
+from pgsim.report.experiments.phrases import Finding
+from pgsim.report.experiments.plants import LESS, MORE, RARE, ROUGH, UNMEASURED
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.study.metrics import possible
 
@@ -95,18 +95,18 @@ def _lots(experiment: Experiment, deck: dict[int, PowerPlant]) -> pl.DataFrame:
     return lots.join(counts, KEYS, how="left", maintain_order="left").fill_null(0)
 
 
-def _searches(lots: pl.DataFrame, deck: dict[int, PowerPlant], precision: float) -> dict[Lot, Search]:
+def _searches(lots: pl.DataFrame, deck: dict[int, PowerPlant], precision: float) -> dict[Lot, PriceSearch]:
     lots = lots.filter(pl.col("on_sale") >= TOO_RARE, pl.col("turns") >= TOO_RARE)
     alike = lots.with_columns(alike=pl.len().over(pl.col("stage") == ANY))
     return {
-        (plant, stage): Search(
+        (plant, stage): PriceSearch(
             turns, precision * (1 if stage == ANY and on_sale >= COMMON else 2), count, deck[plant].number
         )
         for plant, stage, on_sale, turns, count in alike.rows()
     }
 
 
-def _prices(searches: dict[Lot, Search]) -> pl.DataFrame:
+def _prices(searches: dict[Lot, PriceSearch]) -> pl.DataFrame:
     rows: list[Row] = []
     for lot, search in searches.items():
         estimate, low, high = search.price()
@@ -131,7 +131,7 @@ def _note() -> pl.Expr:
     )
 
 
-def _gains(searches: dict[Lot, Search]) -> pl.DataFrame:
+def _gains(searches: dict[Lot, PriceSearch]) -> pl.DataFrame:
     none = pl.DataFrame(schema={"deal": int, **COLUMNS})
     rows = pl.concat([none, *(part for search in searches.values() for part in search.at_number)])
     return _means(rows, "at_number", "gain", possible.GAIN)

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from pgsim.experiments.experiment import Experiment, Game
-from pgsim.experiments.finding import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.experiments.forks import fork_cash, fork_order
 from pgsim.loading.values import whole
 from pgsim.model.limits import MAX_MONEY
@@ -15,7 +14,8 @@ from pgsim.parallel import workers
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.experiments.phrases import Finding, gain, points, rows_by, sign_of, too_few
 from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined

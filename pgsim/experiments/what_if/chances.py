@@ -12,16 +12,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.errors import IllegalMove, InputError
-from pgsim.experiments.finding import Finding, table_of
 from pgsim.experiments.what_if.alternatives import Step, in_words, read_steps, take_step
-from pgsim.experiments.what_if.report import (
-    AS_IT_STANDS,
-    chances_table,
-    chart,
-    describe,
-    position_table,
-    sentences,
-)
 from pgsim.game.names import Decision
 from pgsim.game.positions import Position, check_keys
 from pgsim.game.records.files import Record, as_record, read_records
@@ -30,6 +21,15 @@ from pgsim.loading.setup import setup_from_record
 from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import as_list, blame, shown, whole
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
+from pgsim.report.experiments.phrases import Finding, table_of
+from pgsim.report.experiments.what_if import (
+    AS_IT_STANDS,
+    chances_table,
+    chart,
+    describe,
+    position_table,
+    sentences,
+)
 from pgsim.stats.by_deal import means, moments, pooled
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.metrics import possible

@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 
 from pgsim.errors import InputError
 from pgsim.loading import names, values
-from pgsim.report import scope
 from pgsim.report.charts import play_charts, study_charts
 from pgsim.report.charts.style import COLOURS
+from pgsim.report.study import scope
 from pgsim.study.analysis.distributions import COUNTED
 from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
 from pgsim.study.analysis.summary import Summary

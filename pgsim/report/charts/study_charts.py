@@ -5,9 +5,10 @@ from functools import partial
 
 import polars as pl
 
-from pgsim.report import scope, wording
+from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
+from pgsim.report.study import scope
 from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined
 from pgsim.study.analysis.first_order import win_by_order

@@ -6,11 +6,11 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from pgsim.experiments.balance.spec import Goal, Point
-from pgsim.experiments.finding import figure_of, rows_by, too_few
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.experiments.phrases import figure_of, rows_by, too_few
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.sections import one_line
 from pgsim.words import listed

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pgsim.report import answer, scope, tables
 from pgsim.report.charts import play_charts, study_charts
 from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.charts.style import COLOURS, rendered
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.study import answer, scope, tables
 from pgsim.study.analysis.distributions import COUNTED
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary

@@ -29,7 +29,7 @@ def draw_game(path: Path, record: "Record", board: "Board") -> None:
 def print_game(record: "Record") -> None:
     """Tell a game, round by round."""
     from pgsim.game.story import tell
-    from pgsim.report.console import new_console
+    from pgsim.report.terminal import new_console
 
     console, story = new_console(), tell(record)
     console.print(story.title, style="bold")
@@ -45,7 +45,7 @@ def print_game(record: "Record") -> None:
 
 
 def _print_topic(console: "Console", topic: str, sentences: list[str]) -> None:
-    from pgsim.report.console import wrap_words
+    from pgsim.report.terminal import wrap_words
 
     for place, sentence in enumerate(sentences):
         margin = f"  {'' if place else topic}".ljust(TOPIC_WIDTH)
@@ -65,8 +65,8 @@ def _coloured(sentence: str) -> "Text":
 
 
 def _print_end(console: "Console", story: "Story") -> None:
-    from pgsim.report.console import print_table, wrap_words
-    from pgsim.report.table import Table
+    from pgsim.report.document import Table
+    from pgsim.report.terminal import print_table, wrap_words
 
     ranked = sorted(
         story.end.companies, key=lambda c: (story.powered[c.seat], c.money, c.cities), reverse=True

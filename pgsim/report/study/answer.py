@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.report import effect_sentences, scope, wording
+from pgsim.report import wording
+from pgsim.report.study import effect_sentences, scope
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, group_label, joined

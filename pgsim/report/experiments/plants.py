@@ -6,14 +6,14 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pgsim.experiments.finding import figure_of, gain, rows_by, sign_of, too_few
 from pgsim.experiments.value.plant_forks import STAGES
 from pgsim.game.codec import PowerPlant
 from pgsim.game.story import describe_plant
 from pgsim.report import wording
 from pgsim.report.charts.forest import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.experiments.phrases import figure_of, gain, rows_by, sign_of, too_few
 from pgsim.report.wording import MISSING, Row
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined

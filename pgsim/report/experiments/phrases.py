@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from pgsim.loading.setup import Setup
 from pgsim.report import wording
-from pgsim.report.console import new_console, print_sentences, print_table
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.terminal import new_console, print_sentences, print_table
 from pgsim.stats.intervals import FEWEST_DEALS
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import printable

@@ -20,7 +20,7 @@ def names(summary: Summary) -> dict[str, str]:
 
 def write(stored: ResultStore, summary: Summary) -> None:
     """Write the CSV files and the report into the study's folder, as many of them as can be written."""
-    from pgsim.report.page import page  # matplotlib takes a while to import
+    from pgsim.report.study.page import page  # matplotlib takes a while to import
 
     texts = {
         f"{name}.csv": safe_for_spreadsheets(table).write_csv() for name, table in _tables(summary).items()

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 from matplotlib.figure import Figure
 
-from pgsim.experiments.finding import figure_of, gain, points, rows_by, sign_of
 from pgsim.game.codec import VERBS
 from pgsim.game.match import Match
 from pgsim.game.story import describe_tokens
@@ -13,7 +12,8 @@ from pgsim.game.view import View
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
-from pgsim.report.table import Table
+from pgsim.report.document import Table
+from pgsim.report.experiments.phrases import figure_of, gain, points, rows_by, sign_of
 from pgsim.study.metrics.metric import SHARE
 
 AS_IT_STANDS = "as it stands"

@@ -5,8 +5,9 @@ from itertools import groupby
 
 import polars as pl
 
-from pgsim.report import scope, wording
-from pgsim.report.table import Table
+from pgsim.report import wording
+from pgsim.report.document import Table
+from pgsim.report.study import scope
 from pgsim.report.wording import MISSING, Row
 from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined, setting

@@ -1,0 +1,1 @@
+"""The report of each experiment: its sentences, tables and chart."""

@@ -1,0 +1,1 @@
+"""The report of a study: its sentences, its tables, and the documents made of them."""
