@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.results import Results
 from pgsim.study.analysis.summary import analyse

@@ -13,9 +13,9 @@ from pgsim.cli import options
 from pgsim.errors import InputError
 from pgsim.loading import export, names
 from pgsim.loading.maps import load_map
-from pgsim.loading.readers import SWITCH
 from pgsim.loading.sheets import WORKBOOKS
 from pgsim.loading.text import parse_toml, write_text
+from pgsim.model.forms import SWITCH
 from pgsim.report.catalogue import ENTRY, FILES, KINDS, Entry
 
 _SHOWN = ("name", "group", "kind", "map", "cities", "value", "smallest_effect", "meaning")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pgsim.errors import InputError
-from pgsim.loading.values import blame, whole
+from pgsim.loading.values import error_context, parse_int
 from pgsim.notices import printed_warnings, warn
 from pgsim.streams import print_answer
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 if TYPE_CHECKING:
-    from pgsim.loading.setup import Setup
+    from pgsim.model.setup import Setup
     from pgsim.results import Results
 
 
@@ -23,7 +23,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
     def parse(text: str) -> int:
         try:
-            return whole(text, "it", low, high)
+            return parse_int(text, "it", low, high)
         except InputError as error:
             raise typer.BadParameter(str(error)) from None
 
@@ -120,7 +120,7 @@ def _rule(text: str) -> tuple[str, object]:
     from pgsim.loading.text import parse_toml
 
     key, _, typed = (part.strip() for part in text.partition("="))
-    with blame(f"--rule {text}"):
+    with error_context(f"--rule {text}"):
         if not key or not typed:
             raise InputError("write KEY=VALUE, such as --rule start_money=60")
         key = canonical_key(key)

@@ -8,6 +8,7 @@ import typer
 from pgsim.cli.options import ResultsFolder
 from pgsim.cli.outputs import Picture, Records
 from pgsim.errors import InputError
+from pgsim.loading.python_player import find_moved
 from pgsim.report.game import draw_game, print_game
 
 
@@ -28,19 +29,19 @@ def command(
     from pgsim.game.player_checks import warn_if_unrepeatable
     from pgsim.game.records.files import write_records
     from pgsim.game.simulator import Simulator
-    from pgsim.loading.values import whole
+    from pgsim.loading.values import parse_int
     from pgsim.parallel import notice
     from pgsim.study.running import recheck
     from pgsim.study.sections import one_line
     from pgsim.study.store.result_store import ResultStore
 
     stored = ResultStore(folder)
-    chosen = stored.cells[whole(cell, "--cell", 0, len(stored.cells) - 1)]
-    whole(game, "--game", 0, stored.wanted(chosen) - 1)
+    chosen = stored.cells[parse_int(cell, "--cell", 0, len(stored.cells) - 1)]
+    parse_int(game, "--game", 0, stored.wanted(chosen) - 1)
     if any(game in gap for gap in stored.gaps(chosen)):
         raise InputError(f"Game {game} of cell {cell} is not stored. {stored.warning}")
     setup = chosen.setup.with_strategies(
-        replace(each, python=each.python and each.python.found_near(stored.folder))
+        replace(each, python=each.python and find_moved(each.python, stored.folder))
         for each in chosen.setup.strategies
     )
     sample = recheck.Sample(cell, setup, stored.study.seed, range(game, game + 1), stored.study.detail)

@@ -10,8 +10,9 @@ from pgsim.cli import options
 from pgsim.cli.outputs import claimed
 from pgsim.loading import names
 from pgsim.loading.namesakes import named_pair
-from pgsim.loading.strategy import DEFAULT, Strategy, parameters, resolve_strategy
+from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.loading.values import number
+from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice, workers
 from pgsim.training.tune import GAMES, SPREAD, tune_to_file
 

@@ -11,8 +11,10 @@ import polars as pl
 from pgsim.experiments.forks import Fork, fork_deals
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup, resolve_setup
-from pgsim.loading.values import as_table, whole
+from pgsim.loading.record_header import record_header
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.values import as_table, parse_int
+from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.report.experiments.phrases import table_of
 from pgsim.stats.by_deal import means, moments, pooled
@@ -38,8 +40,8 @@ class Experiment:
         self.setup = (
             game if isinstance(game, Setup) else resolve_setup(as_table(game or {}, "game"), Path.cwd())
         )
-        self.games = whole(games, "games", 1, MAX_GAMES)
-        self.seed = whole(seed, "seed", 0, MAX_SEED)
+        self.games = parse_int(games, "games", 1, MAX_GAMES)
+        self.seed = parse_int(seed, "seed", 0, MAX_SEED)
         self._deals = 0
         warn_of_misspelt_methods(self.setup.strategies)
         warn_if_unrepeatable([self.setup], self.seed)
@@ -90,7 +92,7 @@ class Experiment:
     def facts(self) -> dict[str, Any]:
         """What was played, as JSON data."""
         strategies = [strategy.name for strategy in self.setup.strategies]
-        game = self.setup.record_header()
+        game = record_header(self.setup)
         return {"game": game, "strategies": strategies, "seed": self.seed, "games": self.forked}
 
     def played(self) -> str:

@@ -10,7 +10,7 @@ from pgsim.game.codec import PowerPlant
 from pgsim.game.match import Match
 from pgsim.game.names import FLUX_NUMBER, Decision
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.parallel import stop_event
 
 PLAYOUTS = 8  # of an alternative: enough to outweigh the Python around them, and few for one position

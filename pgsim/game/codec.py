@@ -8,9 +8,9 @@ from typing import Any
 from pgsim.errors import IllegalMove
 from pgsim.game.names import PASS, PROMOS, STEP3, Decision
 from pgsim.loading import names
-from pgsim.loading.setup import Setup
 from pgsim.loading.values import shown
 from pgsim.model.board import zone_cities
+from pgsim.model.setup import Setup
 
 Card = int | str  # as in a record: a plant's number, "flux", "step3" or a promo card's name
 RawMove = tuple[int, int, int]  # the core's Move: what, bid, tokens

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pgsim.loading.setup import Setup
 from pgsim.model.events import COUNTED_EVENTS
+from pgsim.model.setup import Setup
 
 Columns = dict[str, NDArray[Any]]
 

@@ -12,8 +12,9 @@ from pgsim.game.codec import MOST_BID, Codec, RawMove, as_bits
 from pgsim.game.names import PASS, STEP3, Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
-from pgsim.loading.strategy import Strategy
+from pgsim.loading.python_player import load_class
 from pgsim.loading.values import shown
+from pgsim.model.strategy import Strategy
 
 _NUMBERS = (int, float, np.integer, np.floating)
 _METHODS = {
@@ -32,7 +33,7 @@ def player_class(strategy: Strategy) -> tuple[type[Player], int] | None:
     """A strategy's Python class, with the decisions that it overrides as bits."""
     if strategy.python is None:
         return None
-    found = strategy.python.load()
+    found = load_class(strategy.python)
     if not issubclass(found, Player):
         raise InputError(f"{found.__name__} is not a subclass of pgsim.Player")
     return found, as_bits(

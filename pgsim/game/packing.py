@@ -11,10 +11,10 @@ import numpy as np
 from pgsim.core.engine import FUEL_CONSTANTS, LANE_CONSTANTS, CompiledSetup
 from pgsim.game.codec import FLUX, Codec, PowerPlant, as_bits
 from pgsim.game.names import FLUX_NUMBER, PROMOS, STEP3
-from pgsim.loading.setup import Setup
 from pgsim.model.board import routes
 from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLAYERS, MAX_POWERS
 from pgsim.model.rules import FuelMarket
+from pgsim.model.setup import Setup
 
 _LANES, _CITY_BITS, _CLOSED, _NEIGHBOURHOOD = LANE_CONSTANTS
 _PRICE_STEPS, _SOLD_OUT, _HYBRID, _ANY_FUEL, _NO_FUEL = FUEL_CONSTANTS

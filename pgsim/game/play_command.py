@@ -5,15 +5,17 @@ import shlex
 from dataclasses import replace
 
 from pgsim.errors import InputError
-from pgsim.loading.setup import Setup, resolve_setup
-from pgsim.loading.strategy import Strategy
+from pgsim.loading.record_header import record_header
+from pgsim.loading.setup import resolve_setup
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 
 _OTHERWISE = "pgsim play, with this game's options and"
 
 
 def play_command(setup: Setup) -> str:
     """`pgsim play` with the options for this set-up, where options alone can give it."""
-    header = setup.record_header()
+    header = record_header(setup)
     named = {key: header[key] for key in ("edition", "map", "players")}
     rules = header["rules"] | ({"zone": list(setup.zones[0])} if len(setup.zones) == 1 else {})
     specs = [_spec(strategy) for strategy in setup.strategies]

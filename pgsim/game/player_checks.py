@@ -15,8 +15,8 @@ from pgsim.game.hosting import player_class
 from pgsim.game.player import Player
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.notices import warn
 
 DECISIONS = [name for name, member in vars(Player).items() if callable(member) and name[0] != "_"]

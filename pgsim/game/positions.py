@@ -12,8 +12,8 @@ from pgsim.game.records.files import Record
 from pgsim.game.records.replay import follow, start
 from pgsim.game.records.spelling import KEYS
 from pgsim.loading import names
-from pgsim.loading.setup import Setup
 from pgsim.loading.values import shown
+from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.words import count, joined
 

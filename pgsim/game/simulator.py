@@ -20,8 +20,10 @@ from pgsim.game.names import FLUX_NUMBER, PROMOS, Decision
 from pgsim.game.packing import packed
 from pgsim.game.play_command import play_command
 from pgsim.game.player import Player
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy, parameters
+from pgsim.loading.record_header import record_header
+from pgsim.loading.strategy import parameters
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 
 __all__ = ["FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
 
@@ -168,7 +170,7 @@ class Simulator:
 
     @cached_property
     def _header(self) -> dict[str, Any]:
-        return self.setup.record_header()
+        return record_header(self.setup)
 
     @cached_property
     def _classes(self) -> list[tuple[type[Player], int] | None]:

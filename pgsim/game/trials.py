@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from pgsim.game.packing import packed
 from pgsim.game.simulator import GAME_ROW, SEAT_ROW, SLICE, Simulator, seat_strategies
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
 from pgsim.loading.readers import means_none
-from pgsim.loading.values import Faults, as_list, as_table, number, whole
+from pgsim.loading.values import Faults, as_list, as_table, number, parse_int
 from pgsim.loading.zones import check_connected
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
@@ -157,7 +157,7 @@ def _ends(cities: Iterable[str], start: object, end: object) -> tuple[str, str]:
 
 
 def _cost(value: object, a: str, b: str) -> int:
-    return whole(value, f"the cost from {a} to {b}", 0, limits.MAX_ROUTE_COST)
+    return parse_int(value, f"the cost from {a} to {b}", 0, limits.MAX_ROUTE_COST)
 
 
 def _with_links(board: Board, costs: Mapping[tuple[str, str], int]) -> Board:

@@ -16,7 +16,7 @@ MAX_LIKE_DEPTH = 10
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Catalogue:
     """One kind of material, whose shipped files are in one folder of the package."""
 
     noun: str
@@ -62,10 +62,10 @@ class Shelf:
         return path.stem if self.ships(path) else self.own_name(path.stem[: names.MAX_NAME_LENGTH - 6])
 
 
-EDITIONS = Shelf("edition", DATA / "editions")
-MAPS = Shelf("map", DATA / "maps", "a TOML file, a workbook (.xlsx) or CSV files of cities and links")
-DECKS = Shelf("deck", DATA / "plants", "a TOML file, a workbook (.xlsx) or a CSV file")
-PRESETS = Shelf("strategy", DATA / "strategies", "a TOML file or file.py:Class")
+EDITIONS = Catalogue("edition", DATA / "editions")
+MAPS = Catalogue("map", DATA / "maps", "a TOML file, a workbook (.xlsx) or CSV files of cities and links")
+DECKS = Catalogue("deck", DATA / "plants", "a TOML file, a workbook (.xlsx) or a CSV file")
+PRESETS = Catalogue("strategy", DATA / "strategies", "a TOML file or file.py:Class")
 
 
 def beside(spec: str | os.PathLike[str], folder: Path | None) -> Path:

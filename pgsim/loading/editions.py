@@ -11,7 +11,7 @@ from pgsim.loading import names
 from pgsim.loading.catalogue import EDITIONS, MAPS, check_like_depth
 from pgsim.loading.maps import GameMap, load_map
 from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
-from pgsim.loading.values import as_list, as_text, blame
+from pgsim.loading.values import as_list, as_text, error_context
 from pgsim.model.rules import DEFAULTS, DEFINITIONS
 
 _OWN_KEYS = ("name", "description", "like", "map")
@@ -78,7 +78,7 @@ def load_edition(spec: object, folder: Path | None, depth: int = 0) -> Edition:
 
 
 def _own_edition(file: Layer, name: str, depth: int) -> Edition:
-    with blame(file.origin):
+    with error_context(file.origin):
         about = names.match_keys({k: v for k, v in file.typed.items() if names.find(k, _OWN_KEYS)}, _OWN_KEYS)
         rules = {key: value for key, value in file.typed.items() if not names.find(key, _OWN_KEYS)}
         entries(rules, (*_OWN_KEYS, *DEFINITIONS))

@@ -11,8 +11,9 @@ from pgsim.loading.boards import CITIES, LINKS
 from pgsim.loading.catalogue import DECKS, MAPS
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
-from pgsim.loading.plants import SHEET, Plant, load_deck
+from pgsim.loading.plants import SHEET, load_deck
 from pgsim.model.limits import PLAYER_COUNTS
+from pgsim.model.plant import Plant
 from pgsim.model.rules import DEFINITIONS
 
 

@@ -13,7 +13,7 @@ from pgsim.loading import names, sheets
 from pgsim.loading.boards import CITIES, LINKS, build_board, region_rows
 from pgsim.loading.catalogue import EDITIONS, MAPS, beside
 from pgsim.loading.overlay import Layer, entries, key_path
-from pgsim.loading.values import Faults, as_list, as_table, as_text, blame, is_list, shown
+from pgsim.loading.values import Faults, as_list, as_table, as_text, error_context, is_list, shown
 from pgsim.model.board import Board
 from pgsim.model.rules import DEFINITIONS
 
@@ -36,7 +36,7 @@ class GameMap:
 def load_map(spec: object, folder: Path | None) -> GameMap:
     """A shipped map, a TOML file, CSV files of cities and links (or their folder), or a table in place."""
     if isinstance(spec, Mapping):
-        with blame("map"):
+        with error_context("map"):
             return _from_table(spec, "own", "map", folder)
     specs = as_list(spec)
     if len(specs) == 2 and all(_is_sheet(entry) for entry in specs):
@@ -70,7 +70,7 @@ def _from_sheets(cities: Path, links: Path) -> GameMap:
 
 def _read_map(path: Path) -> GameMap:
     table = MAPS.read(path)
-    with blame(path):
+    with error_context(path):
         return _from_table(table, MAPS.name_of(path), str(path), path.parent)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from pgsim.loading.strategy import Strategy
+from pgsim.model.strategy import Strategy
 
 
 def named_by_file(strategies: Sequence[Strategy], specs: Sequence[object]) -> list[Strategy]:

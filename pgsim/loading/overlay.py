@@ -7,10 +7,11 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names
-from pgsim.loading.plants import FIGURES, FUELS
-from pgsim.loading.readers import MARKET_TABLES, STEPS, Context
+from pgsim.loading.readers import Context, read_value
 from pgsim.loading.text import MAX_NESTING
 from pgsim.loading.values import Faults, shown
+from pgsim.model.forms import MARKET_TABLES, STEPS
+from pgsim.model.plant import FIGURES, FUELS
 from pgsim.model.rules import DEFINITIONS
 
 _INNER_KEYS = (*FUELS, *FIGURES, *STEPS, *MARKET_TABLES)
@@ -34,7 +35,7 @@ def overlay(values: Values, layer: Layer, players: int, fuels: tuple[str, ...]) 
         for key, typed in entries(layer.typed, DEFINITIONS):
             with faults.at(layer.origin):
                 context = Context(key, players, fuels, layer.folder)
-                merged[key] = DEFINITIONS[key].reader.read(typed, merged.get(key), context)
+                merged[key] = read_value(DEFINITIONS[key].form, typed, merged.get(key), context)
     return merged
 
 

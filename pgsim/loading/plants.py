@@ -1,7 +1,6 @@
 """Power plants, and decks of them from TOML, CSV or a workbook."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,14 +8,10 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
 from pgsim.loading.catalogue import DECKS
-from pgsim.loading.values import Faults, as_list, as_table, blame, is_list, shown, whole
+from pgsim.loading.values import Faults, as_list, as_table, error_context, is_list, parse_int, shown
 from pgsim.model import limits
 from pgsim.model.frozen import FrozenDict
-
-FUELS = ("coal", "gas", "oil", "garbage", "uranium")
-FUEL_FREE = ("eco", "fusion")
-KINDS = (*FUELS, "hybrid", *FUEL_FREE)
-FIGURES = ("fuel", "burns", "powers")
+from pgsim.model.plant import FIGURES, FUEL_FREE, PLANT_KINDS, Plant
 
 SHEET = sheets.Sheet(
     {
@@ -32,21 +27,6 @@ SHEET = sheets.Sheet(
 PlantChanges = Mapping[int, Mapping[str, Any]]  # by number, any of the figures
 
 
-@dataclass(frozen=True)
-class Plant:
-    """A plant card. Its `fuel` is a fuel's name, "hybrid", "eco" or "fusion"."""
-
-    number: int
-    fuel: str
-    burns: int
-    powers: int
-
-    @property
-    def figures(self) -> tuple[str, int, int]:
-        """The card without its number, as `plant_changes` gives it."""
-        return self.fuel, self.burns, self.powers
-
-
 def load_deck(spec: object, folder: Path | None) -> tuple[Plant, ...]:
     """A shipped deck, a TOML or CSV file, or a list of rows, in ascending order."""
     if is_list(spec) and len(entries := as_list(spec)) == 1 and isinstance(entries[0], str):
@@ -59,7 +39,7 @@ def load_deck(spec: object, folder: Path | None) -> tuple[Plant, ...]:
 
 def plant_number(value: object, what: str = "a plant's number") -> int:
     """The number on a plant card."""
-    return whole(value, what, 1, limits.MAX_PLANT_NUMBER)
+    return parse_int(value, what, 1, limits.MAX_PLANT_NUMBER)
 
 
 def read_changes(value: object, old: PlantChanges) -> PlantChanges:
@@ -69,7 +49,7 @@ def read_changes(value: object, old: PlantChanges) -> PlantChanges:
     changes, seen = dict(old), set()
     for key, figures in as_table(value, "the value").items():
         number = plant_number(key)
-        with blame(f"plant {number}"):
+        with error_context(f"plant {number}"):
             if number in seen:
                 raise InputError("listed twice")
             seen.add(number)
@@ -84,7 +64,7 @@ def changed_deck(deck: Iterable[Plant], changes: PlantChanges) -> tuple[Plant, .
         figures = dict(zip(FIGURES, plants[number].figures, strict=True)) if number in plants else {}
         if change.get("fuel") in FUEL_FREE:
             figures["burns"] = 0
-        with blame(f"plant_changes: plant {number}"):
+        with error_context(f"plant_changes: plant {number}"):
             if len(figures := figures | dict(change)) < len(FIGURES):
                 raise InputError("it is not in the deck, so it needs all of fuel, burns and powers")
             plants[number] = _plant(number, figures)
@@ -95,7 +75,7 @@ def _read_deck(path: Path) -> tuple[Plant, ...]:
     if path.suffix.lower() in sheets.SUFFIXES:
         return _deck(SHEET.read(path))
     table = DECKS.read(path)
-    with blame(path):
+    with error_context(path):
         return _deck(_rows(names.match_keys(table, ("description", "plants")).get("plants", [])))
 
 
@@ -136,10 +116,10 @@ def _read_figures(value: object) -> dict[str, Any]:
         value = dict(zip(FIGURES, as_list(value), strict=True))
     figures = names.match_keys(value, FIGURES)
     if "fuel" in figures:
-        figures["fuel"] = names.match(figures["fuel"], KINDS, "fuel")
+        figures["fuel"] = names.match(figures["fuel"], PLANT_KINDS, "fuel")
     for figure, most in (("burns", limits.MAX_BURNS), ("powers", limits.MAX_POWERS)):
         if figure in figures:
-            figures[figure] = whole(figures[figure], figure, 0, most)
+            figures[figure] = parse_int(figures[figure], figure, 0, most)
     return figures
 
 

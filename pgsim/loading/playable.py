@@ -6,18 +6,19 @@ from itertools import combinations
 from pgsim.errors import InputError
 from pgsim.loading import names, zones
 from pgsim.loading.overlay import Values
-from pgsim.loading.plants import FUELS, Plant, changed_deck
-from pgsim.loading.readers import MARKET_TABLES
-from pgsim.loading.values import blame
+from pgsim.loading.plants import changed_deck
+from pgsim.loading.values import error_context
 from pgsim.model import limits
-from pgsim.model.board import Board, zone_cities
+from pgsim.model.board import Board, Zone, zone_cities
+from pgsim.model.forms import MARKET_TABLES
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.plant import FUELS, Plant
 from pgsim.model.rules import TRUST_START_HOUSES, FuelMarket, Rules
 
 _PLACED_CARDS = ("top_cards", "opening_includes", "under_top_card", "step2_cards")
 
 
-def settle(
+def validate_rules(
     values: Values, fuels: tuple[str, ...], players: int, board: Board, shipped_plants: Iterable[int]
 ) -> tuple[Rules, tuple[Plant, ...]]:
     """The rules and the plants in play, checked against each other and the board's names."""
@@ -43,7 +44,7 @@ def settle(
     return rules, plants
 
 
-def check_zone(rules: Rules, players: int, board: Board, zone: zones.Zone) -> None:
+def check_zone(rules: Rules, players: int, board: Board, zone: Zone) -> None:
     """Refuse a zone in which somebody could not start, or nobody could end the game."""
     if len(zone) != rules.regions:
         raise InputError(f"{zones.label(zone)} has {len(zone)} regions, but the rules need {rules.regions}")
@@ -65,12 +66,12 @@ def check_zone(rules: Rules, players: int, board: Board, zone: zones.Zone) -> No
 def _places(values: Values, board: Board) -> Values:
     places: Values = {}
     if (regions := values["nuclear_regions"]) is not None:
-        with blame("nuclear_regions"):
+        with error_context("nuclear_regions"):
             places["nuclear_regions"] = tuple(
                 sorted({names.match(r, board.regions, "region") for r in regions})
             )
     if (city := values["garbage_rebate_city"]) is not None:
-        with blame("garbage_rebate_city"):
+        with error_context("garbage_rebate_city"):
             places["garbage_rebate_city"] = names.match(city, board.cities, "city")
     return places
 

@@ -1,10 +1,10 @@
-"""A player that the user wrote in Python. Its code is run by `load` alone, when games are played."""
+"""Reads players that users wrote in Python. Only `load_class` runs their code, when games are played."""
 
 import ast
 import hashlib
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from types import ModuleType
@@ -12,68 +12,60 @@ from types import ModuleType
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import read_text
-from pgsim.loading.values import blame
+from pgsim.loading.values import error_context
+from pgsim.model.strategy import PythonPlayer
 
 _given_classes: dict[str, list[type]] = {}  # by name, in the order in which they were first seen
 
 
-@dataclass(frozen=True)
-class PythonPlayer:
-    """A class in a file, or a class passed from Python."""
+def player_from_file(path: Path, class_name: str) -> PythonPlayer:
+    """The named class of a file, which is read and parsed but not run."""
+    source = read_text(path)
+    with error_context(path):
+        name = names.match(class_name, _defined_names(source), "class")
+    return PythonPlayer(name, _digest(source.encode()), str(path.resolve()), source)
 
-    class_name: str
-    digest: str  # a hash of the file; for a passed class, its number among those of its name
-    path: str | None = field(default=None, compare=False)
-    source: str | None = field(default=None, compare=False, repr=False)  # so that workers need no file
-    given: type | None = field(default=None, compare=False, repr=False)
 
-    @classmethod
-    def from_file(cls, path: Path, class_name: str) -> "PythonPlayer":
-        """The named class of a file, which is read and parsed but not run."""
-        source = read_text(path)
-        with blame(path):
-            name = names.match(class_name, _defined_names(source), "class")
-        return cls(name, _digest(source.encode()), str(path.resolve()), source)
+def player_from_class(given: type) -> PythonPlayer:
+    """A class that is already loaded."""
+    namesakes = _given_classes.setdefault(given.__name__, [])
+    if given not in namesakes:
+        namesakes.append(given)
+    return PythonPlayer(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
 
-    @classmethod
-    def from_class(cls, given: type) -> "PythonPlayer":
-        """A class that is already loaded."""
-        namesakes = _given_classes.setdefault(given.__name__, [])
-        if given not in namesakes:
-            namesakes.append(given)
-        return cls(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
 
-    def found_near(self, folder: Path) -> "PythonPlayer":
-        """This player in a project that may have moved: its unchanged file, in or above `folder` or here."""
-        if self.path is None:
-            return self
-        steps = PureWindowsPath(self.path).parts[1:]  # which splits the paths of any system
-        for base in folder.resolve(), *folder.resolve().parents, Path.cwd():
-            for start in range(len(steps)):
-                with suppress(InputError, OSError):
-                    path = base.joinpath(*steps[start:])
-                    if path.is_file() and _digest((source := read_text(path)).encode()) == self.digest:
-                        return replace(self, path=str(path), source=source)
-        if not Path(self.path).exists():
-            raise InputError(
-                f"{self.class_name} played from {self.path}, which is gone. "
-                f"Put {steps[-1]}, as it was then, in or beside {folder}."
-            )
-        return self
+def find_moved(player: PythonPlayer, folder: Path) -> PythonPlayer:
+    """A player in a project that may have moved: its unchanged file, in or above `folder` or here."""
+    if player.path is None:
+        return player
+    steps = PureWindowsPath(player.path).parts[1:]  # which splits the paths of any system
+    for base in folder.resolve(), *folder.resolve().parents, Path.cwd():
+        for start in range(len(steps)):
+            with suppress(InputError, OSError):
+                path = base.joinpath(*steps[start:])
+                if path.is_file() and _digest((source := read_text(path)).encode()) == player.digest:
+                    return replace(player, path=str(path), source=source)
+    if not Path(player.path).exists():
+        raise InputError(
+            f"{player.class_name} played from {player.path}, which is gone. "
+            f"Put {steps[-1]}, as it was then, in or beside {folder}."
+        )
+    return player
 
-    def load(self) -> type:
-        """The class. For a file, this runs it, once in each process."""
-        if self.given is not None:
-            return self.given
-        if self.path is None:
-            raise InputError(f"the player {self.class_name} was a class passed from Python; pass it again")
-        source = read_text(self.path) if self.source is None else self.source
-        if _digest(source.encode()) != self.digest:
-            raise InputError(f"{self.path} has changed since these games were played")
-        found = getattr(_run(self.path, source), self.class_name, None)
-        if not isinstance(found, type):
-            raise InputError(f"{self.path}: {self.class_name} is not a class")
-        return found
+
+def load_class(player: PythonPlayer) -> type:
+    """The class. For a file, this runs it, once in each process."""
+    if player.given is not None:
+        return player.given
+    if player.path is None:
+        raise InputError(f"the player {player.class_name} was a class passed from Python; pass it again")
+    source = read_text(player.path) if player.source is None else player.source
+    if _digest(source.encode()) != player.digest:
+        raise InputError(f"{player.path} has changed since these games were played")
+    found = getattr(_run(player.path, source), player.class_name, None)
+    if not isinstance(found, type):
+        raise InputError(f"{player.path}: {player.class_name} is not a class")
+    return found
 
 
 def _digest(code: bytes) -> str:

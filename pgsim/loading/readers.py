@@ -1,4 +1,4 @@
-"""The forms that a rule's value can take.
+"""Reads a rule's typed value in each of the forms of model/forms.py.
 
 A reader is given what was typed and the value so far, and returns the new value for one player count.
 A table changes only the entries that it names; anything else replaces the value.
@@ -12,12 +12,11 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, values
 from pgsim.loading.plants import load_deck, plant_number, read_changes
-from pgsim.loading.values import as_list, blame, is_list, shown, split_numbers
+from pgsim.loading.values import as_list, error_context, is_list, shown, split_numbers
+from pgsim.model.forms import MARKET_TABLES, STEPS, Form
 from pgsim.model.frozen import FrozenDict
-from pgsim.model.limits import MAX_FUEL_PLACES, MAX_PRICE, MAX_TOKENS, MIN_PLAYERS, PLAYER_COUNTS
+from pgsim.model.limits import MIN_PLAYERS, PLAYER_COUNTS
 from pgsim.notices import warn
-
-STEPS = ("step1", "step2", "step3")
 
 
 @dataclass(frozen=True)
@@ -34,12 +33,9 @@ class Context:
         return replace(self, key=f"{self.key}.{part}")
 
 
-@dataclass(frozen=True)
-class Reader:
-    """One form of value, with what it allows in words."""
-
-    allowed: str
-    read: Callable[[Any, Any, Context], Any]  # typed, old, context
+def read_value(form: Form, value: Any, old: Any, at: Context) -> Any:
+    """A typed value of this form, laid over the `old` one."""
+    return _READERS[form.name](value, old, at, *form.arguments)
 
 
 def means_none(value: object) -> bool:
@@ -49,130 +45,84 @@ def means_none(value: object) -> bool:
     )
 
 
-SWITCH = Reader("true or false", lambda value, _, at: values.flag(value, at.key))
-
-
-def whole(low: int, high: int) -> Reader:
-    """One whole number."""
-    return Reader(f"{low:,} to {high:,}", lambda value, old, at: _whole(value, old, at, low, high))
-
-
-def _whole(value: Any, old: Any, at: Context, low: int, high: int) -> int:
-    new = values.whole(value, at.key, low, high)
-    if old and isinstance(value, str) and value.strip().startswith("+"):
-        warn(f"{at.key} = +{new} sets it to {new}. To add {new} to the usual {old}, write {old + new}.")
-    return new
-
-
-def by_players(entry: Reader, is_one: Callable[[Any], bool] | None = None) -> Reader:
-    """One value for every player count, a list of five, or a table of some counts."""
-
-    def read(value: Any, old: Any, at: Context) -> Any:
-        value = split_numbers(value)
-        if is_one(value) if is_one else not (is_list(value) or isinstance(value, Mapping)):
-            return entry.read(value, old, at)
-        if isinstance(value, Mapping):
-            table = _keys(value, [str(count) for count in PLAYER_COUNTS], "player count", at)
-        elif len(value) == len(PLAYER_COUNTS):
-            table = {str(count): item for count, item in enumerate(value, MIN_PLAYERS)}
-        elif len(value) == 1:
-            return entry.read(value[0], old, at)
-        else:
-            raise InputError(f"{at.key} takes one value, or five for 2 to 6 players, not {shown(value)}")
-        chosen = {count: entry.read(item, old, at) for count, item in table.items()}
-        return chosen.get(str(at.players), old)
-
-    return Reader(f"{entry.allowed}; or five, for 2 to 6 players", read)
-
-
-def numbers(shortest: int, longest: int, low: int, high: int, first: int = 1) -> Reader:
-    """A list of whole numbers. A table changes entries by their place, counted from `first`."""
-    count = str(longest) if shortest == longest else f"{shortest} to {longest}"
-
-    def read(value: Any, old: Any, at: Context) -> tuple[int, ...]:
-        if not isinstance(value, Mapping):
-            if not shortest <= len(typed := as_list(split_numbers(value))) <= longest:
-                raise InputError(f"{at.key} must be a list of {count} numbers, not {shown(value)}")
-            return tuple(values.whole(item, f"each of {at.key}", low, high) for item in typed)
-        entries = list(old or ())
-        last = first - 1 + (len(entries) if shortest else longest)  # a list that may be empty is padded
-        for key, item in value.items():
-            index = values.whole(key, f"a place in {at.key}", first, last) - first
-            entries += [0] * (index + 1 - len(entries))
-            entries[index] = _whole(item, entries[index], at.inside(index + first), low, high)
-        return read(entries, old, at)
-
-    return Reader(f"{count} numbers, each {low:,} to {high:,}", read)
-
-
-def by_fuel(entry: Reader) -> Reader:
-    """A table by fuel, merged fuel by fuel."""
-
-    def read(value: Any, old: Any, at: Context) -> Mapping[str, Any]:
-        if not isinstance(value, Mapping):
-            raise InputError(
-                f"{at.key} is a table by fuel, so set {at.key}.coal and so on, not {shown(value)}"
-            )
-        table = dict(old or {})
-        for fuel, item in _keys(value, at.fuels, "fuel", at).items():
-            table[fuel] = entry.read(item, table.get(fuel), at.inside(fuel))
-        return FrozenDict({fuel: table[fuel] for fuel in at.fuels if fuel in table})
-
-    return Reader(f"by fuel: {entry.allowed}", read)
-
-
-def choice(*options: str) -> Reader:
-    """One of a few names."""
-    return Reader(" or ".join(options), lambda value, _, at: _name(value, options, at))
-
-
-def subset(options: Sequence[str]) -> Reader:
-    """Any of a few names, or "all", kept in the order of `options`."""
-
-    def read(value: Any, _: Any, at: Context) -> tuple[str, ...]:
-        typed = [] if means_none(value) else name_list(value)
-        if len(typed) == 1 and names.find(typed[0], ["all"]):
-            return tuple(options)
-        chosen = _distinct([_name(item, options, at) for item in typed], at)
-        return tuple(option for option in options if option in chosen)
-
-    return Reader(f"any of {', '.join(options)}; or all", read)
-
-
-def cards(most: int) -> Reader:
-    """Plants by number, in the order given."""
-
-    def read(value: Any, _: Any, at: Context) -> tuple[int, ...]:
-        typed = [] if means_none(value) else as_list(split_numbers(value))
-        if len(typed) > most:
-            raise InputError(f"{at.key} lists {len(typed)} plants, more than the limit of {most}")
-        return _distinct([plant_number(item, f"each of {at.key}") for item in typed], at)
-
-    return Reader(f"up to {most} plants", read)
-
-
-def optional(entry: Reader) -> Reader:
-    """A value, false for none, or true for the one that the game has."""
-
-    def read(value: Any, old: Any, at: Context) -> Any:
-        if not names.find(value, ("true", "yes", "on")):
-            return None if means_none(value) else entry.read(value, old, at)
-        if old is None:
-            raise InputError(
-                f"{at.key} = true keeps the map's own, but this map has none; give {entry.allowed}"
-            )
-        return old
-
-    return Reader(f"{entry.allowed}; or false", read)
-
-
 def name_list(value: object) -> list[Any]:
     """A list of names, which may also be one text with commas between them."""
     return list(value.split(",")) if isinstance(value, str) else as_list(value)
 
 
-def _read_prices(value: Any, old: Any, at: Context) -> Any:
-    prices = _PLACES.read(value, old, at)
+def _read_integer(value: Any, old: Any, at: Context, low: int, high: int) -> int:
+    new = values.parse_int(value, at.key, low, high)
+    if old and isinstance(value, str) and value.strip().startswith("+"):
+        warn(f"{at.key} = +{new} sets it to {new}. To add {new} to the usual {old}, write {old + new}.")
+    return new
+
+
+def _read_by_players(value: Any, old: Any, at: Context, entry: Form) -> Any:
+    value = split_numbers(value)
+    if _is_one_row(value) if entry.name == "steps" else not (is_list(value) or isinstance(value, Mapping)):
+        return read_value(entry, value, old, at)
+    if isinstance(value, Mapping):
+        table = _keys(value, [str(count) for count in PLAYER_COUNTS], "player count", at)
+    elif len(value) == len(PLAYER_COUNTS):
+        table = {str(count): item for count, item in enumerate(value, MIN_PLAYERS)}
+    elif len(value) == 1:
+        return read_value(entry, value[0], old, at)
+    else:
+        raise InputError(f"{at.key} takes one value, or five for 2 to 6 players, not {shown(value)}")
+    chosen = {count: read_value(entry, item, old, at) for count, item in table.items()}
+    return chosen.get(str(at.players), old)
+
+
+def _read_numbers(value: Any, old: Any, at: Context, *bounds: int) -> tuple[int, ...]:
+    shortest, longest, low, high, first = bounds
+    if isinstance(value, Mapping):
+        entries = list(old or ())
+        last = first - 1 + (len(entries) if shortest else longest)  # a list that may be empty is padded
+        for key, item in value.items():
+            index = values.parse_int(key, f"a place in {at.key}", first, last) - first
+            entries += [0] * (index + 1 - len(entries))
+            entries[index] = _read_integer(item, entries[index], at.inside(index + first), low, high)
+        value = entries
+    if not shortest <= len(typed := as_list(split_numbers(value))) <= longest:
+        count = longest if shortest == longest else f"{shortest} to {longest}"
+        raise InputError(f"{at.key} must be a list of {count} numbers, not {shown(value)}")
+    return tuple(values.parse_int(item, f"each of {at.key}", low, high) for item in typed)
+
+
+def _read_by_fuel(value: Any, old: Any, at: Context, entry: Form) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{at.key} is a table by fuel, so set {at.key}.coal and so on, not {shown(value)}")
+    table = dict(old or {})
+    for fuel, item in _keys(value, at.fuels, "fuel", at).items():
+        table[fuel] = read_value(entry, item, table.get(fuel), at.inside(fuel))
+    return FrozenDict({fuel: table[fuel] for fuel in at.fuels if fuel in table})
+
+
+def _read_subset(value: Any, _: Any, at: Context, options: Sequence[str]) -> tuple[str, ...]:
+    typed = [] if means_none(value) else name_list(value)
+    if len(typed) == 1 and names.find(typed[0], ["all"]):
+        return tuple(options)
+    chosen = _distinct([_name(item, options, at) for item in typed], at)
+    return tuple(option for option in options if option in chosen)
+
+
+def _read_cards(value: Any, _: Any, at: Context, most: int) -> tuple[int, ...]:
+    typed = [] if means_none(value) else as_list(split_numbers(value))
+    if len(typed) > most:
+        raise InputError(f"{at.key} lists {len(typed)} plants, more than the limit of {most}")
+    return _distinct([plant_number(item, f"each of {at.key}") for item in typed], at)
+
+
+def _read_optional(value: Any, old: Any, at: Context, entry: Form) -> Any:
+    if not names.find(value, ("true", "yes", "on")):
+        return None if means_none(value) else read_value(entry, value, old, at)
+    if old is None:
+        raise InputError(f"{at.key} = true keeps the map's own, but this map has none; give {entry.allowed}")
+    return old
+
+
+def _read_prices(value: Any, old: Any, at: Context, places: Form) -> Any:
+    prices = read_value(places, value, old, at)
     if list(prices) != sorted(prices):
         raise InputError(
             f"{at.key} must list the places from the cheapest to the dearest, not {list(prices)}"
@@ -180,12 +130,12 @@ def _read_prices(value: Any, old: Any, at: Context) -> Any:
     return prices
 
 
-def _read_steps(value: Any, old: Any, at: Context) -> Any:
+def _read_steps(value: Any, old: Any, at: Context, row: Form) -> Any:
     if isinstance(value, Mapping):
         value = {STEPS.index(step) + 1: item for step, item in _keys(value, STEPS, "Step", at).items()}
     elif not is_list(value):
         value = [value] * len(STEPS)
-    return _STEP_ROW.read(value, old, at)
+    return read_value(row, value, old, at)
 
 
 def _is_one_row(value: Any) -> bool:
@@ -204,7 +154,7 @@ def _read_hybrid(value: Any, _: Any, at: Context) -> tuple[str, ...]:
 def _read_market(value: Any, old: Any, at: Context) -> Mapping[str, Any]:
     market = dict(old or dict.fromkeys(MARKET_TABLES, FrozenDict()))
     for key, item in _keys(values.as_table(value, at.key), tuple(MARKET_TABLES), "key", at).items():
-        market[key] = MARKET_TABLES[key].read(item, market[key], at.inside(key))
+        market[key] = read_value(MARKET_TABLES[key], item, market[key], at.inside(key))
     return FrozenDict(market)
 
 
@@ -213,22 +163,22 @@ def _read_deck(value: Any, _: Any, at: Context) -> Any:
         raise InputError(
             f"{at.key} is the whole deck; to change one plant, set plant_changes.25.powers and so on"
         )
-    with blame(at.key):
+    with error_context(at.key):
         return load_deck(value, at.folder)
 
 
 def _read_plant_changes(value: Any, old: Any, at: Context) -> Any:
-    with blame(at.key):
+    with error_context(at.key):
         return read_changes(value, old or FrozenDict())
 
 
 def _keys(table: Mapping[Any, Any], allowed: Sequence[str], what: str, at: Context) -> dict[str, Any]:
-    with blame(at.key):
+    with error_context(at.key):
         return names.match_keys(table, allowed, what)
 
 
 def _name(value: object, options: Sequence[str], at: Context) -> str:
-    with blame(at.key):
+    with error_context(at.key):
         return names.match(value, options, "name")
 
 
@@ -239,17 +189,23 @@ def _distinct(items: list[Any], at: Context) -> tuple[Any, ...]:
     return tuple(items)
 
 
-_PLACES = numbers(1, MAX_FUEL_PLACES, 1, MAX_PRICE)
-_STEP_ROW = numbers(len(STEPS), len(STEPS), 0, MAX_TOKENS)
-
-TOKENS = by_fuel(whole(0, MAX_TOKENS))
-PRICES = by_fuel(Reader(_PLACES.allowed, _read_prices))
-REFILL = by_fuel(by_players(Reader(f"a row of {_STEP_ROW.allowed}", _read_steps), _is_one_row))
-MARKET_TABLES = {"prices": PRICES, "start_fuel": TOKENS, "refill": REFILL}
-MARKET = Reader("a table of prices, start_fuel and refill", _read_market)
-HYBRID = Reader("two fuels", _read_hybrid)
-DECK = Reader("a shipped deck, or a TOML, CSV or .xlsx file", _read_deck)
-PLANT_CHANGES = Reader("by number: [fuel, burns, powers], or some of them by name", _read_plant_changes)
-# Places are matched against the board later, when it is known.
-CITY = Reader("a city", lambda value, _, at: names.new_name(value, at.key))
-REGIONS = Reader("regions", lambda value, _, at: tuple(names.new_name(r, at.key) for r in name_list(value)))
+_READERS: Mapping[str, Callable[..., Any]] = {
+    "switch": lambda value, _, at: values.flag(value, at.key),
+    "choice": lambda value, _, at, options: _name(value, options, at),
+    "integer": _read_integer,
+    "by_players": _read_by_players,
+    "numbers": _read_numbers,
+    "by_fuel": _read_by_fuel,
+    "subset": _read_subset,
+    "cards": _read_cards,
+    "optional": _read_optional,
+    "prices": _read_prices,
+    "steps": _read_steps,
+    "hybrid": _read_hybrid,
+    "market": _read_market,
+    "deck": _read_deck,
+    "plant_changes": _read_plant_changes,
+    # Places are matched against the board later, when it is known.
+    "city": lambda value, _, at: names.new_name(value, at.key),
+    "regions": lambda value, _, at: tuple(names.new_name(region, at.key) for region in name_list(value)),
+}

@@ -11,21 +11,20 @@ from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import GameMap, load_map
 from pgsim.loading.overlay import Values
-from pgsim.loading.plants import Plant
-from pgsim.loading.values import as_table, blame, shown
-from pgsim.model.board import Board
+from pgsim.loading.values import as_table, error_context, shown
 from pgsim.model.frozen import thaw
 from pgsim.model.limits import PLAYER_COUNTS
+from pgsim.model.plant import Plant
 from pgsim.model.rules import DEFINITIONS, Rules
+from pgsim.model.setup import Setup
 
 
-def write_header(
-    edition: str, players: int, rules: Rules, board: Board, plants: Sequence[Plant]
-) -> dict[str, Any]:
-    """The header for a game under a shipped `edition`, which needs none of the user's files to read."""
+def record_header(setup: Setup) -> dict[str, Any]:
+    """The keys of a game record that say what is played. Reading them needs none of the user's files."""
+    edition, players, board = setup.base_edition, setup.players, setup.board
     shipped = load_map(board.name, None) if board.name in MAPS.names() else None
     base = load_edition(edition, None).values(players, shipped)
-    changes = _rule_changes(base, rules, players) | _plant_changes(base, plants)
+    changes = _rule_changes(base, setup.rules, players) | _plant_changes(base, setup.plants)
     header = {"edition": edition, "map": board.name, "players": players, "rules": changes}
     if shipped is None or (shipped.board.regions, shipped.board.links) != (board.regions, board.links):
         header["board"] = {"regions": thaw(board.regions), "links": thaw(board.links)}
@@ -36,7 +35,7 @@ def read_header(record: Mapping[str, Any]) -> tuple[str, GameMap, dict[str, Any]
     """A record's shipped edition, its map and its rules. A record never makes pgsim open another file."""
     if missing := [key for key in ("edition", "map", "players", "regions") if key not in record]:
         raise InputError(f"the record has no {missing[0]!r}")
-    with blame("rules"):
+    with error_context("rules"):
         rules = names.match_keys(
             as_table(record.get("rules") or {}, "the value"), DEFINITIONS, "rule", "rules"
         )
@@ -50,7 +49,7 @@ def _read_map(record: Mapping[str, Any]) -> GameMap:
         return load_map(names.match(record["map"], MAPS.names(), "map"), None)
     shipped = names.find(record["map"], MAPS.names())
     name = shipped or names.new_name(record["map"], "map")
-    with blame("board"):
+    with error_context("board"):
         table = record["board"]
         if not isinstance(table, Mapping) or not {"regions", "links"} <= table.keys():
             raise InputError(f"it must hold regions and links, not {shown(table)}")

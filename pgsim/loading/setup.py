@@ -1,14 +1,14 @@
-"""A Setup is everything that fixes a game but its seed. Whatever cannot be played is refused here."""
+"""Turns the keys of a study's [game], or a game record, into a Setup."""
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import names, playable, stored, zones
+from pgsim.loading import names, playable, zones
 from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links
 from pgsim.loading.catalogue import beside
@@ -16,16 +16,14 @@ from pgsim.loading.editions import Edition, load_edition
 from pgsim.loading.maps import GameMap, load_map
 from pgsim.loading.namesakes import named_by_file
 from pgsim.loading.overlay import Layer, entries, key_path, overlay
-from pgsim.loading.plants import Plant
 from pgsim.loading.readers import means_none
-from pgsim.loading.strategy import DEFAULT, Strategy, resolve_strategy
-from pgsim.loading.values import as_list, as_table, blame, whole
-from pgsim.model.board import Board
-from pgsim.model.diff import contrast
-from pgsim.model.frozen import thaw
-from pgsim.model.kinds import PYTHON_SECONDS
+from pgsim.loading.strategy import DEFAULT, resolve_strategy
+from pgsim.loading.values import as_list, as_table, error_context, parse_int
+from pgsim.model.board import Zone
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
-from pgsim.model.rules import DEFINITIONS, Rules
+from pgsim.model.rules import DEFINITIONS
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 
 DEFAULT_EDITION = "recharged"
 DEFAULT_PLAYERS = 4
@@ -41,63 +39,6 @@ GAME_KEYS = {
 KEYS = (*GAME_KEYS, *DEFINITIONS)
 
 
-@dataclass(frozen=True)
-class Setup:
-    """The rules, board, plants, zones and strategies of a table."""
-
-    edition: str
-    map: str
-    players: int
-    rules: Rules
-    board: Board
-    plants: tuple[Plant, ...]  # ascending, with the changes made and plants_out gone
-    zones: tuple[zones.Zone, ...]
-    strategies: tuple[Strategy, ...]  # one a seat
-    base_edition: str  # the shipped edition that `edition` is, or starts from
-
-    @property
-    def rotations(self) -> int:
-        """How often each deal is played, so that unlike strategies sit in every seat."""
-        return 1 if all(map(self.strategies[0].plays_like, self.strategies)) else self.players
-
-    @property
-    def runs_python(self) -> bool:
-        """Whether a seat is played by Python code, so that only processes can play games side by side."""
-        return any(strategy.python for strategy in self.strategies)
-
-    @property
-    def game_seconds(self) -> float:
-        """What a game takes of a CPU, roughly and on the slow side."""
-        slowest = max(strategy.traits.seconds for strategy in self.strategies)
-        return slowest + PYTHON_SECONDS * self.runs_python
-
-    @property
-    def sample_games(self) -> int:
-        """How many games to play for a quick check that nothing has changed."""
-        return min(max(round(2 / self.game_seconds), 4), 1000)
-
-    def with_strategies(self, strategies: Iterable[object]) -> "Setup":
-        """The same game with other players: one strategy for all seats, or one for each."""
-        return replace(self, strategies=_seat(list(strategies), self.players, None))
-
-    def describe(self) -> dict[str, Any]:
-        """The whole set-up as JSON data."""
-        described: dict[str, Any] = thaw(replace(self, strategies=()))
-        return described | {"strategies": [strategy.describe() for strategy in self.strategies]}
-
-    @classmethod
-    def from_description(cls, described: Mapping[str, Any]) -> "Setup":
-        """The set-up that `describe` described. None of the user's files is read or run."""
-        try:
-            return cls(**stored.read_parts(described))
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"the stored set-up is damaged ({type(error).__name__}: {error})") from None
-
-    def record_header(self) -> dict[str, Any]:
-        """The keys of a game record that say what is played."""
-        return header.write_header(self.base_edition, self.players, self.rules, self.board, self.plants)
-
-
 def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) -> Setup:
     """The set-up for the keys of a study's [game]. Files that they name are sought in `folder`."""
     typed: dict[str, list[Any]] = {}  # by key: its whole value, then the values of its dotted keys
@@ -109,7 +50,7 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
     else:
         game_map = load_map(edition.map, edition.map_folder)
     for changes in typed.get("links", []):
-        with blame("links"):
+        with error_context("links"):
             game_map = replace(game_map, board=change_links(game_map.board, changes))
     players = player_count(typed.get("players", [DEFAULT_PLAYERS])[-1])
     named = typed.get("zone", [None])[-1]
@@ -134,7 +75,7 @@ def setup_from_record(record: Mapping[str, Any]) -> Setup:
     game = _game(
         load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
     )
-    return game.with_strategies(["robot"])
+    return seat_strategies(game, ["robot"])
 
 
 def canonical_key(key: str) -> str:
@@ -142,17 +83,17 @@ def canonical_key(key: str) -> str:
     return ".".join(key_path(key, KEYS))
 
 
-def differences(a: Setup, b: Setup) -> dict[str, tuple[Any, Any]]:
-    """Whatever differs between two set-ups, by key, with each one's value as JSON data."""
-    return contrast(a.describe(), b.describe())
+def seat_strategies(setup: Setup, specs: Sequence[object]) -> Setup:
+    """The same game with the strategies that a user named: one for all seats, or one for each."""
+    return setup.with_strategies(_seat(specs, setup.players, None))
 
 
-def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: zones.Zone | None) -> Setup:
+def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: Zone | None) -> Setup:
     """A set-up with nobody seated yet."""
     board = game_map.board
     values = overlay(edition.values(players, game_map), own, players, edition.fuels)
     shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
-    rules, plants = playable.settle(values, edition.fuels, players, board, shipped)
+    rules, plants = playable.validate_rules(values, edition.fuels, players, board, shipped)
     valid = (zone,) if zone else zones.valid_zones(board, rules.regions)
     for each in valid:
         playable.check_zone(rules, players, board, each)
@@ -166,7 +107,7 @@ def player_count(value: object) -> int:
             f"players is one number, not {value}. For several, run a study (see `pgsim new`) "
             "that has players = [3, 4, 5, 6] under [across]"
         )
-    return whole(value, "players", MIN_PLAYERS, MAX_PLAYERS)
+    return parse_int(value, "players", MIN_PLAYERS, MAX_PLAYERS)
 
 
 def _joined(parts: Sequence[Any], start_key: str | None) -> object:
@@ -214,6 +155,6 @@ def _seat(specs: Sequence[object], players: int, folder: Path | None) -> tuple[S
         raise InputError(
             f"strategies: give one for all seats or one for each of the {players}, not {len(specs)}"
         )
-    with blame("strategies"):
+    with error_context("strategies"):
         strategies = [resolve_strategy(spec, players, folder) for spec in specs]
     return tuple(named_by_file(strategies, specs)) * (players // len(specs))

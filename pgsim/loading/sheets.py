@@ -11,7 +11,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import read_bytes, read_text
-from pgsim.loading.values import Faults, as_list, blame, is_list, shown
+from pgsim.loading.values import Faults, as_list, error_context, is_list, shown
 from pgsim.words import joined
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -34,7 +34,7 @@ class Sheet:
 
     def read(self, path: Path) -> list[Row]:
         """The rows of a file. Titles, empty rows, comments and other columns are passed over."""
-        with blame(path):
+        with error_context(path):
             if path.suffix.lower() in WORKBOOKS:
                 title, (header, lines) = self._find_worksheet(_worksheets(path))
                 where = f"{path}, sheet {shown(title)}, row"

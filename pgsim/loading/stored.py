@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,36 +12,43 @@ from pgsim.loading.catalogue import EDITIONS, MAPS, PRESETS
 from pgsim.loading.editions import Edition, load_edition
 from pgsim.loading.maps import load_map
 from pgsim.loading.overlay import Layer, overlay
-from pgsim.loading.strategy import Strategy, resolve_strategy
-from pgsim.loading.values import whole
+from pgsim.loading.strategy import resolve_strategy
+from pgsim.loading.values import parse_int
 from pgsim.model import limits
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.rules import Rules
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import PythonPlayer, Strategy
 
 
-def read_parts(described: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields of a Setup."""
-    players = whole(described["players"], "players", limits.MIN_PLAYERS, limits.MAX_PLAYERS)
+def setup_from_description(described: Mapping[str, Any]) -> Setup:
+    """The set-up that `Setup.describe` described. None of the user's files is read or run."""
+    try:
+        return _setup(described)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"the stored set-up is damaged ({type(error).__name__}: {error})") from None
+
+
+def _setup(described: Mapping[str, Any]) -> Setup:
+    players = parse_int(described["players"], "players", limits.MIN_PLAYERS, limits.MAX_PLAYERS)
     edition = load_edition(EDITIONS.path(described["base_edition"]), None)
     board = _board(json.dumps(described["board"]))
     typed = {key: value for key, value in described["rules"].items() if key != "fuels"}
     typed["plants"] = [dict(plant) for plant in described["plants"]]
     newer = _newer_rules(described, edition)
     values = overlay({**edition.values(players), **newer}, Layer(typed), players, edition.fuels)
-    rules, plants = playable.settle(values, edition.fuels, players, board, range(limits.MAX_PLANT_NUMBER + 1))
+    rules, plants = playable.validate_rules(
+        values, edition.fuels, players, board, range(limits.MAX_PLANT_NUMBER + 1)
+    )
     valid = tuple(zones.named_zone(board, zone) for zone in described["zones"])
     for zone in valid:
         playable.check_zone(rules, players, board, zone)
     strategies = tuple(_strategy(each, players) for each in described["strategies"])
     if not 0 < len(valid) <= limits.MAX_ZONES or len(strategies) != players:
         raise InputError("it has the wrong number of zones or seats")
-    parts = {"players": players, "rules": rules, "board": board, "plants": plants, "zones": valid}
-    return (
-        parts
-        | {"strategies": strategies}
-        | {key: described[key] for key in ("edition", "map", "base_edition")}
-    )
+    edition_name, map_name, base = (described[key] for key in ("edition", "map", "base_edition"))
+    return Setup(edition_name, map_name, players, rules, board, plants, valid, strategies, base)
 
 
 def _newer_rules(described: Mapping[str, Any], edition: Edition) -> dict[str, Any]:
@@ -59,9 +65,10 @@ def _newer_rules(described: Mapping[str, Any], edition: Edition) -> dict[str, An
 
 def _strategy(described: Mapping[str, Any], players: int) -> Strategy:
     """A stored strategy. A parameter that it lacks is that of the preset of its name, or else of its kind."""
-    stored = Strategy.from_description(described)
-    defaults = _default_parameters(stored.name, stored.kind, players)
-    return replace(stored, parameters=FrozenDict({**defaults, **stored.parameters}))
+    name, kind, python = described["name"], described["kind"], described["python"]
+    player = python and PythonPlayer(python["class_name"], python["digest"], python["path"])
+    parameters = {**_default_parameters(name, kind, players), **described["parameters"]}
+    return Strategy(name, kind, FrozenDict(parameters), player)
 
 
 @lru_cache(maxsize=64)

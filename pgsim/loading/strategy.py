@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from os import PathLike
 from os.path import relpath
@@ -15,67 +15,19 @@ import tomli_w
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.catalogue import DATA, PRESETS, beside, check_like_depth, read_shipped
-from pgsim.loading.python_player import PythonPlayer
+from pgsim.loading.python_player import player_from_class, player_from_file
 from pgsim.loading.text import write_text
-from pgsim.loading.values import Faults, as_table, as_text, blame, check_format, whole
+from pgsim.loading.values import Faults, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
-from pgsim.model.kinds import KINDS, PlayerKind
+from pgsim.model.kinds import KINDS
 from pgsim.model.limits import PLAYER_COUNTS
+from pgsim.model.strategy import Parameter, PythonPlayer, Strategy
 
 FORMAT = 1
 DEFAULT = "balanced"
 
 _KEYS = ("format", "name", "description", "kind", "like", "parameters", "players")
 _PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """One number that shapes how the heuristic or the search plays."""
-
-    name: str
-    group: str
-    meaning: str
-    unit: str
-    low: int
-    high: int
-    tuned: bool = True
-
-    @property
-    def middle(self) -> int:
-        """The middle of its range."""
-        return (self.low + self.high) // 2
-
-
-@dataclass(frozen=True)
-class Strategy:
-    """How one seat plays, for one player count."""
-
-    name: str
-    kind: str
-    parameters: Mapping[str, int]
-    python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
-
-    @property
-    def traits(self) -> PlayerKind:
-        """What there is to know of its kind."""
-        return KINDS[self.kind]
-
-    def plays_like(self, other: "Strategy") -> bool:
-        """Whether the two differ in name at most."""
-        return replace(self, name=other.name) == other
-
-    def describe(self) -> dict[str, Any]:
-        """The strategy as JSON data."""
-        python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
-        return {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters), "python": python}
-
-    @classmethod
-    def from_description(cls, described: Mapping[str, Any]) -> "Strategy":
-        """The strategy that `describe` described. No file is read and no code is run."""
-        python = described["python"]
-        player = python and PythonPlayer(python["class_name"], python["digest"], python["path"])
-        return cls(described["name"], described["kind"], FrozenDict(described["parameters"]), player)
 
 
 @cache
@@ -110,15 +62,13 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
     if isinstance(spec, Strategy):
         return spec
     if isinstance(spec, type):
-        return _python_strategy(PythonPlayer.from_class(spec), players)
+        return _python_strategy(player_from_class(spec), players)
     if isinstance(spec, Mapping):
         return _from_table(spec, None, players, folder, depth)
     if isinstance(spec, str | Path) and (python := _PYTHON.fullmatch(str(spec).strip())):
         if not python["name"]:
             raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
-        return _python_strategy(
-            PythonPlayer.from_file(beside(python["file"], folder), python["name"]), players
-        )
+        return _python_strategy(player_from_file(beside(python["file"], folder), python["name"]), players)
     path = PRESETS.locate(spec, folder)
     return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
 
@@ -129,7 +79,7 @@ def _python_strategy(player: PythonPlayer, players: int) -> Strategy:
 
 def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
     table = PRESETS.read(path)
-    with blame(path):
+    with error_context(path):
         if not table:
             raise InputError("the file is empty")
         return _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
@@ -182,7 +132,7 @@ def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -
     counts = [str(count) for count in PLAYER_COUNTS]
     by_count = names.match_keys(as_table(table.get("players", {}), "players"), counts, "player count")
     for count, overrides in by_count.items():
-        with blame(f"players.{count}"):
+        with error_context(f"players.{count}"):
             values = _values(as_table(overrides, "the value"))
         if int(count) == players:
             changes |= values
@@ -197,5 +147,5 @@ def _values(table: Mapping[Any, Any], other_keys: tuple[str, ...] = ()) -> dict[
                 what = "key or parameter" if other_keys else "parameter"
                 if (name := names.match(key, (*known, *other_keys), what, "parameters")) in values:
                     raise InputError(f"parameter {name!r} is given twice")
-                values[name] = whole(value, name, known[name].low, known[name].high)
+                values[name] = parse_int(value, name, known[name].low, known[name].high)
     return values

@@ -13,7 +13,7 @@ from typing import Any
 
 from pgsim.disk import write_atomically
 from pgsim.errors import InputError
-from pgsim.loading.values import blame, shown
+from pgsim.loading.values import error_context, shown
 from pgsim.notices import warn
 
 MAX_FILE_BYTES = 1_000_000
@@ -73,7 +73,7 @@ def read_toml(path: str | PathLike[str], formats: str = "a TOML file") -> dict[s
     """A TOML file. A syntax error is reported with its line, and another format is told the `formats`."""
     try:
         text = read_text(path)
-        with blame(path):
+        with error_context(path):
             table = parse_toml(text)
     except InputError:
         if _OTHER_FORMATS.fullmatch(suffix := Path(path).suffix.lower()) and Path(path).is_file():
@@ -109,7 +109,7 @@ def write_text(path: str | PathLike[str], text: str) -> None:
 
 @contextmanager
 def _reading(path: str | PathLike[str]) -> Iterator[None]:
-    with blame(path):
+    with error_context(path):
         try:
             yield
         except InputError:

@@ -68,7 +68,7 @@ class Faults:
     def at(self, place: object = None) -> Iterator[None]:
         """Note a mistake inside, with its place."""
         try:
-            with blame(place) if place else nullcontext():
+            with error_context(place) if place else nullcontext():
                 yield
         except InputError as error:
             self.messages += error.args
@@ -83,7 +83,7 @@ class Faults:
 
 
 @contextmanager
-def blame(place: object) -> Iterator[None]:
+def error_context(place: object) -> Iterator[None]:
     """Put a place, such as a file's name, before the message of any InputError raised inside."""
     try:
         yield
@@ -92,7 +92,7 @@ def blame(place: object) -> Iterator[None]:
         raise (InputErrors if len(placed) > 1 else InputError)(*placed) from None
 
 
-def whole(value: object, what: str, low: int, high: int) -> int:
+def parse_int(value: object, what: str, low: int, high: int) -> int:
     """A whole number from `low` to `high`. 4, 4.0, "4", 1e5, "100k" and "100,000" all count."""
     if type(value) is int and low <= value <= high:
         return value
@@ -149,7 +149,7 @@ def flag(value: object, what: str) -> bool:
 
 def check_format(value: object, what: str, newest: int) -> None:
     """Refuse a file whose `format` is newer than this pgsim reads."""
-    if (found := whole(value, "format", 1, 10**6)) > newest:
+    if (found := parse_int(value, "format", 1, 10**6)) > newest:
         raise InputError(f"this is {what} format {found}, and this pgsim reads up to {newest}; upgrade pgsim")
 
 

@@ -9,12 +9,10 @@ import numpy as np
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.readers import name_list
-from pgsim.loading.values import blame
+from pgsim.loading.values import error_context
 from pgsim.model import limits
-from pgsim.model.board import Board, routes, zone_cities
+from pgsim.model.board import Board, Zone, routes, zone_cities
 from pgsim.words import listed
-
-Zone = tuple[str, ...]
 
 
 def cut_off(board: Board, regions: Iterable[str]) -> list[str]:
@@ -42,7 +40,7 @@ def check_connected(board: Board, regions: Iterable[str], what: str) -> None:
 
 def named_zone(board: Board, typed: object) -> Zone:
     """The zone of the regions that somebody named."""
-    with blame("zone"):
+    with error_context("zone"):
         regions = [names.match(region, board.regions, "region") for region in name_list(typed)]
         if len(set(regions)) < len(regions):
             raise InputError(f"{max(regions, key=regions.count)} is listed twice")

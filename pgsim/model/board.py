@@ -13,6 +13,7 @@ from pgsim.model.frozen import FrozenDict
 NO_ROUTE = 1_000_000
 
 Link = tuple[str, str, int]
+Zone = tuple[str, ...]  # the regions in play
 
 
 @dataclass(frozen=True)

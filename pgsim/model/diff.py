@@ -1,22 +1,25 @@
-"""What differs between two described set-ups, under the keys that a study would set."""
+"""What differs between two set-ups, under the keys that a study would set."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pgsim.model.setup import Setup
+
 Described = Mapping[str, Any]
-Contrast = dict[str, tuple[Any, Any]]
+Diff = dict[str, tuple[Any, Any]]
 
 _MOST_LISTED = 8  # more plants or links than this are summed up in one line
 
 
-def contrast(a: Described, b: Described) -> Contrast:
-    """Each key that differs, with its two values."""
+def diff(first: Setup, second: Setup) -> Diff:
+    """Each key that differs, with its two values as JSON data."""
+    a, b = first.describe(), second.describe()
     found = _unequal(*({key: side[key] for key in ("edition", "map", "players")} for side in (a, b)))
     found |= _unequal(_flat(a["rules"]), _flat(b["rules"]))
     return found | _plants(a, b) | _board(a, b) | _strategies(a["strategies"], b["strategies"])
 
 
-def _unequal(a: Described, b: Described) -> Contrast:
+def _unequal(a: Described, b: Described) -> Diff:
     return {key: (a.get(key), b.get(key)) for key in {**a, **b} if a.get(key) != b.get(key)}
 
 
@@ -27,13 +30,13 @@ def _flat(table: Described, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _brief(found: Contrast, key: str, counts: Sequence[int]) -> Contrast:
+def _brief(found: Diff, key: str, counts: Sequence[int]) -> Diff:
     if len(found) <= _MOST_LISTED:
         return found
     return {key: (f"{counts[0]} {key}", f"{counts[1]} {key}, with {len(found)} differences")}
 
 
-def _plants(a: Described, b: Described) -> Contrast:
+def _plants(a: Described, b: Described) -> Diff:
     told = set(a["rules"]["plants_out"]) ^ set(b["rules"]["plants_out"])
     decks = [
         {
@@ -46,9 +49,9 @@ def _plants(a: Described, b: Described) -> Contrast:
     return _brief(_unequal(*decks), "plants", [len(a["plants"]), len(b["plants"])])
 
 
-def _board(a: Described, b: Described) -> Contrast:
+def _board(a: Described, b: Described) -> Diff:
     boards = a["board"], b["board"]
-    found: Contrast = {}
+    found: Diff = {}
     if boards[0]["regions"] == boards[1]["regions"]:
         links = [{f"links.{x}.{y}": cost for x, y, cost in board["links"]} for board in boards]
         found = _brief(_unequal(*links), "links", [len(side) for side in links])
@@ -63,11 +66,11 @@ def _board(a: Described, b: Described) -> Contrast:
     return found
 
 
-def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Contrast:
+def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Diff:
     """The names by seat; and where one name stands for two ways to play, the parameters."""
     seats = [[strategy["name"] for strategy in side] for side in (a, b)]
     first, second = (side[:1] if len(set(side)) == 1 else side for side in seats)
-    found: Contrast = {"strategies": (first, second)} if first != second else {}
+    found: Diff = {"strategies": (first, second)} if first != second else {}
     plays = [
         {
             strategy["name"]: {

@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 
 from pgsim.errors import InputError, PgsimError
 from pgsim.extras import require
-from pgsim.loading.values import whole
+from pgsim.loading.values import parse_int
 from pgsim.parallel.job import Job
 from pgsim.parallel.release import check_release, own_release
 from pgsim.parallel.signals import ending_as_ctrl_c
@@ -100,7 +100,7 @@ def _open_pool(jobs: int | None, scheduler: str | None) -> Iterator[_Pool]:
         yield kept
         return
     if jobs is not None and jobs != -1:
-        jobs = whole(jobs, "jobs", 1, MAX_JOBS)
+        jobs = parse_int(jobs, "jobs", 1, MAX_JOBS)
     configured, configured_jobs = _configured()
     if scheduler is not None:
         with _connect(scheduler, jobs) as cluster:

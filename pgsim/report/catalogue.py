@@ -5,15 +5,16 @@ from dataclasses import asdict
 from typing import Any
 
 from pgsim.loading import export
-from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS, PRESETS, Shelf
+from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS, PRESETS, Catalogue
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
 from pgsim.loading.plants import load_deck
-from pgsim.loading.setup import GAME_KEYS, Setup
+from pgsim.loading.setup import GAME_KEYS
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.loading.text import read_text, read_toml
 from pgsim.model.frozen import thaw
 from pgsim.model.rules import DEFINITIONS
+from pgsim.model.setup import Setup
 from pgsim.study.shipped import shipped_studies
 
 Entry = dict[str, Any]
@@ -57,8 +58,8 @@ def _rules(game: Setup) -> list[Entry]:
     values |= thaw(game.rules)
     entries = [{"name": key, "meaning": meaning, "value": values[key]} for key, meaning in GAME_KEYS.items()]
     return entries + [
-        {"name": key, "meaning": meaning, "value": values[key], "allowed": reader.allowed}
-        for key, (reader, meaning) in DEFINITIONS.items()
+        {"name": key, "meaning": meaning, "value": values[key], "allowed": form.allowed}
+        for key, (form, meaning) in DEFINITIONS.items()
     ]
 
 
@@ -80,7 +81,7 @@ def _studies(_: Setup) -> list[Entry]:
     return [{"name": name, "meaning": read_toml(path)["title"]} for name, path in shipped_studies().items()]
 
 
-def _description(shelf: Shelf, spec: str) -> str:
+def _description(shelf: Catalogue, spec: str) -> str:
     return " ".join(shelf.read(shelf.path(spec))["description"].split()) if spec in shelf.names() else ""
 
 

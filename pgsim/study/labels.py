@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from pgsim.errors import InputError
 from pgsim.loading.names import fold
-from pgsim.loading.readers import STEPS, means_none
-from pgsim.loading.setup import Setup
-from pgsim.loading.values import is_list, whole
+from pgsim.loading.readers import means_none
+from pgsim.loading.values import is_list, parse_int
+from pgsim.model.forms import STEPS
+from pgsim.model.setup import Setup
 from pgsim.study.sections import one_line
 
 Label = bool | int | str
@@ -24,7 +25,7 @@ def label(key: str, written: object, setup: Setup) -> Label | None:
     if written is None:
         return None
     with suppress(InputError):
-        return whole(written, key, -(2**31), 2**31)
+        return parse_int(written, key, -(2**31), 2**31)
     return one_line(written)
 
 

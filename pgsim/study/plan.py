@@ -10,8 +10,9 @@ from itertools import chain, product
 from pgsim.errors import InputError
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
-from pgsim.loading.setup import DEFAULT_EDITION, Setup, resolve_setup
-from pgsim.loading.values import blame
+from pgsim.loading.setup import DEFAULT_EDITION, resolve_setup
+from pgsim.loading.values import error_context
+from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type
 from pgsim.study.limits import MAX_CELLS, MAX_GAMES
@@ -94,7 +95,7 @@ def _setup(study: Study, chosen: Mapping[str, object], seating: Seating) -> Setu
     common = {key: value for key, value in study.game.items() if not any(covers(own, key) for own in arm)}
     settings = common | arm | varied
     parameters = {key: settings.pop(key) for key in list(settings) if key.startswith(STRATEGY_PREFIX)}
-    with blame(f"where {one_line(chosen)}") if chosen else nullcontext():
+    with error_context(f"where {one_line(chosen)}") if chosen else nullcontext():
         if "strategies" in settings:
             settings["strategies"] = seating.spell_out(settings["strategies"])
         if "map" not in settings and _varies_edition(study) and _plays_on_common_map(study, settings):

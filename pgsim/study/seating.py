@@ -6,9 +6,10 @@ from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.loading.names import fold
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy, resolve_strategy
+from pgsim.loading.strategy import resolve_strategy
 from pgsim.loading.values import as_list
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.notices import warn
 from pgsim.study.sections import STRATEGY_PREFIX
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.loading.text import read_toml
-from pgsim.loading.values import Faults, as_text, blame, flag, whole
+from pgsim.loading.values import Faults, as_text, error_context, flag, parse_int
 from pgsim.study import sections
 from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.shipped import find_study
@@ -58,9 +58,9 @@ class Study:
         read, get = faults.read, settings.get
         self.title = read(as_text, get("title", ""), "title") or self.name
         self.description = read(as_text, get("description", ""), "description")
-        self.games = read(whole, get("games"), "games", 1, MAX_GAMES) if "games" in settings else None
-        self.seed = read(whole, get("seed", 1), "seed", 0, MAX_SEED)
-        self.detail = read(whole, get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
+        self.games = read(parse_int, get("games"), "games", 1, MAX_GAMES) if "games" in settings else None
+        self.seed = read(parse_int, get("seed", 1), "seed", 0, MAX_SEED)
+        self.detail = read(parse_int, get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
         self.retune = read(_tuning_games, get("retune", False))
         self.precision = read(sections.precision, get("precision")) if "precision" in settings else None
         self.smallest_effects = read(sections.sizes, get("smallest_effects", {}), "smallest_effects")
@@ -91,7 +91,7 @@ class Study:
 
     def naming_file(self) -> AbstractContextManager[None]:
         """Put the study file's name before any mistake found inside."""
-        return nullcontext() if self._origin is None else blame(self._origin)
+        return nullcontext() if self._origin is None else error_context(self._origin)
 
     @property
     def command(self) -> str:
@@ -122,4 +122,4 @@ def _tuning_games(value: object) -> int:
     try:
         return DEFAULT_TUNING_GAMES * flag(value, "retune")
     except InputError:
-        return whole(value, "retune (true, false, or the games to tune a cell with)", 0, MAX_GAMES)
+        return parse_int(value, "retune (true, false, or the games to tune a cell with)", 0, MAX_GAMES)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgsim.game.trials import Trial, play_trials
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.parallel import map_unordered, stop_event
 
 Vector = NDArray[np.float64]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.stats.sequential import running_interval

@@ -9,9 +9,10 @@ import numpy as np
 
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy, parameters
+from pgsim.loading.strategy import parameters
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.training.arena import Vector
 
 PROBE_GAMES = (10, 200)

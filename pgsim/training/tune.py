@@ -10,9 +10,10 @@ from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_of_misspelt_methods
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
-from pgsim.loading.strategy import Strategy, write_strategy
+from pgsim.loading.strategy import write_strategy
 from pgsim.loading.text import write_text
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice, progress, workers
 from pgsim.training.arena import Arena
 from pgsim.training.duel import Duel, play_duel

@@ -12,9 +12,9 @@ from pgsim.game.match import Deal
 from pgsim.game.simulator import Simulator
 from pgsim.loading.catalogue import MAPS
 from pgsim.loading.plants import KINDS
-from pgsim.loading.readers import SWITCH
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters
+from pgsim.model.forms import SWITCH
 from pgsim.model.rules import DEFINITIONS, PROMOS
 
 pytestmark = pytest.mark.property
@@ -34,7 +34,7 @@ def by_fuel(values):
 RULES = st.fixed_dictionaries(
     {"map": st.sampled_from(MAPS.names()), "players": st.integers(2, 6), "promos": some_of(PROMOS)},
     optional={
-        **{key: st.booleans() for key, rule in DEFINITIONS.items() if rule.reader is SWITCH},
+        **{key: st.booleans() for key, rule in DEFINITIONS.items() if rule.form is SWITCH},
         "opening_market": st.sampled_from(("fixed", "random")),
         "market_size": st.integers(4, 9),
         "plant_limit": st.integers(1, 6),

@@ -11,10 +11,10 @@ from support.material import chain
 from pgsim.errors import InputError
 from pgsim.game.simulator import Simulator
 from pgsim.loading.plants import KINDS
-from pgsim.loading.readers import SWITCH
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters
 from pgsim.model import limits
+from pgsim.model.forms import SWITCH
 from pgsim.model.rules import DEFINITIONS, PROMOS
 
 pytestmark = pytest.mark.property
@@ -47,7 +47,7 @@ def extreme_settings(rng):
     placed = rng.sample(numbers[13:], min(len(numbers) - 13, edge(0, 16)))
     wild = {name: edge(each.low, each.high) for name, each in parameters().items() if each.tuned}
     return {
-        **{key: rng.random() < 0.4 for key, rule in DEFINITIONS.items() if rule.reader is SWITCH},
+        **{key: rng.random() < 0.4 for key, rule in DEFINITIONS.items() if rule.form is SWITCH},
         **dict.fromkeys(("removed_fixed", "removed_plugs", "removed_sockets"), 0),
         **market(),
         "north": rng.random() < 0.3 and market(),

@@ -10,7 +10,9 @@ from support.material import coal_deck, island, robots
 
 from pgsim.errors import InputError
 from pgsim.loading.catalogue import EDITIONS, MAPS
-from pgsim.loading.setup import differences, setup_from_record
+from pgsim.loading.record_header import record_header
+from pgsim.loading.setup import setup_from_record
+from pgsim.model.diff import diff
 from pgsim.model.frozen import thaw
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -35,7 +37,7 @@ CHANGED = [
 
 
 def record_of(setup):
-    return json.loads(json.dumps(setup.record_header() | {"regions": setup.zones[0]}))
+    return json.loads(json.dumps(record_header(setup) | {"regions": setup.zones[0]}))
 
 
 @pytest.fixture(scope="module")
@@ -70,14 +72,14 @@ def assert_referee_agrees():
 def test_a_header_gives_back_the_same_game(settings):
     setup = robots(**settings)
     again = setup_from_record(record_of(setup))
-    assert differences(setup, again).keys() <= {"edition", "zone", "plants_out"}
+    assert diff(setup, again).keys() <= {"edition", "zone", "plants_out"}
     assert again.plants == setup.plants
 
 
 def test_a_header_holds_only_what_differs():
-    header = robots(
-        map="italy", culling=True, start_money=50, refill__oil=[1, 2, 3], plants_out=13
-    ).record_header()
+    header = record_header(
+        robots(map="italy", culling=True, start_money=50, refill__oil=[1, 2, 3], plants_out=13)
+    )
     assert header["rules"] == {
         "culling": True,
         "refill": {"oil": [[1, 2, 3]] * 5},

@@ -5,8 +5,9 @@ from support.material import robots
 
 from pgsim.cli.main import main
 from pgsim.loading.catalogue import EDITIONS
-from pgsim.loading.setup import KEYS, differences
+from pgsim.loading.setup import KEYS
 from pgsim.loading.strategy import resolve_strategy
+from pgsim.model.diff import diff
 from pgsim.report.catalogue import KINDS
 
 
@@ -47,7 +48,7 @@ def test_an_exported_edition_plays_as_the_shipped_one(pgsim_list, edition):
     for map_name in ["europe"] if edition == "deluxe" else ["germany", "usa", "korea"]:
         for players in (2, 6):
             games = (robots(edition=name, map=map_name, players=players) for name in (edition, "mine.toml"))
-            assert differences(*games) == {"edition": (edition, "mine")}
+            assert diff(*games) == {"edition": (edition, "mine")}
 
 
 def test_exported_maps_decks_and_strategies_play_as_the_shipped_ones(pgsim_list):
@@ -58,10 +59,8 @@ def test_exported_maps_decks_and_strategies_play_as_the_shipped_ones(pgsim_list)
         "plants base --to p.toml",
     ):
         pgsim_list(line)
-    assert differences(robots(map="korea"), robots(map="k.toml")) == {"map": ("korea", "k")}
-    assert differences(robots(map="usa"), robots(map="u-links.csv", coal_storage=True)) == {
-        "map": ("usa", "u")
-    }
+    assert diff(robots(map="korea"), robots(map="k.toml")) == {"map": ("korea", "k")}
+    assert diff(robots(map="usa"), robots(map="u-links.csv", coal_storage=True)) == {"map": ("usa", "u")}
     assert robots(plants="p.csv") == robots(plants="p.toml") == robots()
     pgsim_list("strategies balanced --to balanced.toml")
     assert resolve_strategy("balanced.toml", 3).plays_like(resolve_strategy("balanced", 3))

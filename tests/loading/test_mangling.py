@@ -15,7 +15,9 @@ from pgsim.errors import InputError
 from pgsim.game.simulator import Simulator
 from pgsim.loading.catalogue import DECKS, MAPS
 from pgsim.loading.export import edition_toml
-from pgsim.loading.setup import KEYS, Setup, resolve_setup, setup_from_record
+from pgsim.loading.record_header import record_header
+from pgsim.loading.setup import KEYS, resolve_setup, setup_from_record
+from pgsim.loading.stored import setup_from_description
 
 pytestmark = pytest.mark.property
 
@@ -116,8 +118,8 @@ def mangled(text, changes):
 
 def check_playable(setup):
     assert Simulator(setup).play(1, 0, 2).games["rounds"].min() >= 1
-    assert Setup.from_description(json.loads(json.dumps(setup.describe()))) == setup
-    record = json.loads(json.dumps(setup.record_header() | {"regions": setup.zones[0]}))
+    assert setup_from_description(json.loads(json.dumps(setup.describe()))) == setup
+    record = json.loads(json.dumps(record_header(setup) | {"regions": setup.zones[0]}))
     assert setup_from_record(record).plants == setup.plants
 
 
@@ -165,7 +167,7 @@ def test_any_value_in_a_records_header(key, data):
         "rules": st.dictionaries(keys, anything),
         "board": st.fixed_dictionaries({"regions": anything, "links": anything}),
     }
-    record = setup.record_header() | {
+    record = record_header(setup) | {
         "regions": setup.zones[0],
         key: data.draw(tables.get(key, anything) | anything),
     }

@@ -19,8 +19,9 @@ from support.material import (
 from pgsim.errors import InputError
 from pgsim.loading.catalogue import MAPS
 from pgsim.loading.maps import load_map
-from pgsim.loading.plants import Plant, load_deck
-from pgsim.loading.setup import differences
+from pgsim.loading.plants import load_deck
+from pgsim.model.diff import diff
+from pgsim.model.plant import Plant
 
 
 def write(folder, name, text):
@@ -94,9 +95,7 @@ def test_a_map_has_rules_of_its_own_and_for_one_edition(tmp_path):
 def test_an_own_map_never_passes_for_the_shipped_one_of_its_name(tmp_path):
     write(tmp_path, "germany.toml", MAPS.path("usa").read_text(encoding="utf-8"))
     assert robots(tmp_path, map="germany") == robots()
-    assert differences(robots(map="usa"), robots(tmp_path, map="germany.toml")) == {
-        "map": ("usa", "germany (own)")
-    }
+    assert diff(robots(map="usa"), robots(tmp_path, map="germany.toml")) == {"map": ("usa", "germany (own)")}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pgsim
 from pgsim.cli.options import game_setup
 from pgsim.errors import InputError
 from pgsim.loading.plants import load_deck
-from pgsim.loading.values import whole
+from pgsim.loading.values import parse_int
 from pgsim.model.rules import PROMOS
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
@@ -170,7 +170,7 @@ def test_commas_part_strategies_but_not_the_name_of_a_file(tmp_path):
 
 @pytest.mark.parametrize(("typed", "games"), [("10k", 10_000), ("1m", 10**6), ("2.5 M", 2_500_000)])
 def test_thousands_and_millions(typed, games):
-    assert whole(typed, "games", 1, 10**9) == games
+    assert parse_int(typed, "games", 1, 10**9) == games
 
 
 @pytest.mark.parametrize("counts", ["3-6", "3,4", "3..6"])

@@ -8,9 +8,12 @@ from support.material import island, robots
 
 from pgsim.errors import InputError
 from pgsim.loading.catalogue import EDITIONS, MAPS
-from pgsim.loading.plants import Plant
-from pgsim.loading.setup import Setup, canonical_key, differences
+from pgsim.loading.record_header import record_header
+from pgsim.loading.setup import canonical_key
+from pgsim.loading.stored import setup_from_description
 from pgsim.model.board import routes, zone_cities
+from pgsim.model.diff import diff
+from pgsim.model.plant import Plant
 
 DELUXE_MAPS = ("europe", "north-america")
 
@@ -20,13 +23,13 @@ def test_every_shipped_game_resolves_and_is_stored_whole(map_name):
     for edition in (e for e in EDITIONS.names() if (e == "deluxe") == (map_name in DELUXE_MAPS)):
         for players in range(2, 7):
             setup = robots(edition=edition, map=map_name, players=players)
-            assert setup.record_header() == {
+            assert record_header(setup) == {
                 "edition": edition,
                 "map": map_name,
                 "players": players,
                 "rules": {},
             }
-        stored = Setup.from_description(json.loads(json.dumps(setup.describe())))
+        stored = setup_from_description(json.loads(json.dumps(setup.describe())))
         assert len({setup, stored, pickle.loads(pickle.dumps(setup))}) == 1
 
 
@@ -155,8 +158,8 @@ def test_keys_are_spelled_one_way():
 def test_whatever_differs_is_shown():
     changes = {"culling": True, "start_fuel.oil": 3, "plant_changes.25.powers": 6, "links.Essen.Duisburg": 2}
     zone = ["cyan", "green", "red", "yellow"]
-    assert differences(robots(), robots()) == {}
-    assert differences(robots(), robots(**changes, plants_out=50, zone=zone)) == {
+    assert diff(robots(), robots()) == {}
+    assert diff(robots(), robots(**changes, plants_out=50, zone=zone)) == {
         "culling": (False, True),
         "start_fuel.oil": (18, 3),
         "plants_out": ([], [50]),
@@ -164,7 +167,7 @@ def test_whatever_differs_is_shown():
         "links.Duisburg.Essen": (0, 2),
         "zone": ("any", zone),
     }
-    assert {"edition", "map", "plants", "fuels"} <= differences(robots(), robots(edition="deluxe")).keys()
+    assert {"edition", "map", "plants", "fuels"} <= diff(robots(), robots(edition="deluxe")).keys()
 
 
 @pytest.mark.parametrize(
@@ -181,7 +184,7 @@ def test_whatever_differs_is_shown():
 def test_an_edited_description_never_reaches_the_core(damage):
     damage(described := robots().describe())
     with pytest.raises(InputError, match="the stored set-up is damaged"):
-        Setup.from_description(described)
+        setup_from_description(described)
 
 
 def test_a_set_up_cannot_be_changed():

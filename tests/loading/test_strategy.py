@@ -6,8 +6,10 @@ from support.material import robots
 
 from pgsim.errors import InputError
 from pgsim.loading.catalogue import PRESETS
-from pgsim.loading.setup import Setup, differences
+from pgsim.loading.python_player import load_class
+from pgsim.loading.stored import setup_from_description
 from pgsim.loading.strategy import parameters, resolve_strategy, write_strategy
+from pgsim.model.diff import diff
 
 SAMPLES = Path(__file__).parent / "samples"
 PLAYER = "from pathlib import Path\nPath(__file__).with_name('ran').touch()\nclass Miser:\n    limit = 5\n"
@@ -66,16 +68,16 @@ def test_one_name_stands_for_one_way_to_play():
     quiet, loud = ({"name": "mine", "noise": noise} for noise in (1, 2))
     with pytest.raises(InputError, match="two unlike strategies are named 'mine'"):
         robots(strategies=[quiet, loud], players=2)
-    assert differences(robots(strategies=quiet), robots(strategies=loud)) == {"strategies.mine.noise": (1, 2)}
+    assert diff(robots(strategies=quiet), robots(strategies=loud)) == {"strategies.mine.noise": (1, 2)}
 
 
 def test_a_players_file_is_run_only_when_it_is_loaded(tmp_path):
     (tmp_path / "player.py").write_text(PLAYER)
     setup = robots(tmp_path, strategies="player.py:Miser")
-    stored = Setup.from_description(setup.describe())
+    stored = setup_from_description(setup.describe())
     assert stored == setup
     assert not (tmp_path / "ran").exists()
-    assert stored.strategies[0].python.load().limit == 5
+    assert load_class(stored.strategies[0].python).limit == 5
     assert (tmp_path / "ran").exists()
 
 
@@ -84,9 +86,9 @@ def test_an_edited_player_is_never_mistaken_for_the_old_one(tmp_path):
     setup = robots(tmp_path, strategies="player.py:Miser")
     (tmp_path / "player.py").write_text(PLAYER.replace("5", "6"))
     assert robots(tmp_path, strategies="player.py:Miser") != setup
-    assert pickle.loads(pickle.dumps(setup)).strategies[0].python.load().limit == 5
+    assert load_class(pickle.loads(pickle.dumps(setup)).strategies[0].python).limit == 5
     with pytest.raises(InputError, match="has changed"):
-        Setup.from_description(setup.describe()).strategies[0].python.load()
+        load_class(setup_from_description(setup.describe()).strategies[0].python)
 
 
 def test_classes_from_python_are_told_apart_though_they_share_a_name():

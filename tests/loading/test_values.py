@@ -21,7 +21,7 @@ from pgsim.loading import names, values
     ],
 )
 def test_spellings_of_a_whole_number(typed):
-    number = values.whole(typed, "games", 1, 10**6)
+    number = values.parse_int(typed, "games", 1, 10**6)
     assert number == 100_000
     assert type(number) is int
 
@@ -33,13 +33,13 @@ def test_spellings_of_a_whole_number(typed):
 )
 def test_what_is_no_whole_number_in_range(typed):
     with pytest.raises(InputError, match="games must be a whole number from 1 to 1,000,000"):
-        values.whole(typed, "games", 1, 10**6)
+        values.parse_int(typed, "games", 1, 10**6)
 
 
 def test_a_dot_that_may_group_thousands_is_not_guessed():
     with pytest.raises(InputError, match="could be a decimal or 100000"):
-        values.whole("100.000", "games", 1, 10**6)
-    assert values.whole("7.000", "cost", 0, 400) == 7
+        values.parse_int("100.000", "games", 1, 10**6)
+    assert values.parse_int("7.000", "cost", 0, 400) == 7
 
 
 def test_a_decimal_comma_is_read_unless_it_is_ambiguous():

@@ -10,7 +10,8 @@ from support.studies import PYTHON_PLAYER, assert_same_rows, files, pgsim_comman
 
 import pgsim
 from pgsim.game import columns, simulator
-from pgsim.loading.setup import Setup, resolve_setup
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.stored import setup_from_description
 from pgsim.study.running import runner
 from pgsim.study.store import manifest
 
@@ -125,7 +126,7 @@ def test_any_rule_may_be_the_newer_one(board):
     described = setup.describe()
     for rule in described["rules"]:
         older = {key: value for key, value in described["rules"].items() if key != rule}
-        assert Setup.from_description(described | {"rules": older}) == setup, rule
+        assert setup_from_description(described | {"rules": older}) == setup, rule
 
 
 NOTEBOOK = """

@@ -11,7 +11,7 @@ from pgsim.experiments.balance.search import RuleSearch
 from pgsim.experiments.balance.spec import Goal, read_goal
 from pgsim.experiments.balance.trials import estimates, play_trials
 from pgsim.experiments.balance.variant_file import check_can_be_written, write_variant
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.parallel import progress, workers
 from pgsim.report.experiments import balance as balance_report
 from pgsim.report.experiments.balance import MET, NOT_MET, NOT_SHOWN

@@ -15,7 +15,7 @@ from scipy.optimize import lsq_linear
 from pgsim.errors import InputError
 from pgsim.experiments.balance.spec import Goal, Point
 from pgsim.experiments.balance.trials import estimates, play_trials
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.stats.intervals import Floats, critical_value, floats
 
 FIRST_LOOK, CLOSEST_LOOK = 0.01, 0.5  # a variant's games, for each game that confirms

@@ -7,9 +7,10 @@ from pathlib import Path
 from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.loading import names
-from pgsim.loading.setup import Setup, resolve_setup
-from pgsim.loading.values import as_list, as_table, blame, flag, number, whole
+from pgsim.loading.setup import resolve_setup
+from pgsim.loading.values import as_list, as_table, error_context, flag, number, parse_int
 from pgsim.model.rules import DEFINITIONS
+from pgsim.model.setup import Setup
 from pgsim.study import sections
 from pgsim.study.limits import MAX_GAMES
 from pgsim.study.metrics.builtin import by_metric, metrics_for
@@ -105,7 +106,7 @@ def read_goal(study: Study) -> Goal:
     cells = plan(study)
     warn_of_misspelt_methods(cells[0].setup.strategies)
     warn_if_unrepeatable([cells[0].setup], study.seed)
-    with study.naming_file(), blame("[balance]"):
+    with study.naming_file(), error_context("[balance]"):
         table, games = names.match_keys(study.balance, KEYS), study.games or GAMES
         goal = Goal(
             cells[0].setup,
@@ -114,14 +115,14 @@ def read_goal(study: Study) -> Goal:
             tuple(_dials(table.get("move", {}))),
             tuple(_targets(table, metrics_for(cells), cells[0].setup.players)),
             games,
-            whole(
+            parse_int(
                 table.get("search_games", min(SEARCH_GAMES * games, MAX_GAMES)), "search_games", 1, MAX_GAMES
             ),
             study.seed,
         )
         for dial in goal.dials:
             for end in (dial.low, dial.high):
-                with blame(f"move: {dial.key} = {sections.one_line(dial.value(end))}"):
+                with error_context(f"move: {dial.key} = {sections.one_line(dial.value(end))}"):
                     goal.setup({dial.key: dial.value(end)})
     return goal
 
@@ -137,7 +138,7 @@ def _dials(move: object) -> Iterator[Dial]:
             raise InputError(f"move: {key} needs its lowest and its highest value, such as [0, 10]")
         is_switch = any(isinstance(end, bool) for end in ends)
         low, high = sorted(
-            flag(end, key) if is_switch else whole(end, f"move: each end of {key}", -WIDEST, WIDEST)
+            flag(end, key) if is_switch else parse_int(end, f"move: each end of {key}", -WIDEST, WIDEST)
             for end in ends
         )
         if low == high:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, pieces, stop_event
 from pgsim.stats.by_deal import means
 from pgsim.stats.intervals import Floats

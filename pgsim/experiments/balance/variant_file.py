@@ -8,6 +8,7 @@ from pgsim.disk import check_writable
 from pgsim.errors import InputError
 from pgsim.experiments.balance.spec import Goal
 from pgsim.loading.export import as_toml
+from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.text import parse_toml, write_text
 from pgsim.model.rules import DEFINITIONS
@@ -28,7 +29,7 @@ def write_variant(path: Path, goal: Goal, rules: Mapping[str, object], descripti
 def _text(goal: Goal, rules: Mapping[str, object], description: str) -> str:
     """The file's text: the shipped edition, and every rule that differs from it."""
     setup = goal.setup(rules)
-    header = setup.record_header()
+    header = record_header(setup)
     keys: dict[str, Any] = {"like": header["edition"], "description": description}
     if "board" not in header:
         keys["map"] = header["map"]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from pgsim.errors import InputError
 from pgsim.experiments.experiment import Experiment, Game, estimated
 from pgsim.experiments.forks import fork_city, fork_first_plant
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import draw_board

@@ -10,6 +10,7 @@ from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
+from pgsim.loading.python_player import load_class
 
 ANY, FIRST_ROUND = "any", "round 1"
 STAGES = (FIRST_ROUND, "Step 1", "Step 2", "Step 3")
@@ -98,7 +99,7 @@ class _Fork:
 def _players(game: RealGame) -> list[Player]:
     setup = game.setup
     seated = [setup.strategies[(seat - game.rotation) % setup.players] for seat in range(setup.players)]
-    return [strategy.python.load()() if strategy.python else Player() for strategy in seated]
+    return [load_class(strategy.python)() if strategy.python else Player() for strategy in seated]
 
 
 def go_without(match: Match, plant: PowerPlant, players: list[Player]) -> None:

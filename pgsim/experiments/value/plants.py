@@ -12,8 +12,8 @@ from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, s
 from pgsim.game.codec import FLUX, PowerPlant
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
-from pgsim.loading.setup import Setup
 from pgsim.loading.values import as_list, number
+from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 from pgsim.report.experiments import plants as plant_report
 from pgsim.report.experiments.phrases import Finding

@@ -8,7 +8,7 @@ import polars as pl
 
 from pgsim.experiments.experiment import Experiment, Game
 from pgsim.experiments.forks import fork_cash, fork_order
-from pgsim.loading.values import whole
+from pgsim.loading.values import parse_int
 from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
 from pgsim.report import wording
@@ -87,7 +87,7 @@ def value_cash(
     As a round opens, each seat in turn gets the gift, and the game is played on.
     `game` has the keys of a study's [game]. Tables: `rounds`, `places` and `standing`.
     """
-    experiment, amount = Experiment(game, games, seed), whole(amount, "amount", 0, MAX_MONEY)
+    experiment, amount = Experiment(game, games, seed), parse_int(amount, "amount", 0, MAX_MONEY)
     fork = partial(fork_cash, _last_round(experiment, REACHED), amount)
     columns = {"round": int, "place": int, "gain": float, "win": float}
     wanted = [("gain", ["round"]), ("gain", ["round", "place"]), ("win", ["round", "place"])]

@@ -9,8 +9,8 @@ from pgsim.game.codec import VERBS, whole_number
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.loading import names
-from pgsim.loading.plants import FUELS
 from pgsim.loading.values import shown
+from pgsim.model.plant import FUELS
 
 Step = list[Any]  # a move of a record, whose seat is None for whoever must decide
 

@@ -17,9 +17,9 @@ from pgsim.game.names import Decision
 from pgsim.game.positions import Position, check_keys
 from pgsim.game.records.files import Record, as_record, read_records
 from pgsim.game.records.replay import MAX_ROUNDS
-from pgsim.loading.setup import setup_from_record
+from pgsim.loading.setup import seat_strategies, setup_from_record
 from pgsim.loading.strategy import DEFAULT
-from pgsim.loading.values import as_list, blame, shown, whole
+from pgsim.loading.values import as_list, error_context, parse_int, shown
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
 from pgsim.report.experiments.phrases import Finding, table_of
 from pgsim.report.experiments.what_if import (
@@ -62,15 +62,15 @@ def what_if(
     any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
     fit all that the table knows. Table: `chances`.
     """
-    games, seed = whole(games, "games", 1, MAX_GAMES), whole(seed, "seed", 0, MAX_SEED)
+    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
     if round is None and move != 1:
         raise InputError("A move is counted within its round: give the round too.")
-    round = None if round is None else whole(round, "round", 1, MAX_ROUNDS)
-    move, tried = whole(move, "move", 1, 10**6), _named(alternatives)
+    round = None if round is None else parse_int(round, "round", 1, MAX_ROUNDS)
+    move, tried = parse_int(move, "move", 1, 10**6), _named(alternatives)
     found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
-    with nullcontext() if isinstance(record, Mapping) else blame(record), _as_input_error():
+    with nullcontext() if isinstance(record, Mapping) else error_context(record), _as_input_error():
         check_keys(found)
-        setup = setup_from_record(found).with_strategies(as_list(strategies))
+        setup = seat_strategies(setup_from_record(found), as_list(strategies))
         position = Position(found, setup, round, move)
         match, played = position.reach()
         position.readings()
@@ -106,7 +106,7 @@ def _as_input_error() -> Iterator[None]:
 
 
 def _read(path: Path, game: int) -> Record:
-    for _, record in islice(read_records(path), whole(game, "game", 1, MAX_GAMES) - 1, None):
+    for _, record in islice(read_records(path), parse_int(game, "game", 1, MAX_GAMES) - 1, None):
         return record
     raise InputError(f"{path}: there is no game {game} in this file")
 
@@ -116,7 +116,7 @@ def _named(alternatives: object) -> dict[str, list[Step]]:
     pairs = alternatives.items() if isinstance(alternatives, Mapping) else [(None, item) for item in listed]
     named: dict[str, list[Step]] = {}
     for name, alternative in pairs:
-        with blame(f"the alternative {shown(alternative)}"):
+        with error_context(f"the alternative {shown(alternative)}"):
             steps = read_steps(alternative)
         label = str(name or (alternative if isinstance(alternative, str) else in_words(steps))).strip()
         if not label or label in named or label == AS_IT_STANDS:

@@ -8,7 +8,7 @@ from pgsim.game.codec import Card, Codec
 from pgsim.game.match import Deal
 from pgsim.game.packing import packed
 from pgsim.game.records.files import Record
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 
 
 def read_deal(record: Record, setup: Setup, partial: bool = False) -> Deal:

@@ -13,7 +13,7 @@ from pgsim.errors import InputError
 from pgsim.game.records.spelling import respelled
 from pgsim.game.simulator import RECORD_FORMAT
 from pgsim.loading.text import MAX_LINE_LENGTH, open_lines
-from pgsim.loading.values import as_list, as_table, blame, check_format
+from pgsim.loading.values import as_list, as_table, check_format, error_context
 
 Record = Mapping[str, Any]
 
@@ -63,7 +63,7 @@ def _games(path: Path, first_line: int, text: str) -> Iterator[tuple[int, Record
         line = first_line + text.count("\n", 0, start.start())
         try:
             value, end = json.JSONDecoder().raw_decode(text, start.start())
-            with blame(f"{path}, line {line}"):
+            with error_context(f"{path}, line {line}"):
                 games = [as_record(game) for game in as_list(value) or [value]]
         except InputError:
             raise

@@ -13,8 +13,9 @@ from pgsim.game.records.deals import read_deal
 from pgsim.game.records.files import Record
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
-from pgsim.loading.setup import Setup, setup_from_record
+from pgsim.loading.setup import setup_from_record
 from pgsim.loading.values import InputErrors, shown
+from pgsim.model.setup import Setup
 
 MAX_ROUNDS = 1000
 

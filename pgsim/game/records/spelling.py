@@ -5,7 +5,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names
-from pgsim.loading.values import as_list, whole
+from pgsim.loading.values import as_list, parse_int
 
 _LISTS = ("order", "robots", "market", "deck", "reshuffled")
 KEYS = ("format", "edition", "map", "players", "rules", "board", "regions", *_LISTS, "rounds", "result")
@@ -54,5 +54,5 @@ def _plain(value: Any) -> Any:
         return value.strip().lower()
     if isinstance(value, str | float):
         with suppress(InputError):
-            return whole(value, "a number", -_LARGEST, _LARGEST)
+            return parse_int(value, "a number", -_LARGEST, _LARGEST)
     return value

@@ -128,7 +128,7 @@ class Plots:
         numbers = dict.fromkeys(cells if isinstance(cells, Iterable) else [cells])
         if not numbers:
             raise InputError("cells: name at least one")
-        return [everything[values.whole(number, "cell", 0, len(everything) - 1)] for number in numbers]
+        return [everything[values.parse_int(number, "cell", 0, len(everything) - 1)] for number in numbers]
 
     def _series(self, cells: Cells) -> tuple[list[Cell], Statistics]:
         """Cells that are drawn together, a colour each, and their statistics."""

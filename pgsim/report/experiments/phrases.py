@@ -8,7 +8,7 @@ import polars as pl
 from jinja2 import Template
 from matplotlib.figure import Figure
 
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.report import wording
 from pgsim.report.document import Table
 from pgsim.report.terminal import new_console, print_sentences, print_table

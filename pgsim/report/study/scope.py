@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.loading.setup import Setup, differences
+from pgsim.model.diff import diff
+from pgsim.model.setup import Setup
 from pgsim.study.analysis.cell_labels import cell_label, change_label, group_label, joined
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game
@@ -102,7 +103,7 @@ def rule_differences(stored: ResultStore, most: int) -> list[Difference]:
 
 
 def _differing_rules(baseline: Cell, arm: Cell) -> tuple[tuple[str, str, str], ...]:
-    changes = differences(baseline.setup, arm.setup)
+    changes = diff(baseline.setup, arm.setup)
     return tuple((key, _spelled(before), _spelled(after)) for key, (before, after) in changes.items())
 
 

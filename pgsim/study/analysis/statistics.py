@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from pgsim.loading import names, values
-from pgsim.loading.setup import Setup
 from pgsim.model.limits import MAX_ROUNDS
+from pgsim.model.setup import Setup
 from pgsim.stats import by_deal
 from pgsim.study.analysis import first_order as seating
 from pgsim.study.analysis import tournament, variation
@@ -70,7 +70,7 @@ class Statistics:
 
     def win_by_rank(self, round: int = 5) -> pl.DataFrame:
         """Win share by place in that round's order (1 leads), in the games with detail: an association."""
-        number = values.whole(round, "round", 1, MAX_ROUNDS)
+        number = values.parse_int(round, "round", 1, MAX_ROUNDS)
 
         def ranked(scan: Scan, cell: Cell) -> pl.LazyFrame:
             rank = pl.col("order").rank().over("game").cast(pl.Int64)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.stats.intervals import FEWEST_DEALS, Floats, with_intervals
 from pgsim.study.metrics import possible
 

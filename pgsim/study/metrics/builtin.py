@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from pgsim.loading import names
-from pgsim.loading.setup import Setup
 from pgsim.model.events import COUNTED_EVENTS, RuleEvent
+from pgsim.model.setup import Setup
 from pgsim.study.metrics import possible
 from pgsim.study.metrics.games import Array, Games
 from pgsim.study.metrics.metric import SHARE, Metric

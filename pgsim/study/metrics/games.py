@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 
 Array = NDArray[Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.study.metrics.games import Array, Games
 from pgsim.study.metrics.possible import COUNT, Range
 

@@ -6,7 +6,7 @@ from math import inf
 import polars as pl
 
 from pgsim.game.names import FLUX_NUMBER
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 
 Range = tuple[float, float]
 RangeByRow = tuple[float | pl.Expr, float | pl.Expr]  # an expression depends on the row's keys

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pgsim.errors import PgsimError
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.plan import Cell
 from pgsim.study.store.columns import compact

@@ -10,7 +10,7 @@ from rich.filesize import decimal
 from pgsim.disk import WriteError
 from pgsim.errors import InputError, PgsimError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
 from pgsim.study.limits import MAX_GAMES, MAX_SEED

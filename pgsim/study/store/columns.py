@@ -8,7 +8,7 @@ import polars.selectors as cs
 
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import PROMOS
-from pgsim.loading.setup import Setup
+from pgsim.model.setup import Setup
 from pgsim.study.labels import zone_label
 
 _ZERO_IS_NEVER = ("step2_round", "step3_round", "first_plant", "step2_place", "plant")

@@ -10,7 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pgsim.disk import write_atomically
 from pgsim.errors import InputError
-from pgsim.loading.setup import Setup, differences
+from pgsim.loading.stored import setup_from_description
+from pgsim.model.diff import diff
+from pgsim.model.setup import Setup
 from pgsim.study.labels import Label
 from pgsim.study.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.study.plan import Cell, compared_keys
@@ -60,7 +62,7 @@ class StoredCell(BaseModel):
 
     def cell(self) -> Cell:
         """The cell as it is played."""
-        setup = Setup.from_description(self.retuned or self.setup)
+        setup = setup_from_description(self.retuned or self.setup)
         return Cell(self.index, self.keys, self.arm, self.group, self.population, self.baseline, setup)
 
 
@@ -100,10 +102,10 @@ class Manifest(BaseModel):
         ]:
             return "it varied other keys or values"
         for before, after in zip(old.cells, self.cells, strict=True):
-            played, asked = Setup.from_description(before.setup), Setup.from_description(after.setup)
+            played, asked = setup_from_description(before.setup), setup_from_description(after.setup)
             played = _with_passed_classes(played, asked)
             if played != asked:
-                changed = ", ".join(list(differences(played, asked))[:5]) or "settings"
+                changed = ", ".join(list(diff(played, asked))[:5]) or "settings"
                 return f"cell {after.index} differed in {changed}"
         return None
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from pgsim.errors import InputError
 from pgsim.loading.names import match
-from pgsim.loading.values import blame, flag, number
+from pgsim.loading.values import error_context, flag, number
 
 _COMPARISONS = {
     "<=": operator.le,
@@ -25,7 +25,7 @@ _CONDITION = re.compile(f"(.+?)({'|'.join(_COMPARISONS)})(.+)")
 def chosen(table: pl.LazyFrame, conditions: Sequence[str], columns: Sequence[str]) -> pl.LazyFrame:
     """The rows that meet every condition, such as "rounds>=10", with these columns or else all."""
     for condition in conditions:
-        with blame(condition):
+        with error_context(condition):
             table = table.filter(_condition(table, condition))
     known = table.collect_schema().names()
     return table.select(dict.fromkeys(match(name, known, "column") for name in columns).keys() or known)

@@ -1,0 +1,58 @@
+"""A Setup is everything that fixes a game but its seed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pgsim.model.board import Board, Zone
+from pgsim.model.frozen import thaw
+from pgsim.model.kinds import PYTHON_SECONDS
+from pgsim.model.plant import Plant
+from pgsim.model.rules import Rules
+from pgsim.model.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The rules, board, plants, zones and strategies of a table."""
+
+    edition: str
+    map: str
+    players: int
+    rules: Rules
+    board: Board
+    plants: tuple[Plant, ...]  # ascending, with the changes made and plants_out gone
+    zones: tuple[Zone, ...]
+    strategies: tuple[Strategy, ...]  # one a seat
+    base_edition: str  # the shipped edition that `edition` is, or starts from
+
+    @property
+    def rotations(self) -> int:
+        """How often each deal is played, so that unlike strategies sit in every seat."""
+        return 1 if all(map(self.strategies[0].plays_like, self.strategies)) else self.players
+
+    @property
+    def runs_python(self) -> bool:
+        """Whether a seat is played by Python code, so that only processes can play games side by side."""
+        return any(strategy.python for strategy in self.strategies)
+
+    @property
+    def game_seconds(self) -> float:
+        """What a game takes of a CPU, roughly and on the slow side."""
+        slowest = max(strategy.traits.seconds for strategy in self.strategies)
+        return slowest + PYTHON_SECONDS * self.runs_python
+
+    @property
+    def sample_games(self) -> int:
+        """How many games to play for a quick check that nothing has changed."""
+        return min(max(round(2 / self.game_seconds), 4), 1000)
+
+    def with_strategies(self, strategies: Iterable[Strategy]) -> "Setup":
+        """The same game with other players: one strategy for all seats, or one for each."""
+        seats = tuple(strategies)
+        return replace(self, strategies=seats * self.players if len(seats) == 1 else seats)
+
+    def describe(self) -> dict[str, Any]:
+        """The whole set-up as JSON data."""
+        described: dict[str, Any] = thaw(replace(self, strategies=()))
+        return described | {"strategies": [strategy.describe() for strategy in self.strategies]}

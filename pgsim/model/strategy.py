@@ -1,0 +1,60 @@
+"""How a seat plays: a kind of player, its parameters, and perhaps a class that the user wrote."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pgsim.model.kinds import KINDS, PlayerKind
+
+
+@dataclass(frozen=True)
+class PythonPlayer:
+    """A class in a file, or a class passed from Python."""
+
+    class_name: str
+    digest: str  # a hash of the file; for a passed class, its number among those of its name
+    path: str | None = field(default=None, compare=False)
+    source: str | None = field(default=None, compare=False, repr=False)  # so that workers need no file
+    given: type | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number that shapes how the heuristic or the search plays."""
+
+    name: str
+    group: str
+    meaning: str
+    unit: str
+    low: int
+    high: int
+    tuned: bool = True
+
+    @property
+    def middle(self) -> int:
+        """The middle of its range."""
+        return (self.low + self.high) // 2
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How one seat plays, for one player count."""
+
+    name: str
+    kind: str
+    parameters: Mapping[str, int]
+    python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
+
+    @property
+    def traits(self) -> PlayerKind:
+        """What there is to know of its kind."""
+        return KINDS[self.kind]
+
+    def plays_like(self, other: "Strategy") -> bool:
+        """Whether the two differ in name at most."""
+        return replace(self, name=other.name) == other
+
+    def describe(self) -> dict[str, Any]:
+        """The strategy as JSON data."""
+        python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
+        return {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters), "python": python}
