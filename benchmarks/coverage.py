@@ -21,10 +21,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from pgsim.analysis import possible
-from pgsim.lab import balance_trials, fair_price, forks, plant_forks, value_cities, value_plants
 
+from pgsim.experiments import forks
+from pgsim.experiments.balance import trials as balance_trials
 from pgsim.experiments.experiment import Experiment, estimated
+from pgsim.experiments.value import cities as value_cities
+from pgsim.experiments.value import fair_price, plant_forks
+from pgsim.experiments.value import plants as value_plants
 from pgsim.experiments.what_if.chances import what_if
 from pgsim.game.simulator import Simulator
 from pgsim.parallel import map_unordered, workers
@@ -33,6 +36,7 @@ from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
 from pgsim.study.analysis.summary import Summary, analyse
+from pgsim.study.metrics import possible
 from pgsim.study.metrics.builtin import BY_ORDER, COURSE
 from pgsim.study.plan import compared_keys, plan
 from pgsim.study.running.precision import FIRST_GAMES, games_needed, next_look
@@ -124,6 +128,10 @@ class Unstored:
                     rows = simulator.play(self._seed, first, min(size, self._games - first))
                     chunk[cell.index] = compact(cell.index, [rows.games]), compact(cell.index, [rows.seats])
             yield chunk
+
+    def lacking_columns(self, table: str, cell: object) -> set[str]:
+        """None, as this engine plays the games."""
+        return set()
 
     def scan(self, table: str, cell: int, below: int) -> pl.LazyFrame:
         """A table of the last summary's games."""
@@ -264,7 +272,7 @@ def plants(games: int) -> Iterator[Tables]:
     """The gains and fair prices of `value plants`, with every search centred on the plant's number."""
     numbers = [plant.number for plant in Experiment({}, 1, 0).setup.plants]
     trials = {
-        (number, stage): plant_forks.Trial(number, fair_price.SPREAD, 0.15, 0.15)
+        (number, stage): plant_forks.PriceProbe(number, fair_price.SPREAD, 0.15, 0.15)
         for number in numbers
         for stage in (plant_forks.ANY, *plant_forks.STAGES)
     }
@@ -273,7 +281,7 @@ def plants(games: int) -> Iterator[Tables]:
         for kind, part in _by_kind(rows).items():
             lots = part.partition_by(value_plants.KEYS, as_dict=True)
             prices = [
-                (*lot, *fair_price.Search(1, 1, len(lots), lot[0], rows=own).price())
+                (*lot, *fair_price.PriceSearch(1, 1, len(lots), lot[0], rows=own).price())
                 for lot, own in lots.items()
             ]
             schema = {"plant": int, "stage": str, "estimate": float, "low": float, "high": float}

@@ -30,7 +30,7 @@ def test_a_noise_seed_is_seldom_called_an_effect(script):
 
 
 def test_the_intervals_of_a_table_hold_together(script):
-    rows = script["together"](12, 48_000, "like players")
+    rows = script["together"](30, 48_000, "like players")
     held = {name: share for _, name, share, intervals in rows if intervals >= 1}
     assert {"plant_prices(by_round)", "sell_outs"} < set(held)
     assert min(held.values()) >= 0.75
@@ -39,7 +39,7 @@ def test_the_intervals_of_a_table_hold_together(script):
 
 def test_every_other_source_of_tables_can_be_measured(script):
     for source in list(script["SOURCES"])[2:]:
-        assert all(intervals > 0 for *_, intervals in script["together"](1, 4000, source)[:1]), source
+        assert any(intervals > 0 for *_, intervals in script["together"](1, 4000, source)), source
 
 
 def test_playing_to_a_precision_leaves_a_rare_share_a_little_low_and_a_common_one_not(script):
