@@ -66,6 +66,29 @@ def check_writable(path: Path) -> None:
         raise _OnlyTried
 
 
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keep other runs from a file that a search is to write, and from its progress file."""
+    from filelock import FileLock, Timeout
+
+    check_writable(path)
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise PgsimError(
+            f"Another run is writing {path}. Wait for it, or choose another --out. "
+            f"If none is running, delete {lock.lock_file}."
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Write a whole file, or leave the old one as it was."""
     with replacing(path) as draft:

@@ -7,7 +7,8 @@ import typer
 
 from pgsim.cli.findings import deliver
 from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
-from pgsim.cli.outputs import Picture, Sheet, claimed
+from pgsim.cli.outputs import Picture, Sheet
+from pgsim.disk import claimed
 
 
 def command(

@@ -9,9 +9,9 @@ import typer
 
 from pgsim.errors import InputError
 from pgsim.loading.values import error_context, parse_int
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.notices import printed_warnings, warn
 from pgsim.streams import print_answer
-from pgsim.study.limits import MAX_GAMES, MAX_SEED
 
 if TYPE_CHECKING:
     from pgsim.model.setup import Setup

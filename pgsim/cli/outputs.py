@@ -1,7 +1,6 @@
 """The files that commands write on request: their options, and writing them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,30 +16,6 @@ def writable(name: str | Path) -> Path:
 
     check_writable(Path(name))
     return Path(name)
-
-
-@contextmanager
-def claimed(path: Path) -> Iterator[None]:
-    """Keep other runs from a file that a search is to write, and from its progress file."""
-    from filelock import FileLock, Timeout
-
-    from pgsim.errors import PgsimError
-
-    target = writable(path).resolve()
-    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise PgsimError(
-            f"Another run is writing {path}. Wait for it, or choose another --out. "
-            f"If none is running, delete {lock.lock_file}."
-        ) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def file_ending(*endings: str) -> Callable[[str], Path]:

@@ -8,8 +8,8 @@ import typer
 from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup, whole_number
 from pgsim.cli.outputs import Picture, Records
 from pgsim.errors import InputError
+from pgsim.model.limits import MAX_GAMES
 from pgsim.report.game import draw_game, print_game
-from pgsim.study.limits import MAX_GAMES
 from pgsim.words import count
 
 if TYPE_CHECKING:

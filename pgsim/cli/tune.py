@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.outputs import claimed
+from pgsim.disk import claimed
 from pgsim.loading import names
 from pgsim.loading.namesakes import named_pair
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy

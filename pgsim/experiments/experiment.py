@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,20 +11,17 @@ from pgsim.experiments.forks import Fork, fork_deals
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
 from pgsim.loading.record_header import record_header
-from pgsim.loading.setup import resolve_setup
-from pgsim.loading.values import as_table, parse_int
-from pgsim.model.setup import Setup
+from pgsim.loading.setup import Game, as_setup
+from pgsim.loading.values import parse_int
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.report.experiments.phrases import table_of
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.metrics import possible
 from pgsim.words import count
 
 TASK_DEALS = 100
 SURVEY_GAMES = 1500
-
-Game = Mapping[str, object] | Setup | None  # the keys of a study's [game]
 
 
 def estimated(sums: pl.DataFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
@@ -37,9 +33,7 @@ class Experiment:
     """The games of one set-up and seed. Each call takes deals that no earlier call has seen."""
 
     def __init__(self, game: Game, games: int, seed: int) -> None:
-        self.setup = (
-            game if isinstance(game, Setup) else resolve_setup(as_table(game or {}, "game"), Path.cwd())
-        )
+        self.setup = as_setup(game)
         self.games = parse_int(games, "games", 1, MAX_GAMES)
         self.seed = parse_int(seed, "seed", 0, MAX_SEED)
         self._deals = 0

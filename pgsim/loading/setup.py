@@ -39,6 +39,14 @@ GAME_KEYS = {
 KEYS = (*GAME_KEYS, *DEFINITIONS)
 
 
+Game = Mapping[str, object] | Setup | None  # the keys of a study's [game]
+
+
+def as_setup(game: Game) -> Setup:
+    """The set-up for the `game` argument of an exported function."""
+    return game if isinstance(game, Setup) else resolve_setup(as_table(game or {}, "game"), Path.cwd())
+
+
 def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) -> Setup:
     """The set-up for the keys of a study's [game]. Files that they name are sought in `folder`."""
     typed: dict[str, list[Any]] = {}  # by key: its whole value, then the values of its dotted keys

@@ -1,4 +1,4 @@
-"""The largest game that the core has room for. Ranges of single rules stand beside them in rules.py."""
+"""The largest game and study that there is room for. Ranges of single rules are in rules.py."""
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 PLAYER_COUNTS = range(MIN_PLAYERS, MAX_PLAYERS + 1)
@@ -21,3 +21,7 @@ MAX_FUEL_PLACES = 64
 MAX_PRICE = 100
 MAX_MONEY = 10_000
 MAX_ROUNDS = 200
+
+MAX_CELLS = 1_000
+MAX_GAMES = 10_000_000_000  # in a whole study
+MAX_SEED = 2**63 - 1

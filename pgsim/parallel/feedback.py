@@ -17,28 +17,27 @@ def notice(text: str) -> None:
 class _Pace:
     """How much is done, how fast, and how long the rest will take."""
 
-    def __init__(self, total: int | None, unit: str) -> None:
+    def __init__(self, total: int | None) -> None:
         self.total = total
-        self.unit = unit
         self.done = 0
         self.started = time.monotonic()
 
     def __str__(self) -> str:
         rate = self.done / max(time.monotonic() - self.started, 1e-6)
         count = f"{self.done:,}" if self.total is None else f"{self.done:,}/{self.total:,}"
-        text = f"{count} {self.unit}, {rate:,.{0 if rate >= 10 else 1}f}/s"
+        text = f"{count} games, {rate:,.{0 if rate >= 10 else 1}f}/s"
         if self.total is not None and rate > 0:
             text += f", {timedelta(seconds=round(max(self.total - self.done, 0) / rate))} left"
         return text
 
 
 @contextmanager
-def progress(total: int | None, label: str, unit: str = "games") -> Iterator[Callable[[int], None]]:
+def progress(total: int | None, label: str) -> Iterator[Callable[[int], None]]:
     """Show progress, and give the function to call with each amount done.
 
     A terminal gets a bar. A log file or a notebook gets a line every ten seconds.
     """
-    pace = _Pace(total, unit)
+    pace = _Pace(total)
     with (_bar if sys.stderr.isatty() else _lines)(pace, label) as show:
 
         def advance(amount: int) -> None:

@@ -12,10 +12,10 @@ from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
 from pgsim.loading.setup import DEFAULT_EDITION, resolve_setup
 from pgsim.loading.values import error_context
+from pgsim.model.limits import MAX_CELLS, MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type
-from pgsim.study.limits import MAX_CELLS, MAX_GAMES
 from pgsim.study.seating import Seating
 from pgsim.study.sections import STRATEGY_PREFIX, covers, one_line
 from pgsim.study.spec import Study

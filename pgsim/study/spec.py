@@ -11,8 +11,8 @@ from pathlib import Path
 from pgsim.errors import InputError
 from pgsim.loading.text import read_toml
 from pgsim.loading.values import Faults, as_text, error_context, flag, parse_int
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.study import sections
-from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.shipped import find_study
 
 DEFAULT_DETAIL = 20_000

@@ -10,7 +10,7 @@ import pytest
 from support.studies import SMALL_FILE, files, pgsim_command, play, small
 
 import pgsim
-from pgsim.cli.outputs import claimed
+from pgsim.disk import claimed
 from pgsim.notices import PgsimWarning
 from pgsim.report.document import Table
 from pgsim.report.terminal import new_console, print_sentences, print_table

@@ -12,7 +12,8 @@ import joblib
 import pytest
 
 from pgsim.errors import InputError, PgsimError
-from pgsim.parallel import feedback, map_unordered, pool, progress, stop_event, workers
+from pgsim.parallel import feedback, map_unordered, progress, stop_event, workers
+from pgsim.parallel.tasks import TASKS_AHEAD
 
 
 def wait_until(is_so):
@@ -35,7 +36,7 @@ def test_tasks_are_taken_only_a_little_ahead_of_a_slow_reader():
     next(results)
     threading.Event().wait(0.1)
     results.close()
-    assert next(tasks) <= 2 * pool.TASKS_AHEAD + 1
+    assert next(tasks) <= 2 * TASKS_AHEAD + 1
 
 
 def test_leaving_the_loop_stops_the_tasks_that_are_running():
@@ -87,7 +88,7 @@ def test_the_task_of_a_process_that_dies_is_run_again(tmp_path):
 
 
 def test_processes_that_keep_dying_end_the_run(monkeypatch):
-    monkeypatch.setattr(pool, "DEATHS_ALLOWED", 1)
+    monkeypatch.setattr("pgsim.parallel.tasks.DEATHS_ALLOWED", 1)
     with pytest.raises(PgsimError, match="keep dying"):
         list(map_unordered(os._exit, [1], jobs=2, processes=True))
 

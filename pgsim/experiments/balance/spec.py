@@ -9,10 +9,10 @@ from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_meth
 from pgsim.loading import names
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.values import as_list, as_table, error_context, flag, number, parse_int
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
 from pgsim.study import sections
-from pgsim.study.limits import MAX_GAMES
 from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import plan

@@ -7,8 +7,9 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from pgsim.errors import InputError
-from pgsim.experiments.experiment import Experiment, Game, estimated
+from pgsim.experiments.experiment import Experiment, estimated
 from pgsim.experiments.forks import fork_city, fork_first_plant
+from pgsim.loading.setup import Game
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 from pgsim.report.charts import panels

@@ -5,13 +5,14 @@ from functools import partial
 
 import polars as pl
 
-from pgsim.experiments.experiment import SURVEY_GAMES, Experiment, Game
+from pgsim.experiments.experiment import SURVEY_GAMES, Experiment
 from pgsim.experiments.forks import Row, lot_number
 from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, PriceSearch, search_prices, wave_games
 from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
 from pgsim.game.codec import FLUX, PowerPlant
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
+from pgsim.loading.setup import Game
 from pgsim.loading.values import as_list, number
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from pgsim.experiments.experiment import Experiment, Game
+from pgsim.experiments.experiment import Experiment
 from pgsim.experiments.forks import fork_cash, fork_order
+from pgsim.loading.setup import Game
 from pgsim.loading.values import parse_int
 from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers

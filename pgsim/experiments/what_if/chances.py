@@ -20,6 +20,7 @@ from pgsim.game.records.replay import MAX_ROUNDS
 from pgsim.loading.setup import seat_strategies, setup_from_record
 from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import as_list, error_context, parse_int, shown
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
 from pgsim.report.experiments.phrases import Finding, table_of
 from pgsim.report.experiments.what_if import (
@@ -31,7 +32,6 @@ from pgsim.report.experiments.what_if import (
     sentences,
 )
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.metrics import possible
 from pgsim.words import count
 

@@ -10,10 +10,10 @@ from rich.filesize import decimal
 from pgsim.disk import WriteError
 from pgsim.errors import InputError, PgsimError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
-from pgsim.study.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.plan import Cell
 from pgsim.study.running.batches import BatchRunner
 from pgsim.study.running.recheck import first_change

@@ -12,9 +12,9 @@ from pgsim.disk import write_atomically
 from pgsim.errors import InputError
 from pgsim.loading.stored import setup_from_description
 from pgsim.model.diff import diff
+from pgsim.model.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.study.labels import Label
-from pgsim.study.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.study.plan import Cell, compared_keys
 from pgsim.study.spec import Study
 from pgsim.version import __version__

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, repr=False)  # Dask would put the repr in every task's key
-class Job(Generic[Result]):
+class PickledCall(Generic[Result]):
     """A call that pickles itself, so that a failure to do so is the call's own error.
 
     Left to joblib or Dask, the same failure looks like a worker's death, or never comes back.
@@ -27,9 +27,9 @@ class Job(Generic[Result]):
         import cloudpickle
 
         try:
-            return Job, (partial(_unpickle_and_call, cloudpickle.dumps(self.work)),)
+            return PickledCall, (partial(_unpickle_and_call, cloudpickle.dumps(self.work)),)
         except Exception as error:
-            return Job, (partial(_refuse, _cause(error)),)
+            return PickledCall, (partial(_refuse, _cause(error)),)
 
 
 def _unpickle_and_call(pickled: bytes) -> Any:
