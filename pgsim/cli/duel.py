@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.loading.namesakes import named_pair
 from pgsim.loading.strategy import resolve_strategy
+from pgsim.loading.strategy_names import named_pair
 from pgsim.parallel import workers
 from pgsim.training.duel import play_duel
 

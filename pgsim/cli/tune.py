@@ -9,8 +9,8 @@ import typer
 from pgsim.cli import options
 from pgsim.disk import claimed
 from pgsim.loading import names
-from pgsim.loading.namesakes import named_pair
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
+from pgsim.loading.strategy_names import named_pair
 from pgsim.loading.values import number
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice, workers

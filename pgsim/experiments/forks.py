@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pgsim.game.codec import PowerPlant
 from pgsim.game.match import Match
 from pgsim.game.names import FLUX_NUMBER, Decision
 from pgsim.game.simulator import Simulator
+from pgsim.model.plant import Plant
 from pgsim.model.setup import Setup
 from pgsim.parallel import stop_event
 
@@ -37,7 +37,7 @@ class RealGame:
 Fork = Callable[[RealGame], Iterable[Row]]
 
 
-def lot_number(plant: PowerPlant) -> int:
+def lot_number(plant: Plant) -> int:
     """A plant as the result tables number it."""
     return FLUX_NUMBER if plant.card == "flux" else plant.number
 

@@ -1,18 +1,17 @@
 """Translates between the game's names and the core's numbers: cards, fuels, cities and moves."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 from pgsim.errors import IllegalMove
 from pgsim.game.names import PASS, PROMOS, STEP3, Decision
 from pgsim.loading import names
-from pgsim.loading.values import shown
+from pgsim.loading.values import short_repr
 from pgsim.model.board import zone_cities
+from pgsim.model.plant import FLUX, Card, Plant
 from pgsim.model.setup import Setup
 
-Card = int | str  # as in a record: a plant's number, "flux", "step3" or a promo card's name
 RawMove = tuple[int, int, int]  # the core's Move: what, bid, tokens
 
 MOST_TOKENS = 127  # in one word of tokens; far more than any rack holds
@@ -29,27 +28,6 @@ VERBS: dict[Decision, dict[str, tuple[int, ...]]] = {
     Decision.BUILD: {"build": (1,), "pass": (0,)},
     Decision.FIRE: {"fire": (2,)},
 }
-
-
-@dataclass(frozen=True)
-class PowerPlant:
-    """A plant card. `fuel` is a fuel, "hybrid", "eco", "fusion", or "any" for the flux generator."""
-
-    number: int
-    fuel: str
-    burns: int
-    powers: int
-
-    @property
-    def card(self) -> Card:
-        """Its name in a record."""
-        return "flux" if self.fuel == "any" else self.number
-
-    def __int__(self) -> int:
-        return self.number
-
-
-FLUX = PowerPlant(33, "any", 3, 6)
 
 
 def members(bits: int) -> list[int]:
@@ -69,7 +47,7 @@ def as_bits(numbers: Iterable[int]) -> int:
 def whole_number(value: object) -> int:
     """An amount in a move, held within the core's range."""
     if isinstance(value, bool) or not isinstance(value, int | Integral):
-        raise IllegalMove(f"{shown(value)} is not a whole number")
+        raise IllegalMove(f"{short_repr(value)} is not a whole number")
     return max(-MOST_BID, min(int(value), MOST_BID))
 
 
@@ -80,8 +58,7 @@ class Codec:
         rules = setup.rules
         self.setup = setup
         self.fuels = (*rules.hybrid, *(fuel for fuel in rules.fuels if fuel not in rules.hybrid))
-        deck = [PowerPlant(p.number, p.fuel, p.burns, p.powers) for p in setup.plants]
-        deck += [FLUX] * ("flux" in rules.promos)
+        deck = [*setup.plants, *[FLUX] * ("flux" in rules.promos)]
         self.plants = dict(enumerate(sorted(deck, key=lambda plant: (plant.number, plant is FLUX)), 1))
         self.cards: dict[int, Card] = {code: plant.card for code, plant in self.plants.items()}
         self.cards |= dict(enumerate(("step3", *PROMOS), STEP3))
@@ -89,23 +66,23 @@ class Codec:
         self.cities = [zone_cities(setup.board, zone) for zone in setup.zones]
 
     def code(self, card: object) -> int:
-        """The core's number for a card or a PowerPlant."""
-        if isinstance(card, PowerPlant):
+        """The core's number for a card or a Plant."""
+        if isinstance(card, Plant):
             card = card.card
         key = (
             names.find(card, ("step3", "flux", *PROMOS)) if isinstance(card, str) else whole_number(card)
         ) or 0
         if key not in self.codes:
-            raise IllegalMove(f"there is no card {shown(card)} in this game")
+            raise IllegalMove(f"there is no card {short_repr(card)} in this game")
         return self.codes[key]
 
-    def plant(self, card: object) -> PowerPlant:
+    def plant(self, card: object) -> Plant:
         """The plant that a card or a number stands for."""
         if (code := self.code(card)) not in self.plants:
-            raise IllegalMove(f"{shown(card)} is not a plant")
+            raise IllegalMove(f"{short_repr(card)} is not a plant")
         return self.plants[code]
 
-    def plants_among(self, codes: Iterable[int]) -> tuple[PowerPlant, ...]:
+    def plants_among(self, codes: Iterable[int]) -> tuple[Plant, ...]:
         """The plants among some cards or slots."""
         return tuple([self.plants[code] for code in codes if 0 < code < STEP3])
 
@@ -117,7 +94,7 @@ class Codec:
         """The core's number for a city."""
         cities = self.cities[zone]
         if (found := names.find(name, cities)) is None:
-            raise IllegalMove(f"there is no city {shown(name)} in the zone")
+            raise IllegalMove(f"there is no city {short_repr(name)} in the zone")
         return cities.index(found)
 
     def pack(self, counts: Sequence[int]) -> int:
@@ -127,14 +104,14 @@ class Codec:
     def tokens(self, named: object) -> int:
         """The word of tokens for a table of counts by fuel."""
         if not isinstance(named, Mapping):
-            raise IllegalMove(f"{shown(named)} is not a table of tokens by fuel")
+            raise IllegalMove(f"{short_repr(named)} is not a table of tokens by fuel")
         counts = dict.fromkeys(self.fuels, 0)
         for name, typed in named.items():
             count, fuel = whole_number(typed), names.find(name, self.fuels)
             if count < 0:
                 raise IllegalMove("a number of tokens cannot be negative")
             if fuel is None:
-                raise IllegalMove(f"there is no fuel {shown(name)} in this game")
+                raise IllegalMove(f"there is no fuel {short_repr(name)} in this game")
             counts[fuel] += count
         if sum(counts.values()) > MOST_TOKENS:
             raise IllegalMove("no player can hold that many tokens")
@@ -162,7 +139,7 @@ class Codec:
     def slot_set(self, slots: Sequence[int], plants: object) -> int:
         """Where a player keeps some plants, as bits."""
         if not isinstance(plants, list | tuple | set | frozenset):
-            raise IllegalMove(f"{shown(plants)} is not a list of plants")
+            raise IllegalMove(f"{short_repr(plants)} is not a list of plants")
         chosen = [self.slot(slots, plant) for plant in plants]
         if len(set(chosen)) < len(chosen):
             raise IllegalMove("a plant is fired twice")
@@ -211,5 +188,5 @@ class Codec:
 def _side(name: object = "south") -> int:
     side = names.find(name, ("south", "north"))
     if side is None:
-        raise IllegalMove(f"there is no fuel market {shown(name)}")
+        raise IllegalMove(f"there is no fuel market {short_repr(name)}")
     return int(side == "north")

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pgsim.game.codec import Codec, PowerPlant, members
+from pgsim.game.codec import Codec, members
 from pgsim.game.names import PROMOS
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.plant import Plant
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +39,7 @@ class Company:
         return self._codec.cities_in(self._zone, self._raw["network"])
 
     @property
-    def plants(self) -> tuple[PowerPlant, ...]:
+    def plants(self) -> tuple[Plant, ...]:
         """Its plants, ascending."""
         return self._codec.plants_among(self._raw["slots"])
 
@@ -63,6 +64,6 @@ class Company:
         return tuple(PROMOS[promo] for promo in members(self._raw["promos"]))
 
     @property
-    def boosted(self) -> PowerPlant | None:
+    def boosted(self) -> Plant | None:
         """The plant with the transformer."""
         return self._codec.plants.get(self._raw["boosted"])

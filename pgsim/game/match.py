@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from pgsim.core.engine import CompiledGame
 from pgsim.errors import IllegalMove
-from pgsim.game.codec import VERBS, Card, Codec, members
+from pgsim.game.codec import VERBS, Codec, members
 from pgsim.game.names import Decision
 from pgsim.game.view import View
 from pgsim.loading import names
-from pgsim.loading.values import shown
+from pgsim.loading.values import short_repr
 from pgsim.model.events import EVENTS, RuleEvent
+from pgsim.model.plant import Card
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Match:
         if verbs is None:
             raise IllegalMove(f"the {'round' if self.decision == Decision.ROUND_OVER else 'game'} is over")
         if not isinstance(move, list | tuple) or len(move) < 2:
-            raise IllegalMove(f"{shown(move)} is not a move")
+            raise IllegalMove(f"{short_repr(move)} is not a move")
         seat, typed, *arguments = move
         verb = typed if isinstance(typed, str) and typed in verbs else names.find(typed, verbs)
         if type(seat) is not int or seat != self.actor or verb is None:

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from pgsim.core.engine import FUEL_CONSTANTS, LANE_CONSTANTS, CompiledSetup
-from pgsim.game.codec import FLUX, Codec, PowerPlant, as_bits
+from pgsim.game.codec import Codec, as_bits
 from pgsim.game.names import FLUX_NUMBER, PROMOS, STEP3
 from pgsim.model.board import routes
 from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLAYERS, MAX_POWERS
+from pgsim.model.plant import FLUX, Plant
 from pgsim.model.rules import FuelMarket
 from pgsim.model.setup import Setup
 
@@ -115,7 +116,7 @@ def _card(codec: Codec, code: int) -> dict[str, int]:
     }
 
 
-def _kind(codec: Codec, plant: PowerPlant) -> int:
+def _kind(codec: Codec, plant: Plant) -> int:
     kinds = (*codec.fuels, "hybrid", "any")
     return kinds.index(plant.fuel) if plant.fuel in kinds else _NO_FUEL
 

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from pgsim.errors import IllegalMove
-from pgsim.game.codec import PowerPlant
 from pgsim.game.names import Decision
 from pgsim.game.view import View
+from pgsim.model.plant import Plant
 
 Tokens = Mapping[str, int]
 
@@ -27,12 +27,12 @@ class Player:
         """Random numbers that depend on the seed, the deal and the seat alone."""
         return Random(self._key)
 
-    def offer(self, view: View) -> PowerPlant | int | None:
+    def offer(self, view: View) -> Plant | int | None:
         """The plant to open the bidding on, at its minimum, or None to pass."""
         verb, *arguments = _usual_move(view, Decision.OFFER)
         return None if verb == "pass" else view._codec.plant(arguments[0])
 
-    def bid_limit(self, view: View, plant: PowerPlant) -> int:
+    def bid_limit(self, view: View, plant: Plant) -> int:
         """The most to pay for a plant. Raises are made by one, up to this or the player's cash."""
         return view._snapshot.usual_limit(view._codec.code(plant))
 
@@ -40,11 +40,11 @@ class Player:
         """The same for a promo card."""
         return view._snapshot.usual_limit(view._codec.code(card))
 
-    def scrap(self, view: View, bought: PowerPlant) -> PowerPlant | int | tuple[PowerPlant | int, Tokens]:
+    def scrap(self, view: View, bought: Plant) -> Plant | int | tuple[Plant | int, Tokens]:
         """The plant to scrap, or that and the fuel to give up with it."""
         return view._codec.plant(_usual_move(view, Decision.SCRAP)[1])
 
-    def attach(self, view: View) -> PowerPlant | int:
+    def attach(self, view: View) -> Plant | int:
         """The plant that gets the transformer."""
         return view._codec.plant(_usual_move(view, Decision.ATTACH)[1])
 
@@ -59,7 +59,7 @@ class Player:
         cities = view._codec.cities[view._facts["zone"]]
         return [cities[city] for city in view._snapshot.usual_choice()]
 
-    def fire(self, view: View) -> Sequence[PowerPlant | int] | tuple[Sequence[PowerPlant | int], Tokens]:
+    def fire(self, view: View) -> Sequence[Plant | int] | tuple[Sequence[Plant | int], Tokens]:
         """The plants to fire, or those and the fuel to burn."""
         _, cards, burned = _usual_move(view, Decision.FIRE)
         return [view._codec.plant(card) for card in cards], burned

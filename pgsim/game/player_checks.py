@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from pgsim.game.hosting import player_class
 from pgsim.game.player import Player
+from pgsim.game.python_seat import player_class
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
 from pgsim.model.setup import Setup

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgsim.errors import IllegalMove, InputError
-from pgsim.game.codec import Card
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.records.files import Record
+from pgsim.game.records.normalize import KEYS
 from pgsim.game.records.replay import follow, start
-from pgsim.game.records.spelling import KEYS
 from pgsim.loading import names
-from pgsim.loading.values import shown
+from pgsim.loading.values import short_repr
+from pgsim.model.plant import Card
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.words import count, joined
@@ -25,7 +25,7 @@ _STATE = ("round", "step", "phase", "money", "plants", "cities", "fuel", "stock"
 def check_keys(record: Record) -> None:
     """Say which keys have no effect. A position that is stated in place of any moves is refused."""
     unread = [key for key in record if key not in (*KEYS, *_ORIGIN)]
-    keys = joined(map(shown, unread))
+    keys = joined(map(short_repr, unread))
     if not record.get("rounds") and any(names.find(key, _STATE) for key in unread):
         raise InputError(
             f"a record cannot state a position, so {keys} would be ignored; "

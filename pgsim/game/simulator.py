@@ -14,12 +14,12 @@ from pgsim.core.engine import CompiledSetup, Lineup, row_formats
 from pgsim.errors import InputError
 from pgsim.game import columns
 from pgsim.game.codec import as_bits
-from pgsim.game.hosting import Host, player_class
 from pgsim.game.match import Deal, Match
 from pgsim.game.names import FLUX_NUMBER, PROMOS, Decision
 from pgsim.game.packing import packed
 from pgsim.game.play_command import play_command
 from pgsim.game.player import Player
+from pgsim.game.python_seat import PythonSeat, player_class
 from pgsim.loading.record_header import record_header
 from pgsim.loading.strategy import parameters
 from pgsim.model.setup import Setup
@@ -176,7 +176,7 @@ class Simulator:
     def _classes(self) -> list[tuple[type[Player], int] | None]:
         return [player_class(strategy) for strategy in self.setup.strategies]
 
-    def _hosts(self, seed: int | None, game: int) -> list[tuple[Host, int] | None]:
+    def _hosts(self, seed: int | None, game: int) -> list[tuple[PythonSeat, int] | None]:
         if not self._runs_python:
             return [None] * self.setup.players
         name, again = "a given deal", ""
@@ -184,7 +184,7 @@ class Simulator:
             name = f"game {game} of seed {seed}"
             again = f"To play it again: {self._play_command} --seed {seed} --game {game}"
         return [
-            found and (Host(strategy.name, found[0], self._codec, name, again), found[1])
+            found and (PythonSeat(strategy.name, found[0], self._codec, name, again), found[1])
             for strategy, found in zip(self.setup.strategies, self._classes, strict=True)
         ]
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pgsim.game.codec import Card, PowerPlant
 from pgsim.game.match import Match, Occurrence
 from pgsim.game.names import Decision
 from pgsim.game.records.files import Record
 from pgsim.game.records.replay import start
 from pgsim.game.view import View
+from pgsim.model.plant import Card, Plant
 from pgsim.words import count, joined
 
 # While one of these is open, the events wait for the end of the sale.
@@ -66,7 +66,7 @@ def tell(record: Record) -> Story:
     return Story(title, record["strategies"], chapters, result["powered"], winners)
 
 
-def describe_plant(plant: PowerPlant) -> str:
+def describe_plant(plant: Plant) -> str:
     """A plant's number, what it burns and what it powers."""
     burns = f"{plant.burns} {plant.fuel}" if plant.burns else plant.fuel
     return f"{plant.card} ({burns} → {plant.powers})"

@@ -7,11 +7,12 @@ from typing import Any
 
 from pgsim.core.engine import TableSnapshot
 from pgsim.errors import IllegalMove
-from pgsim.game.codec import Card, Codec, PowerPlant, members
+from pgsim.game.codec import Codec, members
 from pgsim.game.company import Company
 from pgsim.game.names import PHASES, Decision
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.plant import Card, Plant
 from pgsim.model.rules import Rules
 
 
@@ -109,27 +110,27 @@ class View:
         return tuple(company for company in self.companies if company.seat != self.seat)
 
     @property
-    def market(self) -> tuple[PowerPlant, ...]:
+    def market(self) -> tuple[Plant, ...]:
         """The plants of the market, ascending, the future ones included."""
         return self._codec.plants_among(members(self._facts["market"]))
 
     @property
-    def on_sale(self) -> tuple[PowerPlant, ...]:
+    def on_sale(self) -> tuple[Plant, ...]:
         """The plants that can be offered."""
         return self._codec.plants_among(members(self._facts["on_sale"]))
 
     @property
-    def affordable(self) -> tuple[PowerPlant, ...]:
+    def affordable(self) -> tuple[Plant, ...]:
         """The plants on sale that this seat may bid on and can pay for."""
         allowed = [plant for plant in self.on_sale if self._snapshot.may_bid(self._codec.code(plant))]
         return tuple(plant for plant in allowed if self.minimum_bid(plant) <= self.me.money)
 
     @property
-    def discounted(self) -> PowerPlant | None:
+    def discounted(self) -> Plant | None:
         """The plant under the discount token."""
         return self._codec.plants.get(self._facts["discounted"])
 
-    def minimum_bid(self, plant: PowerPlant | int) -> int:
+    def minimum_bid(self, plant: Plant | int) -> int:
         """A plant's number, or less under the discount token."""
         return self._snapshot.minimum_bid(self._codec.code(self._codec.plant(plant)))
 
@@ -186,7 +187,7 @@ class View:
         return bool(self._snapshot.deck()["top_is_plug"])
 
     @property
-    def unseen(self) -> tuple[PowerPlant, ...]:
+    def unseen(self) -> tuple[Plant, ...]:
         """The plants that are in an unknown place of the deck, or were removed at the set-up."""
         return self._codec.plants_among(members(self._snapshot.deck()["unseen"]))
 
@@ -206,7 +207,7 @@ class View:
         return bool(self._facts["uranium_ended"])
 
     @property
-    def trust_plants(self) -> tuple[PowerPlant, ...]:
+    def trust_plants(self) -> tuple[Plant, ...]:
         """The Trust's plants."""
         return self._codec.plants_among(self._snapshot.trust()["plants"])
 

@@ -8,7 +8,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
 from pgsim.loading.readers import means_none
-from pgsim.loading.values import Faults, as_list, as_table, number, parse_int
+from pgsim.loading.values import ErrorCollector, as_list, as_table, number, parse_int
 from pgsim.loading.zones import check_connected
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
@@ -38,11 +38,11 @@ LINKS = sheets.Sheet(
 def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[sheets.Row]) -> Board:
     """A connected board, or an InputError that names the row at fault."""
     costs: dict[tuple[str, str], int] = {}
-    with Faults() as faults:
-        region_of, sites = _read_cities(city_rows, faults)
-        regions = faults.read(_regions, {city: region for city, region in region_of.items() if region})
+    with ErrorCollector() as errors:
+        region_of, sites = _read_cities(city_rows, errors)
+        regions = errors.read(_regions, {city: region for city, region in region_of.items() if region})
         for place, cells in link_rows:
-            with faults.at(place):
+            with errors.at(place):
                 a, b = _ends(region_of, cells["from"], cells["to"])
                 cost = _cost(cells["cost"], a, b)
                 if costs.setdefault((a, b), cost) != cost:
@@ -98,19 +98,19 @@ def _leaves(table: Mapping[Any, Any]) -> Iterator[tuple[list[str], object]]:
 
 
 def _read_cities(
-    rows: Iterable[sheets.Row], faults: Faults
+    rows: Iterable[sheets.Row], errors: ErrorCollector
 ) -> tuple[dict[str, str], dict[str, tuple[float, float]]]:
     """Each city's region as it was typed, and the sites that were given."""
     region_of: dict[str, str] = {}
     sites: dict[str, tuple[float, float]] = {}
     seen: set[str] = set()
     for place, cells in rows:
-        with faults.at(place):
+        with errors.at(place):
             city = names.new_name(cells["city"], "the city")
             if names.fold(city) in seen:
                 raise InputError(f"the city {city} is listed twice")
             seen.add(names.fold(city))
-            region_of[city] = ""  # so that its links are no further faults if its region is one
+            region_of[city] = ""  # so that its links are no further errors if its region is one
             region_of[city] = names.new_name(cells["region"], f"the region of {city}")
             if "latitude" in cells or "longitude" in cells:
                 sites[city] = _degrees(cells, "latitude", 90), _degrees(cells, "longitude", 180)

@@ -34,9 +34,9 @@ class Catalogue:
     def locate(self, spec: object, folder: Path | None) -> Path:
         """A shipped name's file, or else the user's own, which a relative path seeks in `folder`."""
         if isinstance(spec, os.PathLike):
-            return beside(spec, folder)
+            return resolve_path(spec, folder)
         if isinstance(spec, str) and not names.find(spec, self.names()):
-            path = beside(spec, folder)
+            path = resolve_path(spec, folder)
             for candidate in (path, Path(f"{path}.toml")):
                 if spec.strip() and os.path.exists(candidate):  # noqa: PTH110 (never raises)
                     return candidate
@@ -68,7 +68,7 @@ DECKS = Catalogue("deck", DATA / "plants", "a TOML file, a workbook (.xlsx) or a
 PRESETS = Catalogue("strategy", DATA / "strategies", "a TOML file or file.py:Class")
 
 
-def beside(spec: str | os.PathLike[str], folder: Path | None) -> Path:
+def resolve_path(spec: str | os.PathLike[str], folder: Path | None) -> Path:
     """A path as typed in a file that lies in `folder`, perhaps on Windows: with \\ or in another case."""
     path = (folder or Path()) / os.path.expanduser(os.fspath(spec).strip().replace("\\", "/"))  # noqa: PTH111
     try:

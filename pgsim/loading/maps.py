@@ -11,9 +11,17 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
 from pgsim.loading.boards import CITIES, LINKS, build_board, region_rows
-from pgsim.loading.catalogue import EDITIONS, MAPS, beside
+from pgsim.loading.catalogue import EDITIONS, MAPS, resolve_path
 from pgsim.loading.overlay import Layer, entries, key_path
-from pgsim.loading.values import Faults, as_list, as_table, as_text, error_context, is_list, shown
+from pgsim.loading.values import (
+    ErrorCollector,
+    as_list,
+    as_table,
+    as_text,
+    error_context,
+    is_list,
+    short_repr,
+)
 from pgsim.model.board import Board
 from pgsim.model.rules import DEFINITIONS
 
@@ -40,15 +48,17 @@ def load_map(spec: object, folder: Path | None) -> GameMap:
             return _from_table(spec, "own", "map", folder)
     specs = as_list(spec)
     if len(specs) == 2 and all(_is_sheet(entry) for entry in specs):
-        cities, links = sorted((beside(e, folder) for e in specs), key=lambda p: "links" in p.name.lower())
+        cities, links = sorted(
+            (resolve_path(e, folder) for e in specs), key=lambda p: "links" in p.name.lower()
+        )
         return _from_sheets(cities, links)
     if len(specs) != 1 or is_list(specs[0]):
-        raise InputError(f"map must be one name or file, or [cities.csv, links.csv], not {shown(spec)}")
+        raise InputError(f"map must be one name or file, or [cities.csv, links.csv], not {short_repr(spec)}")
     path = MAPS.locate(specs[0], folder)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        return _from_sheets(beside("cities.csv", path), beside("links.csv", path))
+        return _from_sheets(resolve_path("cities.csv", path), resolve_path("links.csv", path))
     if _is_sheet(path):
-        halves = [beside(_HALF.sub(half, path.name), path.parent) for half in ("cities", "links")]
+        halves = [resolve_path(_HALF.sub(half, path.name), path.parent) for half in ("cities", "links")]
         if path.suffix.lower() in sheets.WORKBOOKS and not all(half.exists() for half in halves):
             return _from_sheets(path, path)
         if not _HALF.search(path.name) and path.suffix.lower() not in sheets.WORKBOOKS:
@@ -62,8 +72,8 @@ def _is_sheet(spec: object) -> bool:
 
 
 def _from_sheets(cities: Path, links: Path) -> GameMap:
-    with Faults() as faults:
-        city_rows, link_rows = faults.read(CITIES.read, cities), faults.read(LINKS.read, links)
+    with ErrorCollector() as errors:
+        city_rows, link_rows = errors.read(CITIES.read, cities), errors.read(LINKS.read, links)
     name = _HALF.sub("", cities.stem).strip(" -_.") or cities.resolve().parent.name or "own"
     return GameMap(build_board(MAPS.name_of(Path(f"{name}.csv")), city_rows, link_rows))
 
@@ -78,22 +88,22 @@ _shipped_map = cache(_read_map)
 
 
 def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path | None) -> GameMap:
-    with Faults() as faults:
-        faults.read(names.match_keys, typed, _KEYS)
+    with ErrorCollector() as errors:
+        errors.read(names.match_keys, typed, _KEYS)
         # What a misspelt key holds is checked too, as what it probably is.
         table = {names.nearest(key, _KEYS): value for key, value in typed.items()}
         if "name" in table:
-            name = faults.read(MAPS.own_name, table["name"]) or name
-        board = faults.read(_board, table, name, folder)
-        description = faults.read(as_text, table.get("description", ""), "description")
-        sources = faults.read(as_text, table.get("sources", ""), "sources")
+            name = errors.read(MAPS.own_name, table["name"]) or name
+        board = errors.read(_board, table, name, folder)
+        description = errors.read(as_text, table.get("description", ""), "description")
+        sources = errors.read(as_text, table.get("sources", ""), "sources")
         editions = [
-            faults.read(names.match, e, EDITIONS.names(), "edition")
+            errors.read(names.match, e, EDITIONS.names(), "edition")
             for e in as_list(table.get("editions", []))
         ]
         general, by_edition = {}, {}
         for key, value in as_table(table.get("rules", {}), "rules").items():
-            with faults.at():
+            with errors.at():
                 if edition := names.find(key, EDITIONS.names()):
                     by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
                     entries(value, DEFINITIONS)  # a misspelt key is refused even while another edition plays
@@ -104,19 +114,21 @@ def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path |
 
 
 def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> Board:
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         if "links" not in table or not {"cities", "regions"} & table.keys():
-            faults.messages.append("a map needs `links`, and either `cities` or `regions`")
+            errors.messages.append("a map needs `links`, and either `cities` or `regions`")
         if "cities" in table and "regions" in table:
-            faults.messages.append("a map needs either `cities` or `regions`, not both; delete `regions`")
+            errors.messages.append("a map needs either `cities` or `regions`, not both; delete `regions`")
         if "cities" in table:
-            cities = faults.read(_rows, CITIES, table, "cities", folder)
+            cities = errors.read(_rows, CITIES, table, "cities", folder)
         else:
-            cities = faults.read(region_rows, table.get("regions", {}))
-        links = faults.read(_rows, LINKS, table, "links", folder)
+            cities = errors.read(region_rows, table.get("regions", {}))
+        links = errors.read(_rows, LINKS, table, "links", folder)
     return build_board(name, cities, links)
 
 
 def _rows(sheet: sheets.Sheet, table: Mapping[str, Any], key: str, folder: Path | None) -> list[sheets.Row]:
     value = table.get(key, [])
-    return sheet.read(beside(value, folder)) if isinstance(value, str | Path) else sheet.rows(value, key)
+    return (
+        sheet.read(resolve_path(value, folder)) if isinstance(value, str | Path) else sheet.rows(value, key)
+    )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading.values import Faults, shown
+from pgsim.loading.values import ErrorCollector, short_repr
 
 MAX_NAME_LENGTH = 80
 _MOST_LISTED = 70
@@ -46,7 +46,7 @@ def fold(name: str) -> str:
 
 def find(name: object, allowed: Iterable[str]) -> str | None:
     """The allowed name that `name` spells, if any."""
-    typed = shown(name) if isinstance(name, int) else name
+    typed = short_repr(name) if isinstance(name, int) else name
     if not isinstance(typed, str):
         return None
     choices = list(allowed)
@@ -79,7 +79,7 @@ def match(name: object, allowed: Iterable[str], what: str, listing: str = "") ->
     if (found := find(name, choices)) is not None:
         return found
     guess = nearest(name, choices)
-    problem = f"unknown {what} {shown(name)}." + (f" Did you mean {guess!r}?" if guess else "")
+    problem = f"unknown {what} {short_repr(name)}." + (f" Did you mean {guess!r}?" if guess else "")
     if listing:
         few = ", ".join(_alike(name, choices, 0.4))
         raise InputError(
@@ -94,9 +94,9 @@ def match_keys(
 ) -> dict[str, Any]:
     """A table with each key spelled as in `allowed`. Two spellings of one key are refused."""
     choices, matched = list(allowed), dict[str, Any]()
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         for typed, value in table.items():
-            with faults.at():
+            with errors.at():
                 if (key := match(typed, choices, what, listing)) in matched:
                     raise InputError(f"{what} {key!r} is given twice")
                 matched[key] = value
@@ -105,9 +105,9 @@ def match_keys(
 
 def new_name(value: object, what: str) -> str:
     """A name that the user makes up, such as a city's, tidied but otherwise as typed."""
-    typed = shown(value) if type(value) is int and abs(value) < 10**9 else value
+    typed = short_repr(value) if type(value) is int and abs(value) < 10**9 else value
     if isinstance(typed, str):
         name = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", typed)).split())
         if fold(name) and _JOINERS.sub("", name).isprintable() and len(name) <= MAX_NAME_LENGTH:
             return name
-    raise InputError(f"{what} must be a name of 1 to {MAX_NAME_LENGTH} characters, not {shown(value)}")
+    raise InputError(f"{what} must be a name of 1 to {MAX_NAME_LENGTH} characters, not {short_repr(value)}")

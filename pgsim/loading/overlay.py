@@ -9,7 +9,7 @@ from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.readers import Context, read_value
 from pgsim.loading.text import MAX_NESTING
-from pgsim.loading.values import Faults, shown
+from pgsim.loading.values import ErrorCollector, short_repr
 from pgsim.model.forms import MARKET_TABLES, STEPS
 from pgsim.model.plant import FIGURES, FUELS
 from pgsim.model.rules import DEFINITIONS
@@ -31,9 +31,9 @@ class Layer:
 def overlay(values: Values, layer: Layer, players: int, fuels: tuple[str, ...]) -> Values:
     """The values with a layer on top."""
     merged = dict(values)
-    with Faults() as faults, faults.at(layer.origin):
+    with ErrorCollector() as errors, errors.at(layer.origin):
         for key, typed in entries(layer.typed, DEFINITIONS):
-            with faults.at(layer.origin):
+            with errors.at(layer.origin):
                 context = Context(key, players, fuels, layer.folder)
                 merged[key] = read_value(DEFINITIONS[key].form, typed, merged.get(key), context)
     return merged
@@ -42,9 +42,9 @@ def overlay(values: Values, layer: Layer, players: int, fuels: tuple[str, ...]) 
 def entries(table: Mapping[Any, Any], allowed: Iterable[str]) -> list[tuple[str, Any]]:
     """A table's keys and values, with "a.b" = 1 as ("a", {"b": 1}). Later ones win."""
     choices, paths = list(allowed), dict[tuple[str, ...], Any]()
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         for key, value in table.items():
-            with faults.at():
+            with errors.at():
                 if (path := key_path(key, choices)) in paths:
                     raise InputError(f"key {'.'.join(path)!r} is given twice")
                 paths[path] = value
@@ -55,7 +55,7 @@ def key_path(key: object, allowed: Iterable[str]) -> tuple[str, ...]:
     """The parts of a dotted key, spelled as pgsim spells them."""
     head, *parts = key.split(".") if isinstance(key, str) else [key]
     if len(parts) > MAX_NESTING:
-        raise InputError(f"the key {shown(key)} is nested deeper than the limit of {MAX_NESTING}")
+        raise InputError(f"the key {short_repr(key)} is nested deeper than the limit of {MAX_NESTING}")
     first = names.match(head, allowed, "key", "rules")
     unquoted = [str(part).strip("\"'") for part in parts]
     if first not in DEFINITIONS:

@@ -8,7 +8,15 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
 from pgsim.loading.catalogue import DECKS
-from pgsim.loading.values import Faults, as_list, as_table, error_context, is_list, parse_int, shown
+from pgsim.loading.values import (
+    ErrorCollector,
+    as_list,
+    as_table,
+    error_context,
+    is_list,
+    parse_int,
+    short_repr,
+)
 from pgsim.model import limits
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.plant import FIGURES, FUEL_FREE, PLANT_KINDS, Plant
@@ -93,9 +101,9 @@ def _rows(value: object) -> list[sheets.Row]:
 
 def _deck(rows: Iterable[sheets.Row]) -> tuple[Plant, ...]:
     plants: dict[int, Plant] = {}
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         for place, cells in rows:
-            with faults.at(place):
+            with errors.at(place):
                 number = plant_number(cells["number"])
                 if number in plants:
                     raise InputError(f"plant {number} is listed twice")
@@ -112,7 +120,9 @@ def _read_figures(value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         value = value.split(",") if isinstance(value, str) else value
         if len(as_list(value)) != len(FIGURES):
-            raise InputError(f"give [fuel, burns, powers] or a table of some of them, not {shown(value)}")
+            raise InputError(
+                f"give [fuel, burns, powers] or a table of some of them, not {short_repr(value)}"
+            )
         value = dict(zip(FIGURES, as_list(value), strict=True))
     figures = names.match_keys(value, FIGURES)
     if "fuel" in figures:

@@ -12,7 +12,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, values
 from pgsim.loading.plants import load_deck, plant_number, read_changes
-from pgsim.loading.values import as_list, error_context, is_list, shown, split_numbers
+from pgsim.loading.values import as_list, error_context, is_list, short_repr, split_numbers
 from pgsim.model.forms import MARKET_TABLES, STEPS, Form
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.limits import MIN_PLAYERS, PLAYER_COUNTS
@@ -68,7 +68,7 @@ def _read_by_players(value: Any, old: Any, at: Context, entry: Form) -> Any:
     elif len(value) == 1:
         return read_value(entry, value[0], old, at)
     else:
-        raise InputError(f"{at.key} takes one value, or five for 2 to 6 players, not {shown(value)}")
+        raise InputError(f"{at.key} takes one value, or five for 2 to 6 players, not {short_repr(value)}")
     chosen = {count: read_value(entry, item, old, at) for count, item in table.items()}
     return chosen.get(str(at.players), old)
 
@@ -85,13 +85,15 @@ def _read_numbers(value: Any, old: Any, at: Context, *bounds: int) -> tuple[int,
         value = entries
     if not shortest <= len(typed := as_list(split_numbers(value))) <= longest:
         count = longest if shortest == longest else f"{shortest} to {longest}"
-        raise InputError(f"{at.key} must be a list of {count} numbers, not {shown(value)}")
+        raise InputError(f"{at.key} must be a list of {count} numbers, not {short_repr(value)}")
     return tuple(values.parse_int(item, f"each of {at.key}", low, high) for item in typed)
 
 
 def _read_by_fuel(value: Any, old: Any, at: Context, entry: Form) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
-        raise InputError(f"{at.key} is a table by fuel, so set {at.key}.coal and so on, not {shown(value)}")
+        raise InputError(
+            f"{at.key} is a table by fuel, so set {at.key}.coal and so on, not {short_repr(value)}"
+        )
     table = dict(old or {})
     for fuel, item in _keys(value, at.fuels, "fuel", at).items():
         table[fuel] = read_value(entry, item, table.get(fuel), at.inside(fuel))
@@ -147,7 +149,7 @@ def _is_one_row(value: Any) -> bool:
 def _read_hybrid(value: Any, _: Any, at: Context) -> tuple[str, ...]:
     pair = _distinct([_name(item, at.fuels, at) for item in name_list(value)], at)
     if len(pair) != 2:
-        raise InputError(f"{at.key} must name two fuels, not {shown(value)}")
+        raise InputError(f"{at.key} must name two fuels, not {short_repr(value)}")
     return pair
 
 

@@ -11,8 +11,8 @@ from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import GameMap, load_map
 from pgsim.loading.overlay import Values
-from pgsim.loading.values import as_table, error_context, shown
-from pgsim.model.frozen import thaw
+from pgsim.loading.values import as_table, error_context, short_repr
+from pgsim.model.frozen import as_json
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.plant import Plant
 from pgsim.model.rules import DEFINITIONS, Rules
@@ -27,7 +27,7 @@ def record_header(setup: Setup) -> dict[str, Any]:
     changes = _rule_changes(base, setup.rules, players) | _plant_changes(base, setup.plants)
     header = {"edition": edition, "map": board.name, "players": players, "rules": changes}
     if shipped is None or (shipped.board.regions, shipped.board.links) != (board.regions, board.links):
-        header["board"] = {"regions": thaw(board.regions), "links": thaw(board.links)}
+        header["board"] = {"regions": as_json(board.regions), "links": as_json(board.links)}
     return header
 
 
@@ -52,14 +52,14 @@ def _read_map(record: Mapping[str, Any]) -> GameMap:
     with error_context("board"):
         table = record["board"]
         if not isinstance(table, Mapping) or not {"regions", "links"} <= table.keys():
-            raise InputError(f"it must hold regions and links, not {shown(table)}")
+            raise InputError(f"it must hold regions and links, not {short_repr(table)}")
         board = build_board(name, region_rows(table["regions"]), LINKS.rows(table["links"], "links"))
     return replace(load_map(shipped, None), board=board) if shipped else GameMap(board)
 
 
 def _rule_changes(base: Values, rules: Rules, players: int) -> dict[str, Any]:
     changes = {}
-    before, now = thaw({key: base[key] for key in vars(rules) if key in base}), thaw(rules)
+    before, now = as_json({key: base[key] for key in vars(rules) if key in base}), as_json(rules)
     before["trust"] = before["trust"] and players == 2
     del before["plants_out"]
     for key, old in before.items():

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import names, playable, zones
+from pgsim.loading import names, validation, zones
 from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links
-from pgsim.loading.catalogue import beside
+from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
 from pgsim.loading.maps import GameMap, load_map
-from pgsim.loading.namesakes import named_by_file
 from pgsim.loading.overlay import Layer, entries, key_path, overlay
 from pgsim.loading.readers import means_none
 from pgsim.loading.strategy import DEFAULT, resolve_strategy
+from pgsim.loading.strategy_names import named_by_file
 from pgsim.loading.values import as_list, as_table, error_context, parse_int
 from pgsim.model.board import Zone
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
@@ -83,7 +83,7 @@ def setup_from_record(record: Mapping[str, Any]) -> Setup:
     game = _game(
         load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
     )
-    return seat_strategies(game, ["robot"])
+    return with_named_strategies(game, ["robot"])
 
 
 def canonical_key(key: str) -> str:
@@ -91,7 +91,7 @@ def canonical_key(key: str) -> str:
     return ".".join(key_path(key, KEYS))
 
 
-def seat_strategies(setup: Setup, specs: Sequence[object]) -> Setup:
+def with_named_strategies(setup: Setup, specs: Sequence[object]) -> Setup:
     """The same game with the strategies that a user named: one for all seats, or one for each."""
     return setup.with_strategies(_seat(specs, setup.players, None))
 
@@ -101,10 +101,10 @@ def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: Z
     board = game_map.board
     values = overlay(edition.values(players, game_map), own, players, edition.fuels)
     shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
-    rules, plants = playable.validate_rules(values, edition.fuels, players, board, shipped)
+    rules, plants = validation.validate_rules(values, edition.fuels, players, board, shipped)
     valid = (zone,) if zone else zones.valid_zones(board, rules.regions)
     for each in valid:
-        playable.check_zone(rules, players, board, each)
+        validation.check_zone(rules, players, board, each)
     return Setup(edition.name, board.name, players, rules, board, plants, valid, (), edition.base)
 
 
@@ -153,7 +153,7 @@ def _split(spec: object, folder: Path | None) -> Sequence[object]:
     if not isinstance(spec, str) or "," not in spec:
         return [spec]
     files = (spec, f"{spec}.toml", spec.rpartition(":")[0] or spec)
-    is_file = any(os.path.exists(beside(file, folder)) for file in files)  # noqa: PTH110 (never raises)
+    is_file = any(os.path.exists(resolve_path(file, folder)) for file in files)  # noqa: PTH110 (never raises)
     return [spec] if is_file else [part.strip() for part in spec.split(",")]
 
 

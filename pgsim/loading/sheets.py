@@ -11,7 +11,7 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import read_bytes, read_text
-from pgsim.loading.values import Faults, as_list, error_context, is_list, shown
+from pgsim.loading.values import ErrorCollector, as_list, error_context, is_list, short_repr
 from pgsim.words import joined
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -37,16 +37,16 @@ class Sheet:
         with error_context(path):
             if path.suffix.lower() in WORKBOOKS:
                 title, (header, lines) = self._find_worksheet(_worksheets(path))
-                where = f"{path}, sheet {shown(title)}, row"
+                where = f"{path}, sheet {short_repr(title)}, row"
             else:
                 text, where = read_text(path), f"{path}, line"
                 header, lines = self._find_header(_split(text, delimiter) for delimiter in ",;\t|")
             columns = self._columns(header)
         rows = []
-        with Faults() as faults:
+        with ErrorCollector() as errors:
             for number, cells in lines:
                 if any(cells) and cells != header and not _is_comment(cells):
-                    with faults.at(place := f"{where} {number}"):
+                    with errors.at(place := f"{where} {number}"):
                         if any(cells[len(header) :]):
                             raise InputError(
                                 "more cells than the header has; a cell with a comma needs quotes"
@@ -62,13 +62,13 @@ class Sheet:
         if entries and not any(is_list(entry) or isinstance(entry, Mapping) for entry in entries):
             entries = [value]
         keys = dict.fromkeys(key for entry in entries if isinstance(entry, Mapping) for key in entry)
-        with Faults() as faults:
+        with ErrorCollector() as errors:
             columns = {key: self._column(key) for key in keys}
             for key in (key for key in keys if not columns[key]):  # once, however many rows have it
-                with faults.at(what):
+                with errors.at(what):
                     names.match(key, self.headings, "key")
             return [
-                faults.read(self._listed_row, f"{what}, row {n}", entry, columns)
+                errors.read(self._listed_row, f"{what}, row {n}", entry, columns)
                 for n, entry in enumerate(entries, 1)
             ]
 
@@ -79,7 +79,7 @@ class Sheet:
                 raise InputError(f"{place}: a key is given twice")
             return self._row(place, dict(cells))
         if not is_list(entry) or len(as_list(entry)) > len(self.headings):
-            raise InputError(f"{place} must be [{', '.join(self.headings)}], not {shown(entry)}")
+            raise InputError(f"{place} must be [{', '.join(self.headings)}], not {short_repr(entry)}")
         return self._row(place, dict(zip(self.headings, as_list(entry), strict=False)))
 
     def _row(self, place: str, cells: Mapping[str, object]) -> Row:
@@ -102,7 +102,7 @@ class Sheet:
         if len(found) > 1 and (named := names.find(self.title, found)):
             return named, found[named]
         if len(found) > 1:
-            raise InputError(f"the sheets {joined(map(shown, found))} all fit; name one {self.title!r}")
+            raise InputError(f"the sheets {joined(map(short_repr, found))} all fit; name one {self.title!r}")
         return next(iter(found), ""), self._find_header(map(iter, worksheets.values()))
 
     def _find_header(self, readings: Iterable[Iterator[_Line]]) -> _Table:
@@ -132,7 +132,7 @@ class Sheet:
         absent = [column for column in self.headings if column not in columns]
         for heading in header[:_MAX_COLUMNS]:
             if not self._column(heading) and (meant := names.nearest(heading, absent, cutoff=0.8)):
-                raise InputError(f"unknown column {shown(heading)}. Did you mean {meant!r}?")
+                raise InputError(f"unknown column {short_repr(heading)}. Did you mean {meant!r}?")
         return columns
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import playable, zones
+from pgsim.loading import validation, zones
 from pgsim.loading.boards import CITIES, LINKS, build_board
 from pgsim.loading.catalogue import EDITIONS, MAPS, PRESETS
 from pgsim.loading.editions import Edition, load_edition
@@ -38,12 +38,12 @@ def _setup(described: Mapping[str, Any]) -> Setup:
     typed["plants"] = [dict(plant) for plant in described["plants"]]
     newer = _newer_rules(described, edition)
     values = overlay({**edition.values(players), **newer}, Layer(typed), players, edition.fuels)
-    rules, plants = playable.validate_rules(
+    rules, plants = validation.validate_rules(
         values, edition.fuels, players, board, range(limits.MAX_PLANT_NUMBER + 1)
     )
     valid = tuple(zones.named_zone(board, zone) for zone in described["zones"])
     for zone in valid:
-        playable.check_zone(rules, players, board, zone)
+        validation.check_zone(rules, players, board, zone)
     strategies = tuple(_strategy(each, players) for each in described["strategies"])
     if not 0 < len(valid) <= limits.MAX_ZONES or len(strategies) != players:
         raise InputError("it has the wrong number of zones or seats")

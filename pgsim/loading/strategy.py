@@ -14,10 +14,10 @@ import tomli_w
 
 from pgsim.errors import InputError
 from pgsim.loading import names
-from pgsim.loading.catalogue import DATA, PRESETS, beside, check_like_depth, read_shipped
+from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped, resolve_path
 from pgsim.loading.python_player import player_from_class, player_from_file
 from pgsim.loading.text import write_text
-from pgsim.loading.values import Faults, as_table, as_text, check_format, error_context, parse_int
+from pgsim.loading.values import ErrorCollector, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.kinds import KINDS
 from pgsim.model.limits import PLAYER_COUNTS
@@ -68,7 +68,9 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
     if isinstance(spec, str | Path) and (python := _PYTHON.fullmatch(str(spec).strip())):
         if not python["name"]:
             raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
-        return _python_strategy(player_from_file(beside(python["file"], folder), python["name"]), players)
+        return _python_strategy(
+            player_from_file(resolve_path(python["file"], folder), python["name"]), players
+        )
     path = PRESETS.locate(spec, folder)
     return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
 
@@ -123,8 +125,8 @@ def _from_table(
 
 def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -> dict[str, Any]:
     """The parameters that a table sets for this player count. Those for other counts are checked too."""
-    with Faults() as faults:
-        changes = faults.read(_values, loose, _KEYS)
+    with ErrorCollector() as errors:
+        changes = errors.read(_values, loose, _KEYS)
         listed = _values(as_table(table.get("parameters", {}), "parameters"))
     if both := changes.keys() & listed.keys():
         raise InputError(f"parameter {min(both)!r} is given twice")
@@ -141,9 +143,9 @@ def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -
 
 def _values(table: Mapping[Any, Any], other_keys: tuple[str, ...] = ()) -> dict[str, int]:
     known, values = parameters() if table else {}, dict[str, int]()
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         for key, value in table.items():
-            with faults.at():
+            with errors.at():
                 what = "key or parameter" if other_keys else "parameter"
                 if (name := names.match(key, (*known, *other_keys), what, "parameters")) in values:
                     raise InputError(f"parameter {name!r} is given twice")

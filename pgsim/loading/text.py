@@ -13,7 +13,7 @@ from typing import Any
 
 from pgsim.disk import write_atomically
 from pgsim.errors import InputError
-from pgsim.loading.values import error_context, shown
+from pgsim.loading.values import error_context, short_repr
 from pgsim.notices import warn
 
 MAX_FILE_BYTES = 1_000_000
@@ -79,8 +79,8 @@ def read_toml(path: str | PathLike[str], formats: str = "a TOML file") -> dict[s
         if _OTHER_FORMATS.fullmatch(suffix := Path(path).suffix.lower()) and Path(path).is_file():
             raise InputError(f"{path}: pgsim reads {formats} here, not {suffix}") from None
         raise
-    for line in _PLUS_SIGN.findall(text):
-        warn(f"{path}: in {shown(line.strip())}, + adds nothing to the usual value. To add, write the sum.")
+    for line in map(short_repr, map(str.strip, _PLUS_SIGN.findall(text))):
+        warn(f"{path}: in {line}, + adds nothing to the usual value. To add, write the sum.")
     return table
 
 
@@ -163,7 +163,7 @@ def _syntax_message(problem: str, text: str) -> str:
     hints = [
         hint for pattern, hint in _TOML_HINTS if re.search(pattern, line[:200]) and "twice" not in problem
     ]
-    return " ".join([f"not valid TOML: {problem[:200]}: {shown(line.strip())}.", *hints[:1]])
+    return " ".join([f"not valid TOML: {problem[:200]}: {short_repr(line.strip())}.", *hints[:1]])
 
 
 def _nests_deeper(value: object, levels: int) -> bool:

@@ -14,7 +14,7 @@ from pgsim.errors import InputError
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-_MOST_FAULTS = 20
+_MOST_ERRORS = 20
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _DECIMAL = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|[.,]\d{1,40})(e[+-]?\d{1,3})?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '’]\d{3}){1,12}(\.\d{1,40})?")
@@ -25,7 +25,7 @@ _BRIEF.maxstring = _BRIEF.maxother = 70
 _BRIEF.maxlevel = 2
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """A value as a message quotes it: short, and with no control characters."""
     if isinstance(value, bool):
         return str(value).lower()
@@ -40,21 +40,21 @@ class InputErrors(InputError):
 
     def __str__(self) -> str:
         lines, told = [], set()
-        for message in self.args[:_MOST_FAULTS]:
+        for message in self.args[:_MOST_ERRORS]:
             problem, _, allowed = message.partition(" Allowed: ")
             lines.append(problem if allowed in told else message)  # each list of names once
             told.add(allowed)
-        more = len(self.args) - _MOST_FAULTS
+        more = len(self.args) - _MOST_ERRORS
         return "\n".join(lines + [f"... and {more:,} more"] * (more > 0))
 
 
-class Faults:
+class ErrorCollector:
     """A block that goes on after a mistake, and raises all that it found as it ends."""
 
     def __init__(self) -> None:
         self.messages: list[str] = []
 
-    def __enter__(self) -> "Faults":
+    def __enter__(self) -> "ErrorCollector":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -102,7 +102,7 @@ def parse_int(value: object, what: str, low: int, high: int) -> int:
             raise InputError(f"{what}: {typed} could be a decimal or {thousands}; write it without the dot")
     exact = _exact(value, decimal_comma=False)
     if exact is None or not low <= exact <= high or exact != int(exact):
-        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {short_repr(value)}")
     return int(exact)
 
 
@@ -113,10 +113,10 @@ def number(value: object, what: str, low: float, high: float) -> float:
         float(n) for n in readings if n is not None and -1e300 < n < 1e300 and low <= float(n) <= high
     )
     if not fitting:
-        raise InputError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}")
+        raise InputError(f"{what} must be a number from {low:,} to {high:,}, not {short_repr(value)}")
     if len(fitting) > 1:
         raise InputError(
-            f"{what}: {shown(value)} could be {fitting[0]:g} or {fitting[1]:g}; write one of those"
+            f"{what}: {short_repr(value)} could be {fitting[0]:g} or {fitting[1]:g}; write one of those"
         )
     return fitting[0]
 
@@ -141,9 +141,9 @@ def _exact(value: object, decimal_comma: bool) -> Decimal | int | None:
 
 def flag(value: object, what: str) -> bool:
     """A switch: true, "yes", "on" or 1, or their opposites."""
-    word = shown(value) if isinstance(value, int) else str(value) if not is_list(value) else ""
+    word = short_repr(value) if isinstance(value, int) else str(value) if not is_list(value) else ""
     if (switch := _FLAGS.get(word.strip().lower())) is None:
-        raise InputError(f"{what} must be true or false (or yes, no, on, off), not {shown(value)}")
+        raise InputError(f"{what} must be true or false (or yes, no, on, off), not {short_repr(value)}")
     return switch
 
 
@@ -176,12 +176,12 @@ def split_numbers(value: Any) -> Any:
 def as_table(value: object, what: str) -> Mapping[Any, Any]:
     """A table of keys and values."""
     if not isinstance(value, Mapping):
-        raise InputError(f"{what} must be a table of keys and values, not {shown(value)}")
+        raise InputError(f"{what} must be a table of keys and values, not {short_repr(value)}")
     return value
 
 
 def as_text(value: object, what: str) -> str:
     """Free text, such as a description."""
     if not isinstance(value, str):
-        raise InputError(f"{what} must be text in quotes, not {shown(value)}")
+        raise InputError(f"{what} must be text in quotes, not {short_repr(value)}")
     return value.strip()

@@ -23,10 +23,10 @@ class FrozenDict(dict[K, V]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
-def thaw(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """Frozen data, dataclasses included, as the lists and dicts of JSON."""
     if is_dataclass(value):
-        return {field.name: thaw(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, Mapping):
-        return {key: thaw(item) for key, item in value.items()}
-    return list(map(thaw, value)) if isinstance(value, list | tuple) else value
+        return {key: as_json(item) for key, item in value.items()}
+    return list(map(as_json, value)) if isinstance(value, list | tuple) else value

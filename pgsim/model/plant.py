@@ -7,10 +7,12 @@ FUEL_FREE = ("eco", "fusion")
 PLANT_KINDS = (*FUELS, "hybrid", *FUEL_FREE)
 FIGURES = ("fuel", "burns", "powers")
 
+Card = int | str  # as in a record: a plant's number, "flux", "step3" or a promo card's name
+
 
 @dataclass(frozen=True)
 class Plant:
-    """A plant card. Its `fuel` is a fuel's name, "hybrid", "eco" or "fusion"."""
+    """A plant card. `fuel` is a fuel, "hybrid", "eco", "fusion", or "any" for the flux generator."""
 
     number: int
     fuel: str
@@ -21,3 +23,14 @@ class Plant:
     def figures(self) -> tuple[str, int, int]:
         """The card without its number, as `plant_changes` gives it."""
         return self.fuel, self.burns, self.powers
+
+    @property
+    def card(self) -> Card:
+        """Its name in a record."""
+        return "flux" if self.fuel == "any" else self.number
+
+    def __int__(self) -> int:
+        return self.number
+
+
+FLUX = Plant(33, "any", 3, 6)

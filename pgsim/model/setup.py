@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pgsim.model.board import Board, Zone
-from pgsim.model.frozen import thaw
+from pgsim.model.frozen import as_json
 from pgsim.model.kinds import PYTHON_SECONDS
 from pgsim.model.plant import Plant
 from pgsim.model.rules import Rules
@@ -54,5 +54,5 @@ class Setup:
 
     def describe(self) -> dict[str, Any]:
         """The whole set-up as JSON data."""
-        described: dict[str, Any] = thaw(replace(self, strategies=()))
+        described: dict[str, Any] = as_json(replace(self, strategies=()))
         return described | {"strategies": [strategy.describe() for strategy in self.strategies]}

@@ -12,7 +12,7 @@ from pgsim.loading.plants import load_deck
 from pgsim.loading.setup import GAME_KEYS
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.loading.text import read_text, read_toml
-from pgsim.model.frozen import thaw
+from pgsim.model.frozen import as_json
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
 from pgsim.study.shipped import shipped_studies
@@ -38,7 +38,7 @@ def _map(spec: str, _: Setup) -> Entry:
 
 
 def _deck(spec: str, _: Setup) -> Entry:
-    return {"name": spec, "meaning": _description(DECKS, spec), "plants": thaw(load_deck(spec, None))}
+    return {"name": spec, "meaning": _description(DECKS, spec), "plants": as_json(load_deck(spec, None))}
 
 
 def _strategy(spec: str, game: Setup) -> Entry:
@@ -55,7 +55,7 @@ def _study(spec: str, _: Setup) -> Entry:
 def _rules(game: Setup) -> list[Entry]:
     values = {"edition": game.edition, "map": game.map, "players": game.players, "strategies": DEFAULT}
     values |= {"zone": "any", "links": {}, "plant_changes": {}, "plants": export.deck_name(game.plants)}
-    values |= thaw(game.rules)
+    values |= as_json(game.rules)
     entries = [{"name": key, "meaning": meaning, "value": values[key]} for key, meaning in GAME_KEYS.items()]
     return entries + [
         {"name": key, "meaning": meaning, "value": values[key], "allowed": form.allowed}

@@ -7,7 +7,7 @@ from pgsim.errors import InputError
 from pgsim.loading.names import fold, match, new_name
 from pgsim.loading.setup import canonical_key
 from pgsim.loading.strategy import parameters
-from pgsim.loading.values import Faults, as_list, as_table, is_list, number
+from pgsim.loading.values import ErrorCollector, as_list, as_table, is_list, number
 
 Value = TypeVar("Value")
 
@@ -51,9 +51,9 @@ def _once_each(pairs: Iterable[tuple[str, Value]], what: str) -> dict[str, Value
     return found
 
 
-def top_level(settings: Mapping[str, object], faults: Faults) -> dict[str, object]:
+def top_level(settings: Mapping[str, object], errors: ErrorCollector) -> dict[str, object]:
     """The study's own keys under their proper names. None is the same as not given."""
-    given = [(faults.read(_study_key, key), value) for key, value in settings.items() if value is not None]
+    given = [(errors.read(_study_key, key), value) for key, value in settings.items() if value is not None]
     return _once_each(((key, value) for key, value in given if key), "The study")
 
 
@@ -109,8 +109,8 @@ def covers(key: str, other: str) -> bool:
 
 def game(value: object, what: str) -> dict[str, object]:
     """Settings of the game, by their canonical dotted keys."""
-    with Faults() as faults:
-        given = [(faults.read(_game_key, key, what), item) for key, item in _dotted(table(value, what))]
+    with ErrorCollector() as errors:
+        given = [(errors.read(_game_key, key, what), item) for key, item in _dotted(table(value, what))]
     return _once_each(given, what)
 
 
@@ -135,9 +135,9 @@ def _named(value: object, what: str) -> Iterator[tuple[str, dict[str, object]]]:
 
 def arms(value: object) -> dict[str, dict[str, object]]:
     """Each named arm's settings."""
-    with Faults() as faults:
+    with ErrorCollector() as errors:
         named = [
-            (name, faults.read(game, rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]")
+            (name, errors.read(game, rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]")
         ]
     return _once_each(named, "[[arms]]")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.loading.text import read_toml
-from pgsim.loading.values import Faults, as_text, error_context, flag, parse_int
+from pgsim.loading.values import ErrorCollector, as_text, error_context, flag, parse_int
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.study import sections
 from pgsim.study.shipped import find_study
@@ -31,8 +31,8 @@ class Study:
 
     def __init__(self, source: "str | os.PathLike[str] | Study | None" = None, /, **settings: object) -> None:
         self._origin: str | None = None
-        with Faults() as faults:
-            self._changes = sections.top_level(settings, faults)
+        with ErrorCollector() as errors:
+            self._changes = sections.top_level(settings, errors)
         self._written: dict[str, object] = {}
         self.source: Path | None = None
         self.folder = Path.cwd()
@@ -49,13 +49,13 @@ class Study:
             raise InputError("A study is a file, a shipped study's name, or a Study made from keywords.")
         self.name = self.source.stem if self.source else "study"
         with self.naming_file():
-            with Faults() as faults:
-                self._written = sections.top_level(self._written, faults)
-                self._read(self._written | self._changes, faults)
+            with ErrorCollector() as errors:
+                self._written = sections.top_level(self._written, errors)
+                self._read(self._written | self._changes, errors)
             self._check()
 
-    def _read(self, settings: Mapping[str, object], faults: Faults) -> None:
-        read, get = faults.read, settings.get
+    def _read(self, settings: Mapping[str, object], errors: ErrorCollector) -> None:
+        read, get = errors.read, settings.get
         self.title = read(as_text, get("title", ""), "title") or self.name
         self.description = read(as_text, get("description", ""), "description")
         self.games = read(parse_int, get("games"), "games", 1, MAX_GAMES) if "games" in settings else None

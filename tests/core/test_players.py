@@ -11,7 +11,7 @@ from pgsim.game.records.replay import replay
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
 from pgsim.game.view import View
-from pgsim.loading.setup import seat_strategies
+from pgsim.loading.setup import with_named_strategies
 from pgsim.loading.strategy import parameters
 
 BESIDE = {"noise_seed": NOISY, "search_budget": SEARCHER, "auction_cash_weight": {"auction_cash_late": 250}}
@@ -28,7 +28,7 @@ def changes_a_game(name, game, strategy):
     ends = (parameter.low, parameter.high)
     if name == "search_budget":
         ends, games = (10, 60), 1
-    setups = [seat_strategies(table(game), [{**strategy, name: value}]) for value in ends]
+    setups = [with_named_strategies(table(game), [{**strategy, name: value}]) for value in ends]
     return len({signature(Simulator(setup).play(1, 0, games)) for setup in setups}) > 1
 
 
@@ -45,7 +45,7 @@ def test_parameters_at_the_ends_of_their_ranges_make_only_legal_moves(game):
     for number in range(12):
         seats = [{each.name: random.choice((each.low, each.high)) for each in tuned} for _ in range(6)]
         named = [{"name": f"corner {seat}", **values} for seat, values in enumerate(seats)]
-        setup = seat_strategies(table(game), named[: table(game).players])
+        setup = with_named_strategies(table(game), named[: table(game).players])
         assert replay(Simulator(setup).record(1, number)).audit() is None
 
 

@@ -11,8 +11,8 @@ from support.records import changed, places
 from support.tables import GAMES, mixed_table, simulator
 
 from pgsim.errors import IllegalMove, InputError
+from pgsim.game.records.normalize import normalize_record
 from pgsim.game.records.replay import MAX_ROUNDS, follow, replay, start
-from pgsim.game.records.spelling import respelled
 
 
 @cache
@@ -163,7 +163,7 @@ def test_a_mangled_record_is_played_or_refused_with_a_printable_message(game):
         alike = by_key[random.choice(kinds)]
         (path, _), (_, other) = random.choices(alike, k=2)
         record = changed(whole, path, random.choice(JUNK) if random.random() < 0.7 else other)
-        record = respelled(record)
+        record = normalize_record(record)
         try:
             replay(record)
         except (IllegalMove, InputError) as fault:

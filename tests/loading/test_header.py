@@ -13,7 +13,7 @@ from pgsim.loading.catalogue import EDITIONS, MAPS
 from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import setup_from_record
 from pgsim.model.diff import diff
-from pgsim.model.frozen import thaw
+from pgsim.model.frozen import as_json
 
 SHARED = Path(__file__).parents[3] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference games and referee are absent")
@@ -46,7 +46,7 @@ def assert_referee_agrees():
     spec.loader.exec_module(facts := importlib.util.module_from_spec(spec))
 
     def check(record, setup):
-        theirs, ours = vars(facts.resolve(record)), thaw(setup.rules)
+        theirs, ours = vars(facts.resolve(record)), as_json(setup.rules)
         plants = {n: plant for n, plant in theirs["plants"].items() if n not in theirs["plants_out"]}
         assert plants == {plant.number: plant.figures for plant in setup.plants}
         theirs = json.loads(json.dumps(theirs))
@@ -60,7 +60,7 @@ def assert_referee_agrees():
                 {fuel: theirs[key][fuel] for fuel in ours["fuels"]} if by_fuel else theirs[key]
             )
         board = record.get("board") or facts.load(f"boards/{record['map']}")
-        assert {region: sorted(cities) for region, cities in board["regions"].items()} == thaw(
+        assert {region: sorted(cities) for region, cities in board["regions"].items()} == as_json(
             setup.board.regions
         )
         assert {(*sorted(link[:2]), link[2]) for link in board["links"]} == set(setup.board.links)

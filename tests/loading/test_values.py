@@ -29,7 +29,7 @@ def test_spellings_of_a_whole_number(typed):
 @pytest.mark.parametrize(
     "typed",
     [True, 2.5, "2,5", "", "four", float("nan"), float("inf"), "1e999", 0, -1, 10**5000, [4], None, "1,00,0"],
-    ids=lambda typed: values.shown(typed),
+    ids=lambda typed: values.short_repr(typed),
 )
 def test_what_is_no_whole_number_in_range(typed):
     with pytest.raises(InputError, match="games must be a whole number from 1 to 1,000,000"):

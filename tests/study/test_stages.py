@@ -4,7 +4,7 @@ import pytest
 from support.studies import assert_same_rows, play, small
 
 import pgsim
-from pgsim.loading.setup import seat_strategies
+from pgsim.loading.setup import with_named_strategies
 from pgsim.study.store.result_store import ResultStore
 
 
@@ -59,7 +59,7 @@ def test_retuned_players_are_the_ones_measured_and_are_tuned_once(tmp_path):
 
     def retune(setup, seed, games):
         tuned.append((setup.rules.discount_token, seed != 1, games))
-        return seat_strategies(setup, [{"name": "balanced", "noise": 5}])
+        return with_named_strategies(setup, [{"name": "balanced", "noise": 5}])
 
     for games in 20, 40:
         stored = play(

@@ -5,12 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from pgsim.experiments.forks import RealGame, Row, chance, lot_number
-from pgsim.game.codec import PowerPlant
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
 from pgsim.loading.python_player import load_class
+from pgsim.model.plant import Plant
 
 ANY, FIRST_ROUND = "any", "round 1"
 STAGES = (FIRST_ROUND, "Step 1", "Step 2", "Step 3")
@@ -35,7 +35,7 @@ def _turns_to_offer(match: Match) -> Iterator[tuple[View, str]]:
         match.take_turn()
 
 
-def _can_buy(view: View, plant: PowerPlant) -> bool:
+def _can_buy(view: View, plant: Plant) -> bool:
     barred = view.rules.nuclear_regions is not None and plant not in view.affordable
     return plant.number <= view.me.money and not barred
 
@@ -76,16 +76,16 @@ class _Fork:
         self._usual = match.copy()
         self._usual.play_until(Decision.BUY)
         self._usual_rack = self._usual.view(self._seat).me.plants
-        self._without: dict[PowerPlant | None, float] = {}
+        self._without: dict[Plant | None, float] = {}
 
-    def gain(self, plant: PowerPlant, price: int) -> float:
+    def gain(self, plant: Plant, price: int) -> float:
         bought = self._match.copy()
         if price < 0:
             bought.give_cash(self._seat, -price)
         bought.sell(plant, min(max(price, 0), self._money))
         return chance(bought, self._seat, self._key, PLAYOUTS) - self._going_without(plant)
 
-    def _going_without(self, plant: PowerPlant) -> float:
+    def _going_without(self, plant: Plant) -> float:
         """The auction as it would have gone, unless the seat would have got this plant."""
         barred = plant if plant in self._usual_rack else None
         if barred not in self._without:
@@ -102,7 +102,7 @@ def _players(game: RealGame) -> list[Player]:
     return [load_class(strategy.python)() if strategy.python else Player() for strategy in seated]
 
 
-def go_without(match: Match, plant: PowerPlant, players: list[Player]) -> None:
+def go_without(match: Match, plant: Plant, players: list[Player]) -> None:
     """Play the auction phase on as usual, but the seat to move neither offers nor bids on this plant."""
     seat, round = match.actor, match.round
     while (decision := match.decision) <= Decision.ATTACH and match.round == round:
@@ -120,11 +120,11 @@ def go_without(match: Match, plant: PowerPlant, players: list[Player]) -> None:
             match.take_turn()
 
 
-def _would_offer(player: Player, view: View, plant: PowerPlant) -> bool:
+def _would_offer(player: Player, view: View, plant: Plant) -> bool:
     return player.offer(view) in (plant, plant.card)
 
 
-def _second_choice(player: Player, view: View, plant: PowerPlant) -> list[object]:
+def _second_choice(player: Player, view: View, plant: Plant) -> list[object]:
     """The other plant on which the player would bid most over its minimum; or a pass, if it wants none."""
     limits = {other: player.bid_limit(view, other) for other in view.affordable if other != plant}
     wanted = [other for other in limits if limits[other] > 0 or view.round == 1]

@@ -9,11 +9,11 @@ from pgsim.experiments.experiment import SURVEY_GAMES, Experiment
 from pgsim.experiments.forks import Row, lot_number
 from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, PriceSearch, search_prices, wave_games
 from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
-from pgsim.game.codec import FLUX, PowerPlant
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
 from pgsim.loading.setup import Game
 from pgsim.loading.values import as_list, number
+from pgsim.model.plant import FLUX, Plant
 from pgsim.model.setup import Setup
 from pgsim.parallel import workers
 from pgsim.report.experiments import plants as plant_report
@@ -71,8 +71,8 @@ def value_plants(
     )
 
 
-def _deck(setup: Setup, chosen: Sequence[int | str] | None) -> dict[int, PowerPlant]:
-    deck = [PowerPlant(plant.number, *plant.figures) for plant in setup.plants]
+def _deck(setup: Setup, chosen: Sequence[int | str] | None) -> dict[int, Plant]:
+    deck = list(setup.plants)
     by_name = {str(plant.card): plant for plant in deck + [FLUX] * ("flux" in setup.rules.promos)}
     wanted = by_name if chosen is None else [names.match(name, by_name, "plant") for name in as_list(chosen)]
     return {lot_number(plant): plant for name, plant in by_name.items() if name in wanted}
@@ -82,7 +82,7 @@ def _with_any_stage(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows, rows.with_columns(stage=pl.lit(ANY))])
 
 
-def _lots(experiment: Experiment, deck: dict[int, PowerPlant]) -> pl.DataFrame:
+def _lots(experiment: Experiment, deck: dict[int, Plant]) -> pl.DataFrame:
     """Every plant and stage: the share of games in which it is `on_sale`, and its `turns` in a game."""
     columns = {"game": int, "plant": int, "stage": str, "can_buy": bool}
     games = min(wave_games(experiment), SURVEY_GAMES)
@@ -96,7 +96,7 @@ def _lots(experiment: Experiment, deck: dict[int, PowerPlant]) -> pl.DataFrame:
     return lots.join(counts, KEYS, how="left", maintain_order="left").fill_null(0)
 
 
-def _searches(lots: pl.DataFrame, deck: dict[int, PowerPlant], precision: float) -> dict[Lot, PriceSearch]:
+def _searches(lots: pl.DataFrame, deck: dict[int, Plant], precision: float) -> dict[Lot, PriceSearch]:
     lots = lots.filter(pl.col("on_sale") >= TOO_RARE, pl.col("turns") >= TOO_RARE)
     alike = lots.with_columns(alike=pl.len().over(pl.col("stage") == ANY))
     return {

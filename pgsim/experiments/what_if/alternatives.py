@@ -9,7 +9,7 @@ from pgsim.game.codec import VERBS, whole_number
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.loading import names
-from pgsim.loading.values import shown
+from pgsim.loading.values import short_repr
 from pgsim.model.plant import FUELS
 
 Step = list[Any]  # a move of a record, whose seat is None for whoever must decide
@@ -25,11 +25,11 @@ def read_steps(alternative: object) -> list[Step]:
     if isinstance(alternative, str):
         return [_from_words(text.strip()) for text in alternative.split(";") if text.strip()]
     if not isinstance(alternative, list | tuple):
-        raise InputError(f"an alternative is text or a list of moves, not {shown(alternative)}")
+        raise InputError(f"an alternative is text or a list of moves, not {short_repr(alternative)}")
     if all(isinstance(step, str | list | tuple) for step in alternative):
         return [step for part in alternative for step in read_steps(part)]
     if len(alternative) < 2:
-        raise InputError(f"{shown(alternative)} is not a move")
+        raise InputError(f"{short_repr(alternative)} is not a move")
     return [[alternative[0], names.match(alternative[1], ALL_VERBS, "move"), *alternative[2:]]]
 
 

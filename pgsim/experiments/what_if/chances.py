@@ -17,9 +17,9 @@ from pgsim.game.names import Decision
 from pgsim.game.positions import Position, check_keys
 from pgsim.game.records.files import Record, as_record, read_records
 from pgsim.game.records.replay import MAX_ROUNDS
-from pgsim.loading.setup import seat_strategies, setup_from_record
+from pgsim.loading.setup import setup_from_record, with_named_strategies
 from pgsim.loading.strategy import DEFAULT
-from pgsim.loading.values import as_list, error_context, parse_int, shown
+from pgsim.loading.values import as_list, error_context, parse_int, short_repr
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress, stop_event
 from pgsim.report.experiments.phrases import Finding, table_of
@@ -70,7 +70,7 @@ def what_if(
     found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
     with nullcontext() if isinstance(record, Mapping) else error_context(record), _as_input_error():
         check_keys(found)
-        setup = seat_strategies(setup_from_record(found), as_list(strategies))
+        setup = with_named_strategies(setup_from_record(found), as_list(strategies))
         position = Position(found, setup, round, move)
         match, played = position.reach()
         position.readings()
@@ -116,11 +116,13 @@ def _named(alternatives: object) -> dict[str, list[Step]]:
     pairs = alternatives.items() if isinstance(alternatives, Mapping) else [(None, item) for item in listed]
     named: dict[str, list[Step]] = {}
     for name, alternative in pairs:
-        with error_context(f"the alternative {shown(alternative)}"):
+        with error_context(f"the alternative {short_repr(alternative)}"):
             steps = read_steps(alternative)
         label = str(name or (alternative if isinstance(alternative, str) else in_words(steps))).strip()
         if not label or label in named or label == AS_IT_STANDS:
-            raise InputError(f"Each alternative needs a name of its own; {shown(label)} is empty or taken.")
+            raise InputError(
+                f"Each alternative needs a name of its own; {short_repr(label)} is empty or taken."
+            )
         named[label] = steps
     return named
 
@@ -141,7 +143,7 @@ def _play(position: Position, alternatives: Alternatives, seed: int, playouts: r
                 for step in steps:
                     take_step(fork, step)
             except IllegalMove as fault:
-                raise InputError(f"the alternative {shown(name)}: {fault}") from None
+                raise InputError(f"the alternative {short_repr(name)}: {fault}") from None
             wins[index, :, playout] = fork.play_out(key)[0]
     wins = np.nan_to_num(wins)
     columns = dict(zip([*BY, "deal"], np.indices(wins.shape).reshape(3, -1), strict=True))

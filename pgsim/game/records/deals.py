@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pgsim.errors import IllegalMove
-from pgsim.game.codec import Card, Codec
+from pgsim.game.codec import Codec
 from pgsim.game.match import Deal
 from pgsim.game.packing import packed
 from pgsim.game.records.files import Record
+from pgsim.model.plant import Card
 from pgsim.model.setup import Setup
 
 

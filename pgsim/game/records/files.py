@@ -10,7 +10,7 @@ from typing import Any
 
 from pgsim.disk import replacing
 from pgsim.errors import InputError
-from pgsim.game.records.spelling import respelled
+from pgsim.game.records.normalize import normalize_record
 from pgsim.game.simulator import RECORD_FORMAT
 from pgsim.loading.text import MAX_LINE_LENGTH, open_lines
 from pgsim.loading.values import as_list, as_table, check_format, error_context
@@ -43,7 +43,7 @@ def read_records(path: Path) -> Iterator[tuple[int, Record]]:
 
 def as_record(typed: object) -> Record:
     """A game as somebody gave it, spelled as pgsim spells it. A newer format is refused."""
-    record = respelled({str(key): value for key, value in as_table(typed, "a game record").items()})
+    record = normalize_record({str(key): value for key, value in as_table(typed, "a game record").items()})
     check_format(record.get("format", 1), "record", RECORD_FORMAT)
     return record
 

@@ -14,7 +14,7 @@ from pgsim.game.records.files import Record
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
 from pgsim.loading.setup import setup_from_record
-from pgsim.loading.values import InputErrors, shown
+from pgsim.loading.values import InputErrors, short_repr
 from pgsim.model.setup import Setup
 
 MAX_ROUNDS = 1000
@@ -75,7 +75,7 @@ def _spelled(move: object) -> str:
     try:
         text = json.dumps(move, ensure_ascii=False)
     except RecursionError:
-        return shown(move)
+        return short_repr(move)
     text = text if len(text) <= 100 else text[:97] + "..."
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pgsim.experiments.value.plant_forks import STAGES
-from pgsim.game.codec import PowerPlant
 from pgsim.game.story import describe_plant
+from pgsim.model.plant import Plant
 from pgsim.report import wording
 from pgsim.report.charts.forest import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
@@ -18,7 +18,7 @@ from pgsim.report.wording import MISSING, Row
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
-Deck = Mapping[int, PowerPlant]
+Deck = Mapping[int, Plant]
 
 RARE = "too rarely on sale"
 ROUGH = "less precise than asked"
@@ -28,7 +28,7 @@ SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
 BLACK = 6  # a series whose colour no stage has
 
 
-def _price(row: Row, plant: PowerPlant) -> str:
+def _price(row: Row, plant: Plant) -> str:
     if price := figure_of(row, "fair_price"):
         return f"{wording.number(price['estimate'], '', 1)} {wording.error(price, '', 1)}"
     if row["note"] in SIDES:
@@ -93,7 +93,7 @@ def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
     )
 
 
-def _side(row: Row, plant: PowerPlant) -> int:
+def _side(row: Row, plant: Plant) -> int:
     """1 or -1 if the plant is shown to be worth more or less than its number: by its price, else its gain."""
     if row["fair_price"] is not None:
         by_price = int(row["fair_price_low"] > plant.number) - int(row["fair_price_high"] < plant.number)

@@ -13,7 +13,7 @@ from pgsim.game.names import PASS, STEP3, Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
 from pgsim.loading.python_player import load_class
-from pgsim.loading.values import shown
+from pgsim.loading.values import short_repr
 from pgsim.model.strategy import Strategy
 
 _NUMBERS = (int, float, np.integer, np.floating)
@@ -43,7 +43,7 @@ def player_class(strategy: Strategy) -> tuple[type[Player], int] | None:
     )
 
 
-class Host:
+class PythonSeat:
     """One Python player in one game. `again` says how to play that game again."""
 
     def __init__(self, name: str, kind: type[Player], codec: Codec, game: str, again: str) -> None:
@@ -65,7 +65,7 @@ class Host:
         try:
             return _checked(view, decision, answer)
         except IllegalMove as objection:
-            raise self._error(view, method, f"returned {shown(answer)}, but {objection}") from None
+            raise self._error(view, method, f"returned {short_repr(answer)}, but {objection}") from None
 
     def _question(self, snapshot: TableSnapshot, decision: int) -> tuple[str, tuple[Any, ...]]:
         if decision not in (Decision.BID, Decision.SCRAP):

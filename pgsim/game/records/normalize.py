@@ -13,7 +13,7 @@ _CITY_VERBS = ("build", "trust")  # a city may be named "007"
 _LARGEST = 10**9
 
 
-def respelled(typed: dict[str, Any]) -> dict[str, Any]:
+def normalize_record(typed: dict[str, Any]) -> dict[str, Any]:
     """With keys in lower case, 4 for "4" and 4.0, and a list where a single value stands for one."""
     record = {names.find(key, KEYS) or key: value for key, value in typed.items()}
     for key in _LISTS:
