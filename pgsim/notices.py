@@ -14,11 +14,16 @@ class PgsimWarning(UserWarning):
     """Something that pgsim did as it was told, but that may not be what was meant."""
 
 
-def warn(sentence: str) -> None:
-    """Tell the user, and every collection that is open."""
+def add_to_collections(sentence: str) -> None:
+    """Note a warning in every collection that is open, without showing it."""
     for sentences in _collections.get():
         if sentence not in sentences:
             sentences.append(sentence)
+
+
+def warn(sentence: str) -> None:
+    """Tell the user, and every collection that is open."""
+    add_to_collections(sentence)
     printed = _printed.get()
     if printed is None:
         warnings.warn(sentence, PgsimWarning, stacklevel=2)

@@ -31,8 +31,8 @@ def command(
     from pgsim.game.simulator import Simulator
     from pgsim.loading.values import parse_int
     from pgsim.parallel import notice
+    from pgsim.study.labels import one_line
     from pgsim.study.running import recheck
-    from pgsim.study.sections import one_line
     from pgsim.study.store.result_store import ResultStore
 
     stored = ResultStore(folder)

@@ -1,10 +1,10 @@
 """The command that plays a set-up's games again."""
 
-import json
 import shlex
 from dataclasses import replace
 
 from pgsim.errors import InputError
+from pgsim.loading.export import as_toml
 from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import resolve_setup
 from pgsim.model.setup import Setup
@@ -27,7 +27,7 @@ def play_command(setup: Setup) -> str:
     if not same_players or replace(again, edition=setup.edition, strategies=setup.strategies) != setup:
         return _OTHERWISE
     words = [word for key, value in named.items() for word in (f"--{key}", str(value))]
-    words += [word for key, value in rules.items() for word in ("--rule", f"{key}={_toml(value)}")]
+    words += [word for key, value in rules.items() for word in ("--rule", f"{key}={as_toml(value)}")]
     words += [word for spec in specs[: setup.rotations] for word in ("--strategy", _typed(spec))]
     return shlex.join(["pgsim", "play", *words])
 
@@ -42,9 +42,3 @@ def _spec(strategy: Strategy) -> str | type:
 def _typed(spec: str | type) -> str:
     """A class that was passed from Python has to be saved in a file first."""
     return spec if isinstance(spec, str) else f"YOUR_FILE.py:{spec.__name__}"
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(str(key))} = {_toml(item)}" for key, item in value.items()) + "}"
-    return "false" if value is None else json.dumps(value, ensure_ascii=False)

@@ -96,19 +96,15 @@ def _own_edition(file: Layer, name: str, depth: int) -> Edition:
 
 
 @cache
-def _shipped_table(name: str) -> Mapping[str, Any]:
-    return EDITIONS.read(EDITIONS.path(name))
-
-
 def _shipped_edition(name: str) -> Edition:
-    table = _shipped_table(name)
+    table = EDITIONS.read(EDITIONS.path(name))
     fuels = tuple(table["fuels"]) if "fuels" in table else _shipped_edition(table["like"]).fuels
     return Edition(name, table["description"], name, fuels, table["map"], None)
 
 
 @cache
 def _shipped_values(name: str, players: int) -> Values:
-    table = _shipped_table(name)
+    table = EDITIONS.read(EDITIONS.path(name))
     inherited = _shipped_values(table["like"], players) if "like" in table else DEFAULTS
     rules = {key: value for key, value in table.items() if key in DEFINITIONS}
     return overlay(inherited, Layer(rules, name), players, _shipped_edition(name).fuels)

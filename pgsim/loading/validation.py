@@ -1,4 +1,4 @@
-"""Turns overlaid values into Rules and plants, and refuses whatever could not be played."""
+"""Turns merged values into Rules and plants, and refuses whatever could not be played."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations

@@ -4,7 +4,7 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeVar, cast
@@ -68,7 +68,7 @@ class ErrorCollector:
     def at(self, place: object = None) -> Iterator[None]:
         """Note a mistake inside, with its place."""
         try:
-            with error_context(place) if place else nullcontext():
+            with error_context(place):
                 yield
         except InputError as error:
             self.messages += error.args
@@ -88,6 +88,8 @@ def error_context(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if not place:
+            raise
         placed = [f"{place}: {str(message).removeprefix(f'{place}: ')}" for message in error.args]
         raise (InputErrors if len(placed) > 1 else InputError)(*placed) from None
 

@@ -1,4 +1,4 @@
-"""Where cities go on a drawing of the board."""
+"""Works out `Board.positions`: a point in the plane for each city."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

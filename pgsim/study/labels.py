@@ -6,14 +6,30 @@ from contextlib import suppress
 from pgsim.errors import InputError
 from pgsim.loading.names import fold
 from pgsim.loading.readers import means_none
-from pgsim.loading.values import is_list, parse_int
+from pgsim.loading.values import as_list, is_list, parse_int
 from pgsim.model.forms import STEPS
 from pgsim.model.setup import Setup
-from pgsim.study.sections import one_line
 
 Label = bool | int | str
 
 _NAMED = ("edition", "map", "strategies", "zone", "promos")  # by name, however written
+
+
+def one_line(value: object) -> str:
+    """A value as one line that reads like the study file."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} = {_bracketed(item)}" for key, item in value.items()) or "none"
+    if is_list(value):
+        return ", ".join(map(_bracketed, as_list(value))) or "none"
+    return str(getattr(value, "__name__", None) or getattr(value, "name", value)).strip()
+
+
+def _bracketed(value: object) -> str:
+    if isinstance(value, Mapping):
+        return f"{{{one_line(value)}}}"
+    return f"[{', '.join(map(_bracketed, as_list(value)))}]" if is_list(value) else one_line(value)
 
 
 def label(key: str, written: object, setup: Setup) -> Label | None:

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain, product
 
@@ -15,9 +14,9 @@ from pgsim.loading.values import error_context
 from pgsim.model.limits import MAX_CELLS, MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
-from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type
+from pgsim.study.keys import STRATEGY_PREFIX, covers
+from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type, one_line
 from pgsim.study.seating import Seating
-from pgsim.study.sections import STRATEGY_PREFIX, covers, one_line
 from pgsim.study.spec import Study
 
 COMMON_MAP = "germany"
@@ -95,7 +94,7 @@ def _setup(study: Study, chosen: Mapping[str, object], seating: Seating) -> Setu
     common = {key: value for key, value in study.game.items() if not any(covers(own, key) for own in arm)}
     settings = common | arm | varied
     parameters = {key: settings.pop(key) for key in list(settings) if key.startswith(STRATEGY_PREFIX)}
-    with error_context(f"where {one_line(chosen)}") if chosen else nullcontext():
+    with error_context(chosen and f"where {one_line(chosen)}"):
         if "strategies" in settings:
             settings["strategies"] = seating.spell_out(settings["strategies"])
         if "map" not in settings and _varies_edition(study) and _plays_on_common_map(study, settings):

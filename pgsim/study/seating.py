@@ -11,7 +11,7 @@ from pgsim.loading.values import as_list
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.notices import warn
-from pgsim.study.sections import STRATEGY_PREFIX
+from pgsim.study.keys import STRATEGY_PREFIX
 
 
 class Seating:

@@ -3,23 +3,20 @@
 import html
 import os
 import shlex
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from itertools import product
 from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.loading.text import read_toml
-from pgsim.loading.values import ErrorCollector, as_text, error_context, flag, parse_int
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
-from pgsim.study import sections
+from pgsim.loading.values import ErrorCollector, error_context
+from pgsim.notices import add_to_collections, collect_warnings
+from pgsim.study.keys import KEYS, StudyKeys, covers, read_key, top_level
+from pgsim.study.labels import one_line
 from pgsim.study.shipped import find_study
 
-DEFAULT_DETAIL = 20_000
-DEFAULT_TUNING_GAMES = 1_000_000
 
-
-class Study:
+class Study(StudyKeys):
     """A question to put to the game: what is compared, on what, and with how many games.
 
     Give a study file or a shipped study's name, the keys of a study file as keywords, or both.
@@ -32,45 +29,34 @@ class Study:
     def __init__(self, source: "str | os.PathLike[str] | Study | None" = None, /, **settings: object) -> None:
         self._origin: str | None = None
         with ErrorCollector() as errors:
-            self._changes = sections.top_level(settings, errors)
+            self._changes = top_level(settings, errors)
         self._written: dict[str, object] = {}
+        self._file_warnings: list[str] = []
         self.source: Path | None = None
         self.folder = Path.cwd()
         if isinstance(source, Study):
             self._origin, self._written = source._origin, source._written
             self._changes = source._changes | self._changes
             self.source, self.folder = source.source, source.folder
+            self._file_warnings = source._file_warnings
+            for sentence in self._file_warnings:  # shown when the file was read; a run's results keep them
+                add_to_collections(sentence)
         elif isinstance(source, str | os.PathLike):
             self._origin = os.fspath(source)
             self.source = find_study(source)
             self.folder = self.source.resolve().parent
-            self._written = read_toml(self.source)
+            with collect_warnings() as self._file_warnings:
+                self._written = read_toml(self.source)
         elif source is not None:
             raise InputError("A study is a file, a shipped study's name, or a Study made from keywords.")
         self.name = self.source.stem if self.source else "study"
         with self.naming_file():
             with ErrorCollector() as errors:
-                self._written = sections.top_level(self._written, errors)
-                self._read(self._written | self._changes, errors)
+                self._written = top_level(self._written, errors)
+                for key in KEYS:
+                    setattr(self, key, errors.read(read_key, key, self._written | self._changes))
             self._check()
-
-    def _read(self, settings: Mapping[str, object], errors: ErrorCollector) -> None:
-        read, get = errors.read, settings.get
-        self.title = read(as_text, get("title", ""), "title") or self.name
-        self.description = read(as_text, get("description", ""), "description")
-        self.games = read(parse_int, get("games"), "games", 1, MAX_GAMES) if "games" in settings else None
-        self.seed = read(parse_int, get("seed", 1), "seed", 0, MAX_SEED)
-        self.detail = read(parse_int, get("detail", DEFAULT_DETAIL), "detail", 0, MAX_GAMES)
-        self.retune = read(_tuning_games, get("retune", False))
-        self.precision = read(sections.precision, get("precision")) if "precision" in settings else None
-        self.smallest_effects = read(sections.sizes, get("smallest_effects", {}), "smallest_effects")
-        self.game = read(sections.game, get("game", {}), "[game]")
-        self.compare = read(sections.sweep, get("compare", {}), "[compare]")
-        self.across = read(sections.sweep, get("across", {}), "[across]")
-        self.arms = read(sections.arms, get("arms", []))
-        self.strategies = read(sections.strategies, get("strategies", {}))
-        self.populations = read(sections.populations, get("populations", {}))
-        self.balance = read(sections.table, get("balance", {}), "[balance]")
+        self.title = self.title or self.name
 
     def _check(self) -> None:
         self._check_each_key_is_set_once()
@@ -86,12 +72,12 @@ class Study:
         fixed = [("[game]", key) for key in self.game]  # which an arm may overrule
         fixed += [("[[arms]]", key) for arm in self.arms.values() for key in arm]
         for one, other in product(varied, varied + fixed):
-            if one != other and sections.covers(one[1], other[1]):
+            if one != other and covers(one[1], other[1]):
                 raise InputError(f"{other[1]} is set by both {one[0]} and {other[0]}. Keep one of them.")
 
     def naming_file(self) -> AbstractContextManager[None]:
         """Put the study file's name before any mistake found inside."""
-        return nullcontext() if self._origin is None else error_context(self._origin)
+        return error_context(self._origin)
 
     @property
     def command(self) -> str:
@@ -108,18 +94,10 @@ class Study:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<tr><th>{key}</th><td style='text-align:left'>{html.escape(sections.one_line(value))}</td></tr>"
-            for key in sections.KEYS
+            f"<tr><th>{key}</th><td style='text-align:left'>{html.escape(one_line(value))}</td></tr>"
+            for key in KEYS
             if key not in ("title", "description") and (value := getattr(self, key))
         )
         return (
             f"<h4>{html.escape(self.title)}</h4><p>{html.escape(self.description)}</p><table>{rows}</table>"
         )
-
-
-def _tuning_games(value: object) -> int:
-    """`retune` is a switch, or the number of games to tune each cell with. 0 is off."""
-    try:
-        return DEFAULT_TUNING_GAMES * flag(value, "retune")
-    except InputError:
-        return parse_int(value, "retune (true, false, or the games to tune a cell with)", 0, MAX_GAMES)

@@ -67,6 +67,14 @@ def test_a_shipped_map_survives_windows_1252(file, name):
         assert text.read_text(file) == saved.decode("cp1252")
 
 
+@pytest.mark.filterwarnings("ignore::pgsim.notices.PgsimWarning")
+@pytest.mark.parametrize("word", ["Århus", "naïve", "København", "Gießen", "Nîmes", "5 €", "“quoted”"])
+def test_one_accent_in_windows_1252(file, word):
+    for clean in f'title = "The {word} study"\ngames = 1000\n', f"city,region\n{word},red\nAlpha,blue\n":
+        file.write_bytes(clean.encode("cp1252"))
+        assert text.read_text(file) == clean
+
+
 def test_accents_may_first_appear_late_in_a_long_file(file):
     file.write_bytes((b"x" * 999_999 + b"\n") * 6 + "Köln".encode())
     assert list(text.open_lines(file))[-1] == (7, "Köln")

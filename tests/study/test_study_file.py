@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,8 @@ from support.studies import SMALL_FILE, small
 
 import pgsim
 from pgsim.game.simulator import Simulator
+from pgsim.notices import PgsimWarning
+from pgsim.study.keys import KEYS
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
 
@@ -164,3 +167,22 @@ def test_a_mangled_study_is_played_or_refused(tmp_path_factory, changes):
     with suppress(*[pgsim.InputError] if changes else []):
         _, cells = cells_of(tmp_path_factory.getbasetemp(), content)
         assert Simulator(cells[-1].setup).play(1, 0, 1).games["rounds"][0] > 0
+
+
+def test_the_manual_explains_every_key():
+    page = (Path(__file__).parents[2] / "docs" / "studies.md").read_text("utf-8")
+    table = page.partition("| Key | Meaning | Default |")[2].partition("\n\n")[0]
+    first_column = "".join(row.split("|")[1] for row in table.strip().splitlines())
+    assert set(re.findall(r"`\[*(\w+)", first_column)) == set(KEYS)
+
+
+@pytest.mark.parametrize("given_as", [str, pgsim.Study])
+def test_the_warnings_of_a_study_file_are_shown_once_and_kept_with_its_results(tmp_path, given_as):
+    file = tmp_path / "plus.toml"
+    text = 'title = "Köln und Düsseldorf"\ngames = 4\n[game]\nstrategies = "robot"\nstart_money = +60\n'
+    file.write_bytes(text.encode("cp1252"))
+    with pytest.warns(PgsimWarning) as shown:
+        results = pgsim.run(given_as(file), jobs=1)
+    for phrase in "was read as Windows-1252", "+ adds nothing":
+        for sentences in [str(each.message) for each in shown], results.warnings:
+            assert sum(phrase in sentence for sentence in sentences) == 1

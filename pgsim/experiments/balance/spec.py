@@ -12,7 +12,8 @@ from pgsim.loading.values import as_list, as_table, error_context, flag, number,
 from pgsim.model.limits import MAX_GAMES
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
-from pgsim.study import sections
+from pgsim.study.keys import read_game, read_sizes
+from pgsim.study.labels import one_line
 from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import plan
@@ -122,13 +123,13 @@ def read_goal(study: Study) -> Goal:
         )
         for dial in goal.dials:
             for end in (dial.low, dial.high):
-                with error_context(f"move: {dial.key} = {sections.one_line(dial.value(end))}"):
+                with error_context(f"move: {dial.key} = {one_line(dial.value(end))}"):
                     goal.setup({dial.key: dial.value(end)})
     return goal
 
 
 def _dials(move: object) -> Iterator[Dial]:
-    ranges = sections.game(move, "move")
+    ranges = read_game(move, "move")
     if not 1 <= len(ranges) <= MOST_MOVED:
         raise InputError(f"move must name 1 to {MOST_MOVED} rule values, such as move.end_cities = [14, 20]")
     for key, typed in ranges.items():
@@ -159,7 +160,7 @@ def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -
     aimed = [metric for metric in metrics if metric.name in values]
     tolerance = table.get("tolerance", {})
     sizes = tolerance if isinstance(tolerance, Mapping) else dict.fromkeys(values, tolerance)
-    tolerances = by_metric(sections.sizes(sizes, "tolerance"), aimed, "target in tolerance")
+    tolerances = by_metric(read_sizes(sizes, "tolerance"), aimed, "target in tolerance")
     for metric in aimed:
         target = Target(metric, values[metric.name], tolerances.get(metric.name, metric.smallest_effect))
         if par[metric.name] and not metric.has_par:

@@ -11,8 +11,8 @@ from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Table
 from pgsim.report.experiments.phrases import figure_of, rows_by, too_few
+from pgsim.study.labels import one_line
 from pgsim.study.metrics.metric import Metric
-from pgsim.study.sections import one_line
 from pgsim.words import listed
 
 MET, NOT_SHOWN, NOT_MET = "met", "not shown to be met", "not met"

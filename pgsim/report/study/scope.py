@@ -10,9 +10,9 @@ from pgsim.model.setup import Setup
 from pgsim.study.analysis.cell_labels import cell_label, change_label, group_label, joined
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game
+from pgsim.study.labels import one_line
 from pgsim.study.metrics.builtin import FIRED
 from pgsim.study.plan import Cell
-from pgsim.study.sections import one_line
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from pgsim.study.labels import one_line
 from pgsim.study.plan import Cell
-from pgsim.study.sections import one_line
 from pgsim.study.store.result_store import ResultStore
 
 

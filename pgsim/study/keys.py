@@ -1,41 +1,25 @@
-"""Read each part of a study file into one plain form."""
+"""The keys of a study file, each declared once in `StudyKeys`, and how each is read."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Annotated as Key
 from typing import TypeVar
 
 from pgsim.errors import InputError
 from pgsim.loading.names import fold, match, new_name
 from pgsim.loading.setup import canonical_key
 from pgsim.loading.strategy import parameters
-from pgsim.loading.values import ErrorCollector, as_list, as_table, is_list, number
+from pgsim.loading.values import ErrorCollector, as_list, as_table, as_text, flag, number, parse_int
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.study.labels import one_line
 
 Value = TypeVar("Value")
 
-KEYS = (
-    *("title", "description", "games", "seed", "detail", "precision", "retune"),
-    *("game", "compare", "across", "arms", "strategies", "populations", "smallest_effects", "balance"),
-)
 STRATEGY_PREFIX = "strategies."
+DEFAULT_TUNING_GAMES = 1_000_000
 
 
-def one_line(value: object) -> str:
-    """A value as one line that reads like the study file."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, Mapping):
-        return ", ".join(f"{key} = {_bracketed(item)}" for key, item in value.items()) or "none"
-    if is_list(value):
-        return ", ".join(map(_bracketed, as_list(value))) or "none"
-    return str(getattr(value, "__name__", None) or getattr(value, "name", value)).strip()
-
-
-def _bracketed(value: object) -> str:
-    if isinstance(value, Mapping):
-        return f"{{{one_line(value)}}}"
-    return f"[{', '.join(map(_bracketed, as_list(value)))}]" if is_list(value) else one_line(value)
-
-
-def table(value: object, what: str) -> dict[str, object]:
+def _table(value: object, what: str) -> dict[str, object]:
     """A table with its keys as text."""
     return {str(key): item for key, item in as_table(value, what).items()}
 
@@ -107,16 +91,16 @@ def covers(key: str, other: str) -> bool:
     return fold(key) == fold(other) or (key != "strategies" and fold(other).startswith(f"{fold(key)}."))
 
 
-def game(value: object, what: str) -> dict[str, object]:
+def read_game(value: object, what: str) -> dict[str, object]:
     """Settings of the game, by their canonical dotted keys."""
     with ErrorCollector() as errors:
-        given = [(errors.read(_game_key, key, what), item) for key, item in _dotted(table(value, what))]
+        given = [(errors.read(_game_key, key, what), item) for key, item in _dotted(_table(value, what))]
     return _once_each(given, what)
 
 
-def sweep(value: object, what: str) -> dict[str, list[object]]:
+def _sweep(value: object, what: str) -> dict[str, list[object]]:
     """Keys of the game, each with the values that it takes."""
-    values = {key: as_list(item) for key, item in game(value, what).items()}
+    values = {key: as_list(item) for key, item in read_game(value, what).items()}
     for key, listed in values.items():
         if not listed:
             raise InputError(f"{what}: {key} has no values. An empty list as one value is written [[]].")
@@ -126,40 +110,40 @@ def sweep(value: object, what: str) -> dict[str, list[object]]:
 def _named(value: object, what: str) -> Iterator[tuple[str, dict[str, object]]]:
     """Each of a list of tables, as its name and the rest of it."""
     for entry in as_list(value):
-        rest = table(entry, f"Each of {what}")
+        rest = _table(entry, f"Each of {what}")
         names = [key for key in rest if fold(key) == "name"]
         if len(names) != 1:
             raise InputError(f'Each of {what} needs one name, such as name = "classic".')
         yield new_name(rest.pop(names[0]), f"a name in {what}"), rest
 
 
-def arms(value: object) -> dict[str, dict[str, object]]:
+def _arms(value: object, what: str) -> dict[str, dict[str, object]]:
     """Each named arm's settings."""
     with ErrorCollector() as errors:
         named = [
-            (name, errors.read(game, rest, f"the arm {name}")) for name, rest in _named(value, "[[arms]]")
+            (name, errors.read(read_game, rest, f"the arm {name}")) for name, rest in _named(value, what)
         ]
-    return _once_each(named, "[[arms]]")
+    return _once_each(named, what)
 
 
-def strategies(value: object) -> dict[str, dict[str, object]]:
+def _strategies(value: object, what: str) -> dict[str, dict[str, object]]:
     """The strategies that the study defines, by name."""
     if not isinstance(value, Mapping) or not all(isinstance(item, Mapping) for item in value.values()):
         raise InputError(
             "Who plays belongs in [game], [compare] or [across]. "
             "At the top of the study, [strategies.NAME] defines a strategy."
         )
-    named = ((new_name(name, "a strategy's name"), table(item, name)) for name, item in value.items())
-    return _once_each(named, "[strategies]")
+    named = ((new_name(name, "a strategy's name"), _table(item, name)) for name, item in value.items())
+    return _once_each(named, what)
 
 
-def populations(value: object) -> dict[str, list[object]]:
+def _populations(value: object, what: str) -> dict[str, list[object]]:
     """The strategies of each population: from a table by name, or from a list of strategies."""
     named = (
         value.items() if isinstance(value, Mapping) else ((one_line(item), item) for item in as_list(value))
     )
     pairs = ((new_name(name, "a population's name"), as_list(item)) for name, item in named)
-    found = _once_each(pairs, "[populations]")
+    found = _once_each(pairs, what)
     for name, members in found.items():
         if not members:
             raise InputError(f"The population {name} has no strategies.")
@@ -170,11 +154,52 @@ def _size(value: object, what: str) -> float:
     return number(value, what, 1e-9, 1e9)
 
 
-def sizes(value: object, what: str) -> dict[str, float]:
+def read_sizes(value: object, what: str) -> dict[str, float]:
     """A size for each of some metrics, in that metric's unit."""
-    return {metric: _size(size, f"{what}.{metric}") for metric, size in _dotted(table(value, what))}
+    return {metric: _size(size, f"{what}.{metric}") for metric, size in _dotted(_table(value, what))}
 
 
-def precision(value: object) -> float | dict[str, float]:
+def _precision(value: object, what: str) -> float | dict[str, float]:
     """The half-width wanted of every interval, or of some metrics' intervals."""
-    return sizes(value, "precision") if value and isinstance(value, Mapping) else _size(value, "precision")
+    return read_sizes(value, what) if value and isinstance(value, Mapping) else _size(value, what)
+
+
+def _tuning_games(value: object, what: str) -> int:
+    """A switch, or the number of games to tune each cell with. 0 is off."""
+    try:
+        return DEFAULT_TUNING_GAMES * flag(value, what)
+    except InputError:
+        return parse_int(value, f"{what} (true, false, or the games to tune a cell with)", 0, MAX_GAMES)
+
+
+class StudyKeys:
+    """Each key's type, its reader, and what is read if it is not given. docs/studies.md explains them.
+
+    A table also has its heading, as messages name it.
+    """
+
+    title: Key[str, as_text, ""]
+    description: Key[str, as_text, ""]
+    games: Key[int | None, partial(parse_int, low=1, high=MAX_GAMES), None]  # in each cell
+    seed: Key[int, partial(parse_int, low=0, high=MAX_SEED), 1]
+    detail: Key[int, partial(parse_int, low=0, high=MAX_GAMES), 20_000]  # games with auctions and rounds rows
+    precision: Key[float | dict[str, float] | None, _precision, None]
+    retune: Key[int, _tuning_games, False]
+    game: Key[dict[str, object], read_game, {}, "[game]"]
+    compare: Key[dict[str, list[object]], _sweep, {}, "[compare]"]
+    across: Key[dict[str, list[object]], _sweep, {}, "[across]"]
+    arms: Key[dict[str, dict[str, object]], _arms, [], "[[arms]]"]
+    strategies: Key[dict[str, dict[str, object]], _strategies, {}, "[strategies]"]
+    populations: Key[dict[str, list[object]], _populations, {}, "[populations]"]
+    smallest_effects: Key[dict[str, float], read_sizes, {}]
+    balance: Key[dict[str, object], _table, {}, "[balance]"]
+
+
+KEYS = {key: hint.__metadata__ for key, hint in StudyKeys.__annotations__.items()}
+
+
+def read_key(key: str, settings: Mapping[str, object]) -> object:
+    """The checked value of one key of a study, or its default."""
+    reader, default, *heading = KEYS[key]
+    value = settings.get(key, default)
+    return None if value is None else reader(value, heading[0] if heading else key)
