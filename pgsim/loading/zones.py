@@ -11,20 +11,20 @@ from pgsim.loading import names
 from pgsim.loading.readers import name_list
 from pgsim.loading.values import error_context
 from pgsim.model import limits
-from pgsim.model.board import Board, Zone, routes, zone_cities
+from pgsim.model.board import Board, Zone, neighbours, routes, zone_cities
 from pgsim.words import listed
 
 
 def cut_off(board: Board, regions: Iterable[str]) -> list[str]:
     """The cities of a zone that links inside it do not join to its largest part."""
     cities = zone_cities(board, regions)
-    neighbours, unseen, largest = _neighbours(board), set(cities), list[str]()
+    linked, unseen, largest = neighbours(board), set(cities), list[str]()
     for start in cities:
         if start in unseen:
             unseen.remove(start)
             part = [start]
             for city in part:
-                part += (reached := neighbours[city] & unseen)
+                part += (reached := unseen.intersection(linked[city]))
                 unseen -= reached
             largest = max(largest, part, key=len)
     return sorted(set(cities).difference(largest))
@@ -87,12 +87,3 @@ def check_fits(board: Board, zone: Zone) -> None:
 def label(zone: Sequence[str]) -> str:
     """A zone as messages name it."""
     return f"the zone {', '.join(zone)}"
-
-
-@lru_cache(maxsize=64)
-def _neighbours(board: Board) -> dict[str, set[str]]:
-    neighbours: dict[str, set[str]] = {city: set() for city in board.cities}
-    for a, b, _ in board.links:
-        neighbours[a].add(b)
-        neighbours[b].add(a)
-    return neighbours

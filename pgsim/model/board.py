@@ -1,6 +1,6 @@
 """A board: regions of cities, the links between them, and the cheapest routes inside a zone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -41,6 +41,16 @@ def zone_cities(board: Board, regions: Iterable[str]) -> tuple[str, ...]:
     return tuple(city for region, cities in board.regions.items() if region in chosen for city in cities)
 
 
+@lru_cache(maxsize=64)
+def neighbours(board: Board) -> Mapping[str, Sequence[str]]:
+    """The cities that each city has a link to."""
+    linked: dict[str, list[str]] = {city: [] for city in board.cities}
+    for a, b, _ in board.links:
+        linked[a].append(b)
+        linked[b].append(a)
+    return linked
+
+
 def routes(board: Board, regions: Iterable[str]) -> NDArray[np.int32]:
     """The cheapest route between any two of `zone_cities` that stays in the zone. Read-only."""
     return _routes(board, frozenset(regions))
@@ -63,7 +73,7 @@ def _routes(board: Board, regions: frozenset[str]) -> NDArray[np.int32]:
 @lru_cache(maxsize=32)
 def _positions(board: Board) -> Mapping[str, tuple[float, float]]:
     if board.sites:
-        points = layout.from_sites(board.cities, board.sites, board.links)
+        points = layout.from_sites(board.sites, neighbours(board))
     else:
         # A toll on each link keeps cities with a free link between them apart.
         toll = max(1, sum(cost for _, _, cost in board.links) // max(1, len(board.links)))

@@ -1,6 +1,6 @@
 """Works out `Board.positions`: a point in the plane for each city."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,9 @@ _ROUNDS = 200
 _LEAST_GAP = 0.4  # of the gap that the cities would have if they filled a square evenly
 
 
-def from_sites(
-    cities: Sequence[str], sites: Mapping[str, tuple[float, float]], links: Iterable[tuple[str, str, int]]
-) -> Points:
+def from_sites(sites: Mapping[str, tuple[float, float]], neighbours: Mapping[str, Sequence[str]]) -> Points:
     """Sites, true to scale at the board's middle. A city with no site goes among its neighbours."""
-    neighbours: dict[str, list[str]] = {city: [] for city in cities}
-    for a, b, _ in links:
-        neighbours[a].append(b)
-        neighbours[b].append(a)
+    cities = list(neighbours)
     placed = {city: np.array(site) for city, site in sites.items()}
     while reached := [c for c in cities if c not in placed and any(n in placed for n in neighbours[c])]:
         placed |= {c: np.mean([placed[n] for n in neighbours[c] if n in placed], axis=0) for c in reached}

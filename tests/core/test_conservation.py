@@ -11,10 +11,10 @@ from pgsim.errors import InputError
 from pgsim.game.match import Deal
 from pgsim.game.simulator import Simulator
 from pgsim.loading.catalogue import MAPS
-from pgsim.loading.plants import KINDS
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters
 from pgsim.model.forms import SWITCH
+from pgsim.model.plant import PLANT_KINDS
 from pgsim.model.rules import DEFINITIONS, PROMOS
 
 pytestmark = pytest.mark.property
@@ -43,7 +43,7 @@ RULES = st.fixed_dictionaries(
         "payment": st.lists(st.integers(0, 1000), min_size=1, max_size=30),
         "step2_cities": st.integers(1, 22),
         "end_cities": st.integers(1, 21),
-        "never_buried": some_of(KINDS),
+        "never_buried": some_of(PLANT_KINDS),
         "hybrid": st.permutations(("coal", "oil", "uranium")).map(lambda fuels: fuels[:2]),
         "start_fuel": by_fuel(st.integers(0, 12)),
         "refill": by_fuel(st.integers(0, 10)),

@@ -10,11 +10,11 @@ from support.material import chain
 
 from pgsim.errors import InputError
 from pgsim.game.simulator import Simulator
-from pgsim.loading.plants import KINDS
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters
 from pgsim.model import limits
 from pgsim.model.forms import SWITCH
+from pgsim.model.plant import PLANT_KINDS
 from pgsim.model.rules import DEFINITIONS, PROMOS
 
 pytestmark = pytest.mark.property
@@ -28,7 +28,7 @@ def extreme_settings(rng):
         return rng.choice([low, high, rng.randint(low, high)])
 
     def plant(number):
-        kind = rng.choice([kind for kind in KINDS if kind != "gas"])
+        kind = rng.choice([kind for kind in PLANT_KINDS if kind != "gas"])
         burns = 0 if kind in ("eco", "fusion") else edge(1, limits.MAX_BURNS)
         return number, kind, burns, edge(0, limits.MAX_POWERS)
 
@@ -63,7 +63,7 @@ def extreme_settings(rng):
         "top_cards": placed[::2],
         "under_top_card": placed[::2],
         "step2_cards": placed[1::2],
-        "never_buried": rng.sample(KINDS, edge(0, len(KINDS))),
+        "never_buried": rng.sample(PLANT_KINDS, edge(0, len(PLANT_KINDS))),
         "nuclear_regions": rng.choice([False, []]),
         "garbage_rebate_city": "c0",
         "start_money": rng.choice([50, edge(0, limits.MAX_MONEY)]),

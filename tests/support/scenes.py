@@ -6,8 +6,8 @@ from pgsim.errors import IllegalMove
 from pgsim.game.names import Decision
 from pgsim.game.records.deals import read_deal
 from pgsim.game.simulator import Simulator
-from pgsim.loading.plants import KINDS
 from pgsim.loading.setup import resolve_setup
+from pgsim.model.plant import PLANT_KINDS
 
 MARKET = (3, 4, 5, 6, 7, 8, 9, 10)
 ZONES = {
@@ -59,7 +59,7 @@ class Scene:
         scene = cls(
             [3, first, *spare[:2]],
             [*later[:1], *spare[2:], *later[1:], *deck],
-            never_buried=KINDS,
+            never_buried=PLANT_KINDS,
             **settings,
         )
         scene.buy(0, first)
