@@ -12,9 +12,9 @@ The exit status is 1 if a figure is outside its band.
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, islice, permutations
 from types import SimpleNamespace
 from typing import Any
@@ -29,21 +29,20 @@ from pgsim.experiments.value import cities as value_cities
 from pgsim.experiments.value import fair_price, plant_forks
 from pgsim.experiments.value import plants as value_plants
 from pgsim.experiments.what_if.chances import what_if
-from pgsim.game.simulator import Simulator
+from pgsim.game.columns import Columns
+from pgsim.game.simulator import Rows, Simulator
 from pgsim.parallel import map_unordered, workers
+from pgsim.stats import possible
 from pgsim.stats.by_deal import mean_by_deal, moments
 from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
+from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
-from pgsim.study.metrics import possible
-from pgsim.study.metrics.builtin import BY_ORDER, COURSE
-from pgsim.study.plan import compared_keys, plan
+from pgsim.study.metrics.builtin import BY_ORDER, all_metrics
+from pgsim.study.plan import Cell, compared_keys, plan
 from pgsim.study.running.precision import FIRST_GAMES, games_needed, next_look
 from pgsim.study.spec import Study
-from pgsim.study.store.columns import compact, readable
-from pgsim.study.store.parts import TABLES
-from pgsim.study.store.result_store import Chunk
+from pgsim.study.store.columns import compact, readable, table_and_name
 
 CHUNK_GAMES = 60_000
 STUDIES_A_TASK = 50
@@ -51,6 +50,7 @@ COVERAGE, AT_LEAST, FALSE_EFFECTS = (0.93, 0.97), (0.93, 1.0), (0.0, 0.06)
 RARE_SHARES = (0.001, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015, 0.02, 0.05, 0.25)
 SMALL = 600  # games a cell in a study whose tables are checked
 FORKED = 0.01  # of the truth's games: a forked game costs a hundred plain ones
+ZONE_METRICS = ("rounds", "winner_powered", "margin", "plants_sold", "lead_changes")
 
 Tables = dict[str, pl.DataFrame]  # each has its keys, then `estimate`, `low` and `high`
 
@@ -111,37 +111,48 @@ class Unstored:
         """The analysis of so many games a cell, or else of as many as the study asks for."""
         self._seed, self._games = seed, games or self._asked.games or FIRST_GAMES
         self.study.games = self.study.detail = self._games
-        self._scanned = {}
+        self._played = lru_cache(2)(self._play)
         summary = analyse(self)
         if games is None and self._asked.precision:
             while (needed := games_needed(summary, self._asked.precision, self._games)) > self._games:
                 summary = self.summary(seed, needed)
         return summary
 
-    def chunks(self, group: int, games: Sequence[str], seats: Sequence[str]) -> Iterator[Chunk]:
-        """The games of every cell, a range of deals at a time."""
-        for deal in range(0, self._games, CHUNK_GAMES):
-            chunk = {}
-            for cell, simulator in zip(self.cells, self._simulators, strict=True):
-                first, size = deal * cell.setup.rotations, CHUNK_GAMES * cell.setup.rotations
-                if first < self._games:
-                    rows = simulator.play(self._seed, first, min(size, self._games - first))
-                    chunk[cell.index] = compact(cell.index, [rows.games]), compact(cell.index, [rows.seats])
-            yield chunk
-
-    def lacking_columns(self, table: str, cell: object) -> set[str]:
-        """None, as this engine plays the games."""
+    def lacking_columns(self, table: str, cell: Cell) -> set[str]:
+        """None: the games are today's."""
         return set()
 
-    def scan(self, table: str, cell: int, below: int) -> pl.LazyFrame:
-        """A table of the last summary's games."""
-        if cell not in self._scanned:
-            rows = self._simulators[cell].play(self._seed, 0, self._games, detail=self._games)
-            self._scanned[cell] = {
-                name: readable(compact(cell, [getattr(rows, name)]).lazy(), self.cells[cell].setup).collect()
-                for name in TABLES
+    def wanted(self, cell: Cell) -> int:
+        """The games a cell of the last summary."""
+        return self._games
+
+    def chunks(self, group: int, names: Collection[str]) -> Iterator[dict[int, Columns]]:
+        """The games of every cell, a range of deals at a time."""
+        for deal in range(0, self._games, CHUNK_GAMES):
+            spans = [
+                range(self._games)[deal * cell.setup.rotations :][: CHUNK_GAMES * cell.setup.rotations]
+                for cell in self.cells
+            ]
+            yield {
+                cell.index: self.read(cell, span, names)
+                for cell, span in zip(self.cells, spans, strict=True)
+                if span
             }
-        return self._scanned[cell][table].lazy()
+
+    def read(self, cell: Cell, span: range, names: Collection[str]) -> Columns:
+        """Some columns of some games."""
+        rows, places = self._played(cell.index, span, 0), map(table_and_name, names)
+        return {
+            name: getattr(rows, table)[column] for name, (table, column) in zip(names, places, strict=True)
+        }
+
+    def scan(self, table: str, cell: int, span: range) -> pl.LazyFrame:
+        """A table of some games."""
+        rows = getattr(self._played(cell, span, self._games), table)
+        return readable(compact(cell, [rows]).lazy(), self.cells[cell].setup)
+
+    def _play(self, cell: int, span: range, detail: int) -> Rows:
+        return self._simulators[cell].play(self._seed, span.start, len(span), detail=detail)
 
 
 def _figures(design: str, summary: Summary) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -221,7 +232,7 @@ def tournament(games: int) -> Iterator[Tables]:
 
 def plain_games(games: int) -> Iterator[Tables]:
     """The targets of `balance`, and what `value plants` takes from games that are not forked."""
-    metrics = [*BY_ORDER[:4], COURSE[0]]
+    metrics = [*BY_ORDER[:4], all_metrics()["rounds"]]
     for seed, size in _sizes(games // 4):
         experiment = Experiment({}, size, seed)
         (sums,) = balance_trials.play_trials([(experiment.setup, range(size))], metrics, seed, lambda _: None)
@@ -350,7 +361,7 @@ def stopping_bias(share: float, precision: float, studies: int) -> float:
     while (wanted > games).any():
         events, games = events + random.binomial(wanted - games, share), wanted
         found = events / games
-        sums = {"estimate": found, "variance": found * (1 - found) / (games - 1), "grain": 1 / games}
+        sums = {"estimate": found, "variance": found * (1 - found) / (games - 1), "event_size": 1 / games}
         ends = with_intervals(pl.DataFrame(sums | {"deals": games, "lowest": 0, "highest": 1}), share=True)
         widths = (ends["high"] - ends["low"]) / 2 / precision
         wanted = np.array([next_look(*look) for look in zip(widths, games, strict=True)])

@@ -6,14 +6,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.results import Results
-from pgsim.study.analysis.summary import analyse
-from pgsim.study.metrics.builtin import check_settings
 from pgsim.study.plan import plan
-from pgsim.study.running import precision
-from pgsim.study.running.runner import Hooks, run_study
+from pgsim.study.running.runner import run_study
 from pgsim.study.spec import Study
 from pgsim.study.store.result_store import ResultStore
 
@@ -41,15 +37,11 @@ def run(
     with collect_warnings() as warnings:
         study = Study(study, games=games, seed=seed)
         cells = plan(study)
-        with study.naming_file():
-            check_settings(cells, study.smallest_effects, study.precision)
     folder = _temporary_folder() if out is None else Path(out).expanduser()
-    hooks = Hooks(precision.FIRST_GAMES, _games_needed, _retune)
     stored = run_study(
         study,
         cells,
         folder,
-        hooks,
         jobs=jobs,
         scheduler=scheduler,
         overwrite=overwrite,
@@ -75,16 +67,3 @@ def _temporary_folder() -> Path:
     folder = Path(tempfile.mkdtemp(prefix="pgsim-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
-
-
-def _games_needed(stored: ResultStore) -> int:
-    study = stored.study
-    if study.precision is None:
-        return study.games
-    return precision.games_needed(analyse(stored), study.precision, study.games)
-
-
-def _retune(setup: Setup, seed: int, games: int) -> Setup:
-    from pgsim.training.tune import retune
-
-    return retune(setup, seed, games)  # on the workers that the run holds

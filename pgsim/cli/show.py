@@ -33,6 +33,7 @@ def command(
     from pgsim.parallel import notice
     from pgsim.study.labels import one_line
     from pgsim.study.running import recheck
+    from pgsim.study.running.batches import Batch, play_batch
     from pgsim.study.store.result_store import ResultStore
 
     stored = ResultStore(folder)
@@ -44,12 +45,12 @@ def command(
         replace(each, python=each.python and find_moved(each.python, stored.folder))
         for each in chosen.setup.strategies
     )
-    sample = recheck.Sample(cell, setup, stored.study.seed, range(game, game + 1), stored.study.detail)
-    if change := recheck.change(stored, *recheck.play(sample)):
+    batch = Batch(cell, Simulator(setup), stored.study.seed, range(game, game + 1), stored.study.detail)
+    if change := recheck.change(stored, play_batch(batch), setup):
         notice(f"{change} Run the study again, into another folder, to see its games.")
         warn_if_unrepeatable([setup], stored.study.seed)
         raise typer.Exit(1)
-    record = Simulator(setup).record(stored.study.seed, game)
+    record = batch.simulator.record(stored.study.seed, game)
     if records:
         write_records(records, [record])
         print(f"Wrote game {game} of cell {cell} to {records}")

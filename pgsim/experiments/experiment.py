@@ -16,8 +16,8 @@ from pgsim.loading.values import parse_int
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.report.experiments.phrases import table_of
+from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.metrics import possible
 from pgsim.words import count
 
 TASK_DEALS = 100

@@ -1,13 +1,56 @@
-"""The mean of any column, with an interval that takes the deal, not the row, as the unit."""
+"""Means and their variances, with the deal and not the row as the unit: a deal's rows are not independent."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from pgsim.stats.intervals import FEWEST_DEALS, floats, with_intervals
-from pgsim.study.metrics.possible import ANYTHING, RangeByRow
+from pgsim.stats.intervals import FEWEST_DEALS, Floats, floats, with_intervals
+from pgsim.stats.possible import ANYTHING, RangeByRow
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Sums over deals, for some means that are each a total divided by a count.
+
+    Means that are measured on the same deals lie along the last axis. Any axes before it hold unrelated ones.
+    """
+
+    sums: Floats  # of the totals, and then of the counts
+    products: Floats  # of every two of those, deal by deal
+    deals: Floats  # with a count above 0
+
+    @classmethod
+    def of(cls, by_deal: Floats) -> "Moments":
+        """From a row of totals for each mean, then a row of counts for each, with a column for each deal."""
+        counted = np.count_nonzero(by_deal[len(by_deal) // 2 :], axis=1)
+        return cls(by_deal.sum(axis=1), by_deal @ by_deal.T, counted)
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(self.sums + other.sums, self.products + other.products, self.deals + other.deals)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """What each mean is divided by; NaN if nothing was counted."""
+        return np.where(self.deals > 0, np.split(self.sums, 2, axis=-1)[1], np.nan)
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each total over its count."""
+        return np.split(self.sums, 2, axis=-1)[0] / self.counts
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of every two means, from each deal's residual: (total − mean × count) / all counts."""
+        scale = np.sqrt(self.deals / np.maximum(self.deals - 1, 1)) / self.counts
+        matrix = self.products
+        for _ in range(2):  # residuals take the place of totals and counts in the columns, then in the rows
+            totals, counts = np.split(matrix, 2, axis=-1)
+            matrix = ((totals - self.means[..., None, :] * counts) * scale[..., None, :]).swapaxes(-1, -2)
+        return matrix
 
 
 def mean_by_deal(
@@ -27,20 +70,25 @@ def mean_by_deal(
     return means(moments(frame, value, by), by, share=share, within=within, simultaneous=simultaneous)
 
 
-def moments(frame: pl.DataFrame | pl.LazyFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
-    """All that `means` needs of `frame`. The moments of different deals can be `pooled`."""
+def moments(
+    frame: pl.DataFrame | pl.LazyFrame, value: str, by: Sequence[str], per: str | None = None
+) -> pl.DataFrame:
+    """`Moments` as a table, with a row for each level of `by`. Those of different deals can be `pooled`.
+
+    Each row of `frame` counts once, or else as often as its column `per` says.
+    """
     measured = pl.col(value).cast(pl.Float64).fill_nan(None)
     total, rows = pl.col("total"), pl.col("rows")
     deals = (
         frame.lazy()
         .filter(measured.is_not_null())
         .group_by(*by, "deal")
-        .agg(total=measured.sum(), rows=pl.len().cast(pl.Int64))
+        .agg(total=measured.sum(), rows=(pl.col(per).sum() if per else pl.len()).cast(pl.Int64))
     )
     sums = [
         total.sum(),
         rows.sum(),
-        pl.len().cast(pl.Int64).alias("deals"),
+        (rows > 0).sum().cast(pl.Int64).alias("deals"),
         (total * total).sum().alias("total_total"),
         (total * rows).sum().alias("total_rows"),
         (rows * rows).sum().alias("rows_rows"),
@@ -63,24 +111,23 @@ def means(
     alike: bool = True,
 ) -> pl.DataFrame:
     """The table of `mean_by_deal`, from `moments`. Rows are `alike` if they measure the same thing."""
-    rows, deals = pl.col("rows").cast(pl.Float64), pl.col("deals")
-    mean = pl.col("total") / rows
-    squares = pl.col("total_total") - 2 * mean * pl.col("total_rows") + mean**2 * pl.col("rows_rows")
-    table = (sums.sort(by, nulls_last=True) if by else sums).select(
-        *by,
-        "deals",
-        "rows",
-        estimate=mean,
-        variance=squares.clip(0) / rows**2 * deals / (deals - 1),
-        grain=1 / rows,
+    sums = sums.sort(by, nulls_last=True) if by else sums
+    products = np.column_stack(floats(sums, "total_total", "total_rows", "total_rows", "rows_rows"))
+    found = Moments(
+        np.column_stack(floats(sums, "total", "rows")), products.reshape(-1, 2, 2), sums[["deals"]].to_numpy()
+    )
+    table = sums.with_columns(
+        estimate=found.means.ravel(),
+        variance=found.covariance.ravel().clip(0),
+        event_size=1 / found.counts.ravel(),
         lowest=within[0],
         highest=within[1],
     )
-    table = _together(table, share, alike) if simultaneous else with_intervals(table, share=share)
+    table = _simultaneous(table, share, alike) if simultaneous else with_intervals(table, share=share)
     return table.select(*by, "estimate", "low", "high", "se", "deals", "rows")
 
 
-def _together(table: pl.DataFrame, share: ArrayLike, alike: bool) -> pl.DataFrame:
+def _simultaneous(table: pl.DataFrame, share: ArrayLike, alike: bool) -> pl.DataFrame:
     """Among many rows, some have met none of their rare deals, and so seem surer than they are.
 
     Such a deal is taken to lie a standard deviation out: the row's own, or that of rows `alike` if larger.

@@ -43,15 +43,15 @@ def holm(p_values: ArrayLike) -> Floats:
 def with_intervals(
     frame: pl.DataFrame, *, share: ArrayLike = False, comparisons: ArrayLike = 1, jump: ArrayLike = 0
 ) -> pl.DataFrame:
-    """Add `low`, `high` and `se` to `estimate` and `deals`, for `variance`, `grain`, `lowest`, `highest`.
+    """Add `low`, `high` and `se` to `estimate` and `deals`. Uses up the other columns named below.
 
-    `grain` is how far one event moves the estimate, or 0 if the rules fix it. A `share` gets Wilson's
-    interval, or the exact one if it is rare. Anything else gets Student's, widened for rare deals that each
-    move it by `jump`. All are cut to what is possible, from `lowest` to `highest`. One deal gives null.
+    `event_size` is how far one event moves the estimate, or 0 if it is fixed. From the `variance`, a `share`
+    gets Wilson's interval, or the exact one if it is rare. Anything else gets Student's, widened for rare
+    deals that each move it by `jump`. All are cut to the range `lowest` to `highest`. One deal gives null.
     """
-    estimate, variance, grain, deals = floats(frame, "estimate", "variance", "grain", "deals")
+    estimate, variance, event_size, deals = floats(frame, "estimate", "variance", "event_size", "deals")
     critical = critical_value(deals, comparisons)
-    floor = UNSEEN_EVENTS * grain**2
+    floor = UNSEEN_EVENTS * event_size**2
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = estimate * (1 - estimate)
         # A share's interval allows for rare events itself, so its floor is at most the binomial.
@@ -60,14 +60,14 @@ def with_intervals(
         trials = np.where(spread > 0, spread / variance, deals)
         of_share = _share_ends(estimate, trials, critical)
     of_mean = _mean_ends(estimate, variance, np.asarray(jump, dtype=np.float64), critical)
-    ends = np.where(np.logical_and(share, grain > 0), of_share, of_mean)
+    ends = np.where(np.logical_and(share, event_size > 0), of_share, of_mean)
     lowest, highest = floats(frame, "lowest", "highest")
     # An estimate is cut only by a rounding error: a range that is mistaken must not bend a measurement.
     cut = np.clip(estimate, lowest, highest)
     estimate = np.where(np.isclose(estimate, cut), cut, estimate)
     low, high = np.clip(ends, np.fmin(lowest, estimate), np.fmax(highest, estimate))
     columns = {"estimate": estimate, "low": low, "high": high, "se": np.sqrt(variance)}.items()
-    return frame.drop("variance", "grain", "lowest", "highest").with_columns(
+    return frame.drop("variance", "event_size", "lowest", "highest").with_columns(
         nullable(*column) for column in columns
     )
 

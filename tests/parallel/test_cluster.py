@@ -57,8 +57,8 @@ def test_workers_need_no_file_of_ours(client, tmp_path, monkeypatch):
     player.write_text(PYTHON_PLAYER)
     study = small(games=8, game={"strategies": f"{player}:Miser"})
     here = play(study, tmp_path / "here")
-    real = batches._stretches
-    monkeypatch.setattr(batches, "_stretches", lambda stored: player.unlink() or real(stored))
+    real = batches._lacking_parts
+    monkeypatch.setattr(batches, "_lacking_parts", lambda stored: player.unlink() or real(stored))
     assert_same_rows(play(study, tmp_path / "there", jobs=None, scheduler=client.scheduler.address), here)
 
 

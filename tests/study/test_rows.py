@@ -1,5 +1,7 @@
 """The stored rows: what they hold, and that nothing but the study decides them."""
 
+from dataclasses import replace
+
 import joblib
 import polars as pl
 import pytest
@@ -89,26 +91,22 @@ def test_chunks_hold_each_game_once_with_the_deals_side_by_side(tmp_path, monkey
     monkeypatch.setattr(store, "CHUNK_GAMES", 100)
     monkeypatch.setattr(batches, "DETAILED_PART_GAMES", 60)
     stored = play(small(game={}, compare={"strategies": ["robot", MIXED["strategies"]]}), tmp_path)
-    chunks = list(stored.chunks(0, games=["game", "deal"], seats=["game"]))
+    chunks = list(stored.chunks(0, ["game", "deal", "seats.game"]))
     for cell in 0, 1:
-        games, seats = (pl.concat(chunk[cell][side] for chunk in chunks if cell in chunk) for side in (0, 1))
-        assert games["game"].to_list() == list(range(120)) == seats["game"].to_list()[::4]
-    assert [[games["deal"][0] for games, _ in chunk.values()] for chunk in chunks[:3]] == [
-        [0, 0],
-        [20, 20],
-        [40],
-    ]
+        own = [chunk[cell] for chunk in chunks if cell in chunk]
+        games, seats = ([game for part in own for game in part[name]] for name in ("game", "seats.game"))
+        assert games == list(range(120)) == seats[::4]
+    assert [[part["deal"][0] for part in chunk.values()] for chunk in chunks[:3]] == [[0, 0], [20, 20], [40]]
 
 
 def test_batches_shrink_to_fit_slow_games_which_are_saved_early(tmp_path, monkeypatch):
-    sizes, real = [], batches._play
+    sizes, real = [], batches.play_batch
 
     def slow(batch):
         sizes.append(len(batch.games))
-        played = real(batch)
-        return batches._Played(played.stretch, played.games, played.tables, seconds=0.1 * len(batch.games))
+        return replace(real(batch), seconds=0.1 * len(batch.games))
 
-    monkeypatch.setattr(batches, "_play", slow)
+    monkeypatch.setattr(batches, "play_batch", slow)
     monkeypatch.setattr(batches, "MAX_BATCH_GAMES", 10)
     monkeypatch.setattr(batches, "MAX_UNSAVED_SECONDS", -1)
     stored = play(small(compare={}, games=16), tmp_path)

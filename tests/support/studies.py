@@ -1,17 +1,13 @@
 """Small studies, played without the cost of a report."""
 
-from dataclasses import replace
-
 import pytest
 from polars.testing import assert_frame_equal
 
 from pgsim.cli.main import main
 from pgsim.study.plan import plan
-from pgsim.study.running.runner import Hooks, run_study
+from pgsim.study.running.runner import run_study
 from pgsim.study.spec import Study
 from pgsim.study.store.parts import TABLES
-
-NO_HOOKS = Hooks(first_games=60, games_needed=None, retune=None)
 
 SMALL_FILE = """\
 title = "Small"
@@ -40,9 +36,9 @@ def small(**changes):
     return Study(**keys | {"compare": {"discount_token": [False, True]}} | changes)
 
 
-def play(study, folder, *, hooks=None, jobs=1, **options):
+def play(study, folder, *, jobs=1, **options):
     """Run a study into a folder, and return what is stored."""
-    return run_study(study, plan(study), folder, replace(NO_HOOKS, **hooks or {}), jobs=jobs, **options)
+    return run_study(study, plan(study), folder, jobs=jobs, **options)
 
 
 def assert_same_rows(stored, expected):

@@ -16,12 +16,12 @@ from pgsim.parallel import progress, workers
 from pgsim.report.experiments import balance as balance_report
 from pgsim.report.experiments.balance import MET, NOT_MET, NOT_SHOWN
 from pgsim.report.experiments.phrases import Finding, table_of
-from pgsim.study.metrics.builtin import COURSE, UNFINISHED
+from pgsim.study.metrics.builtin import all_metrics
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.spec import Study
 from pgsim.words import count
 
-SIDE_EFFECTS = [*(metric for metric in COURSE if metric.name in ("rounds", "winner_powered")), UNFINISHED]
+SIDE_EFFECTS = [all_metrics()[name] for name in ("rounds", "winner_powered", "unfinished")]
 
 
 def balance(

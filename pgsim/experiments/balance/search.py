@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
+import polars as pl
 from scipy.optimize import lsq_linear
 
 from pgsim.errors import InputError
@@ -32,7 +33,7 @@ class Variant:
 
     point: Point
     setup: Setup
-    sums: Floats | float = 0
+    sums: pl.DataFrame | int = 0
     deals: int = 0
     misses: Floats | None = None
     errors: Floats | None = None
@@ -148,7 +149,7 @@ class RuleSearch:
         found = play_trials(trials, metrics, self.goal.seed, self._advance)
         for variant, end, sums in zip(variants, ends, found, strict=True):
             self.games += (end - variant.deals) * variant.setup.rotations
-            variant.sums, variant.deals = variant.sums + sums, end
+            variant.sums, variant.deals = sums + variant.sums, end
             estimate, error = floats(estimates(variant.sums, metrics, variant.setup, False), "estimate", "se")
             variant.misses = np.where(np.isnan(error), UNMEASURED, (estimate - aims) / tolerances)
             variant.errors = np.nan_to_num(error / tolerances)

@@ -11,7 +11,6 @@ import polars as pl
 from pgsim.experiments.experiment import Experiment
 from pgsim.experiments.value.plant_forks import Lot, PriceProbe, fork_plants
 from pgsim.stats.intervals import FEWEST_DEALS, critical_value
-from pgsim.study.metrics import possible
 from pgsim.words import count
 
 COLUMNS = {"plant": int, "stage": str, "cheap": float, "dear": float, "at_number": float, "short": bool}
@@ -22,7 +21,7 @@ SPREAD = 5
 FIRST_FORKS = 300
 AT_NUMBER = 0.4  # of the forks that measure a price
 EFFORT = 10  # a lot gets at most this many forks for each of `games`, over the square of its precision
-LOWEST, HIGHEST = possible.FAIR_PRICE
+LOWEST, HIGHEST = -100, 400  # no rule bounds a fair price: these are the prices that can be tried
 
 
 class Price(NamedTuple):

@@ -19,8 +19,9 @@ from pgsim.parallel import workers
 from pgsim.report.experiments import plants as plant_report
 from pgsim.report.experiments.phrases import Finding
 from pgsim.report.experiments.plants import LESS, MORE, RARE, ROUGH, UNMEASURED
+from pgsim.stats import possible
 from pgsim.stats.by_deal import mean_by_deal
-from pgsim.study.metrics import possible
+from pgsim.study.analysis.statistics import plant_price_range
 
 GAMES = 80_000
 PRECISION = 3
@@ -149,7 +150,7 @@ def sales(experiment: Experiment, games: int) -> pl.DataFrame:
     )
     wins = wins.select("win", pl.col("game").cast(int), buyer=pl.col("seat").cast(int))
     sold = _with_any_stage(sold.filter(pl.col("plant") > 0).join(wins, ["game", "buyer"]))
-    paid = _means(sold, "price", "paid", possible.plant_price(experiment.setup))
+    paid = _means(sold, "price", "paid", plant_price_range(experiment.setup))
     return paid.join(_means(sold, "win", "buyers_win", possible.SHARE), KEYS, how="left")
 
 

@@ -31,8 +31,8 @@ from pgsim.report.experiments.what_if import (
     position_table,
     sentences,
 )
+from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.study.metrics import possible
 from pgsim.words import count
 
 GAMES = 20_000

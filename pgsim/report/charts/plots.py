@@ -9,8 +9,7 @@ from pgsim.loading import names, values
 from pgsim.report.charts import play_charts, study_charts
 from pgsim.report.charts.style import COLOURS
 from pgsim.report.study import scope
-from pgsim.study.analysis.distributions import COUNTED
-from pgsim.study.analysis.statistics import ZONE_METRICS, Statistics
+from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
@@ -49,7 +48,8 @@ class Plots:
 
     def distributions(self, metrics: Metrics = None, cells: Cells = None) -> Figure:
         """How rounds, the winner's cities, the margin or the Steps' rounds are spread."""
-        chosen = self._metrics(metrics, COUNTED) or COUNTED[:3]
+        counted = [name for name, metric in self._summary.metrics.items() if metric.has_histogram]
+        chosen = self._metrics(metrics, counted) or ["rounds", "winner_powered", "margin"]
         return study_charts.distributions(self._stored, self._summary, self._cells(cells), chosen).figure()
 
     def order(self, cells: Cells = None) -> Figure:
@@ -95,7 +95,7 @@ class Plots:
     def zones(self, metric: str = "rounds", cell: int = 0) -> Figure:
         """A metric in each zone of one cell."""
         (chosen,), statistics = self._series([cell])
-        shown = self._summary.metrics[names.match(metric, ZONE_METRICS, "metric")]
+        shown = self._summary.metrics[names.match(metric, self._summary.metrics, "metric")]
         return play_charts.zones(
             self._stored, chosen, statistics.by_zone(shown.name), shown.label, shown.unit
         ).figure()

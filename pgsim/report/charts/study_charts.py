@@ -144,16 +144,17 @@ def distributions(
     stored: ResultStore, summary: Summary, cells: Sequence[Cell], metrics: Sequence[str]
 ) -> Chart:
     """How the finished games of each cell are spread."""
-    rows = of_cells(summary.distributions, cells, label=lambda cell: cell_label(stored, cell)).with_columns(
-        share=pl.col("games") / pl.col("games").sum().over("cell", "metric")
+    rows = (
+        of_cells(summary.distributions, cells, label=lambda cell: cell_label(stored, cell))
+        .with_columns(share=pl.col("games") / pl.col("games").sum().over("cell", "metric"))
+        .filter(pl.col("metric").is_in(metrics))
     )
-    never = pl.col("metric").str.starts_with("step") & (pl.col("value") == 0)
     found = [
         panels.histograms(summary.metrics[name].label, part, summary.metrics[name].unit.capitalize())
         for name in metrics
-        if (part := rows.filter(pl.col("metric") == name, ~never)).height
+        if (part := rows.filter(pl.col("metric") == name).drop_nulls("value")).height
     ]
-    steps = " A game that never reaches a Step has no bar for it." * any("step" in name for name in metrics)
+    steps = " A game that never reaches a Step has no bar for it." * rows["value"].has_nulls()
     return Chart(found, note=f"Shares of the finished games.{steps}")
 
 

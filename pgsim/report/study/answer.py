@@ -12,7 +12,7 @@ from pgsim.study.analysis.cell_labels import arm_label, cell_label, group_label,
 from pgsim.study.analysis.first_order import win_by_order
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, tournaments
-from pgsim.study.metrics.builtin import ORDINALS, WIN_STRATEGY
+from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.study.metrics.metric import SHARE
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
@@ -118,7 +118,7 @@ def _strategies(stored: ResultStore, summary: Summary) -> list[str]:
     return [
         f"A seat played by {metric.label} {_figure(row, SHARE)}, where par is {par:.1%}."
         for row in summary.estimates.iter_rows(named=True)
-        if (metric := summary.metrics[row["metric"]]).family == WIN_STRATEGY
+        if (metric := summary.metrics[row["metric"]]).strategy
     ]
 
 

@@ -11,7 +11,6 @@ from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
 from pgsim.study.analysis import agreement
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.metrics.builtin import WIN_ORDER, WIN_STRATEGY
 from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.words import count, listed
 
@@ -87,13 +86,13 @@ def _lists(summary: Summary, lists: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def _topics(summary: Summary, names: Sequence[str]) -> list[str]:
-    """The metrics' labels for running text, with all the places in the first order as one."""
-    places = {name for name, metric in summary.metrics.items() if metric.family == WIN_ORDER}
+    """The metrics' labels for running text, with a whole family as one."""
+    split = {metric.family for name, metric in summary.metrics.items() if name not in names}
     topics = []
     for metric in (summary.metrics[name] for name in names):
-        keeps_case = metric.family == WIN_STRATEGY or metric.label.startswith("Step")
-        if metric.name in places and places <= set(names):
-            topics.append("wins by first order")
+        keeps_case = metric.strategy or metric.label.startswith("Step")
+        if metric.family_label and metric.family not in split:
+            topics.append(metric.family_label)
         else:
             topics.append(metric.label if keeps_case else metric.label[0].lower() + metric.label[1:])
     return list(dict.fromkeys(topics))

@@ -11,7 +11,6 @@ from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.charts.style import COLOURS, rendered
 from pgsim.report.document import Table
 from pgsim.report.study import answer, scope, tables
-from pgsim.study.analysis.distributions import COUNTED
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
@@ -93,7 +92,11 @@ def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
             [study_charts.estimates(stored, summary, cells, None)],
             folded=[tables.estimates(stored, summary, cell) for cell in cells],
         )
-    yield Section("Distributions", first, [study_charts.distributions(stored, summary, cells, COUNTED[:2])])
+    yield Section(
+        "Distributions",
+        first,
+        [study_charts.distributions(stored, summary, cells, ["rounds", "winner_powered"])],
+    )
     yield Section("Win share by first order", first, [study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
     if compares:

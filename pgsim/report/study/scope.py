@@ -11,7 +11,6 @@ from pgsim.study.analysis.cell_labels import cell_label, change_label, group_lab
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game
 from pgsim.study.labels import one_line
-from pgsim.study.metrics.builtin import FIRED
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
@@ -120,7 +119,7 @@ def comparison_label(stored: ResultStore, cell: Cell) -> str:
 def of_play(summary: Summary, frame: pl.DataFrame) -> pl.DataFrame:
     """Without the rules' counters: that a rule fires more often when it is on is no finding."""
     return frame.filter(
-        pl.col("metric").is_in([m.name for m in summary.metrics.values() if m.family != FIRED])
+        pl.col("metric").is_in([m.name for m in summary.metrics.values() if not m.counts_rule])
     )
 
 

@@ -13,7 +13,6 @@ from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined, setting
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
-from pgsim.study.metrics.builtin import FIRED
 from pgsim.study.metrics.metric import SHARE
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
@@ -27,7 +26,7 @@ def _rows_of(frame: pl.DataFrame, cell: int) -> dict[str, Row]:
 
 def _labelled(summary: Summary, figures: dict[str, list[str]]) -> Iterator[list[str]]:
     """A row for each metric, with the rules' counters under a heading of their own."""
-    for fired, names in groupby(figures, lambda name: summary.metrics[name].family == FIRED):
+    for fired, names in groupby(figures, lambda name: summary.metrics[name].counts_rule):
         if fired:
             yield [FIRED_HEADING]
         yield from ([summary.metrics[name].label, *figures[name]] for name in names)

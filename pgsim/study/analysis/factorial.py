@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from pgsim.study.analysis.cell_labels import setting
-from pgsim.study.analysis.tally import MOST_CELLS
+from pgsim.study.analysis.contrasts import MOST_CELLS
 from pgsim.study.plan import Cell
 
 MAIN_EFFECT, INTERACTION = "main effect", "interaction"

@@ -15,24 +15,21 @@ def win_by_order(stored: ResultStore, summary: Summary) -> pl.DataFrame:
     The intervals of a cell hold together, and the verdicts are adjusted over the whole table.
     """
     wanted = [
-        (cell, place, metric.name)
+        (
+            metric.name,
+            {cell.index: 1},
+            cell.index,
+            place,
+            cell.setup.players,
+            summary.smallest_effects[metric.name],
+        )
         for cell in stored.cells
         for place, metric in enumerate(BY_ORDER[: cell.setup.players], start=1)
     ]
-    shares = with_intervals(
-        summary.tallies.frame([(name, {cell.index: 1}) for cell, _, name in wanted]),
-        share=True,
-        comparisons=[cell.setup.players for cell, _, _ in wanted],
+    table = summary.moments.contrasts(wanted, cell=int, start_order=int, players=int, smallest_effect=float)
+    table = with_intervals(table, share=True, comparisons=table["players"]).with_columns(
+        par=1 / table["players"]
     )
-    places = pl.DataFrame(
-        [
-            (cell.index, place, 1 / cell.setup.players, summary.smallest_effects[name])
-            for cell, place, name in wanted
-        ],
-        ["cell", "start_order", "par", "smallest_effect"],
-        orient="row",
-    )
-    table = places.hstack(shares)
     # The test is of par, so it takes the error that a share at par has, if that is the larger.
     par = pl.col("par")
     at_par = (par * (1 - par) / pl.col("games")).sqrt()

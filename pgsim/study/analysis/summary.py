@@ -1,8 +1,11 @@
 """The answer of a study, from one pass over its games: estimates, effects and their verdicts."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
+import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
@@ -10,15 +13,16 @@ from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import judge
 from pgsim.study.analysis import factorial
 from pgsim.study.analysis.agreement import with_agreement
-from pgsim.study.analysis.distributions import Distributions
-from pgsim.study.analysis.tally import Tallies, deal_series
-from pgsim.study.metrics.builtin import FIRED, GAME_COLUMNS, by_metric, metrics_for
-from pgsim.study.metrics.games import SEAT_COLUMNS, Games
-from pgsim.study.metrics.metric import Metric
+from pgsim.study.analysis.contrasts import StudyMoments, deal_series
+from pgsim.study.metrics.builtin import by_metric, metrics_for
+from pgsim.study.metrics.games import Games
+from pgsim.study.metrics.metric import Metric, columns_of
 from pgsim.study.plan import Cell
+from pgsim.study.store.columns import table_and_name
+from pgsim.study.store.parts import MAIN_TABLES
 from pgsim.study.store.result_store import ResultStore
 
-FIGURES = ["metric", "estimate", "low", "high", "games"]
+FIGURES = ["metric", "estimate", "low", "high", "games", "deals", "se"]
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,11 @@ class Summary:
 
     metrics: Mapping[str, Metric]
     smallest_effects: Mapping[str, float]
-    tallies: Tallies
+    moments: StudyMoments
     estimates: pl.DataFrame  # a metric in a cell
     effects: pl.DataFrame  # a metric in an arm, less the baseline's
     factorial: pl.DataFrame  # main effects and interactions, where several keys are compared
-    distributions: pl.DataFrame  # cell, metric, value, games
+    distributions: pl.DataFrame  # cell, metric, value, games; the value is null where a game has none
 
 
 def analyse(stored: ResultStore) -> Summary:
@@ -42,15 +46,15 @@ def analyse(stored: ResultStore) -> Summary:
     metrics = _measurable(stored, metrics)
     # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
     with threadpool_limits(1, "blas"):
-        tallies, distributions = _count(stored, list(metrics.values()))
+        moments, distributions = _count(stored, list(metrics.values()))
         return Summary(
             metrics,
             smallest,
-            tallies,
-            _estimates(stored, tallies, metrics),
-            _effects(stored, tallies, metrics, smallest),
-            _factorial(stored, tallies, metrics, smallest),
-            distributions.frame(),
+            moments,
+            _estimates(stored, moments, metrics),
+            _effects(stored, moments, metrics, smallest),
+            _factorial(stored, moments, metrics, smallest),
+            distributions,
         )
 
 
@@ -62,51 +66,54 @@ def with_keys(stored: ResultStore, frame: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*keys.columns, pl.exclude(keys.columns))
 
 
-def _measurable(stored: ResultStore, metrics: dict[str, Metric]) -> dict[str, Metric]:
+def _measurable(stored: ResultStore, metrics: Mapping[str, Metric]) -> dict[str, Metric]:
     """The metrics that read no column which is newer than some of the stored games."""
-    kept = dict(metrics)
-    for cell in stored.cells:
-        lacking = {table: stored.lacking_columns(table, cell) for table in ("games", "seats")}
-        if any(lacking.values()):
-            empty = (stored.rows(table, cell, range(0)).drop(new).collect() for table, new in lacking.items())
-            games = Games(cell.setup, *empty)
-            for name, metric in metrics.items():
-                try:
-                    metric.measure(games)
-                except pl.exceptions.ColumnNotFoundError:
-                    kept.pop(name, None)
-    return kept
+    newer = {
+        (table, name)
+        for cell in stored.cells
+        for table in MAIN_TABLES
+        for name in stored.lacking_columns(table, cell)
+    }
+    return {name: m for name, m in metrics.items() if newer.isdisjoint(map(table_and_name, m.columns))}
 
 
-def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[Tallies, Distributions]:
-    tallies, distributions = Tallies(), Distributions()
-    columns = GAME_COLUMNS + [metric.name for metric in metrics if metric.family == FIRED]
+def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[StudyMoments, pl.DataFrame]:
+    """The one pass over the games, for the moments and the distributions."""
+    moments, spread = StudyMoments(), Counter[tuple[int, str, int | None]]()
     for group, cells in enumerate(stored.groups):
-        opened = tallies.open(cells, metrics)
-        for frames in stored.chunks(group, games=columns, seats=SEAT_COLUMNS):
-            chunk = {index: Games(stored.cells[index].setup, *pair) for index, pair in frames.items()}
-            for tally in opened:
-                tally.add(chunk)
-            distributions.add(chunk)
-    return tallies, distributions
+        blocks = moments.open(cells, metrics)
+        for read in stored.chunks(group, columns_of(metrics)):
+            chunk = {index: Games(stored.cells[index].setup, columns) for index, columns in read.items()}
+            for block in blocks:
+                block.add(chunk)
+            for (index, games), metric in product(chunk.items(), (m for m in metrics if m.has_histogram)):
+                spread.update(
+                    {(index, metric.name, value): n for value, n in _histogram(metric, games).items()}
+                )
+    schema = {"cell": int, "metric": str, "value": int, "games": int}
+    table = pl.DataFrame([(*key, games) for key, games in spread.items() if games], schema, orient="row")
+    return moments, table.sort("cell", "metric", "value")
 
 
-def _estimates(stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric]) -> pl.DataFrame:
-    wanted = [
-        (name, cell.index) for cell in stored.cells for name in metrics if tallies.has(name, cell.index)
-    ]
-    table = with_intervals(
-        tallies.frame([(name, {index: 1}) for name, index in wanted]),
-        share=[metrics[name].is_share for name, _ in wanted],
-    )
-    cells = pl.Series("cell", [index for _, index in wanted], dtype=pl.Int64)
-    return with_keys(stored, table.select(cells, *FIGURES, "deals", "se"))
+def _histogram(metric: Metric, games: Games) -> dict[int | None, int]:
+    """The finished games by value. Those that the metric does not count are under None."""
+    value, per = metric.measure(games)
+    counts = np.bincount(value[per > 0]).tolist()
+    return dict(enumerate(counts)) | {None: int(games.finished.sum()) - sum(counts)}
 
 
-def _comparable(tallies: Tallies, metric: Metric, cells: Sequence[Cell]) -> bool:
+def _estimates(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric]) -> pl.DataFrame:
+    cells = range(len(stored.cells))
+    wanted = [(name, {cell: 1}, cell) for cell in cells for name in metrics if moments.has(name, cell)]
+    table = moments.contrasts(wanted, cell=int)
+    table = with_intervals(table, share=[metrics[name].is_share for name in table["metric"]])
+    return with_keys(stored, table.select("cell", *FIGURES))
+
+
+def _comparable(moments: StudyMoments, metric: Metric, cells: Sequence[Cell]) -> bool:
     """Whether the cells' figures can be subtracted from one another."""
     return (
-        tallies.has(metric.name, *(cell.index for cell in cells))
+        moments.has(metric.name, *(cell.index for cell in cells))
         and any(metric.varies(cell.setup) for cell in cells)
         and not (metric.has_par and len({cell.setup.players for cell in cells}) > 1)
     )
@@ -114,54 +121,44 @@ def _comparable(tallies: Tallies, metric: Metric, cells: Sequence[Cell]) -> bool
 
 def _judged(table: pl.DataFrame, smallest: Mapping[str, float]) -> pl.DataFrame:
     """Differences with intervals and verdicts."""
-    table = with_intervals(table)
     matters = pl.Series("smallest_effect", [smallest[name] for name in table["metric"]], dtype=pl.Float64)
-    return judge(table.select(*FIGURES, "deals", "se", matters))
+    return judge(with_intervals(table).select(*FIGURES, matters))
 
 
 def _effects(
-    stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
+    stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
 ) -> pl.DataFrame:
     wanted = [
-        (name, arm, baseline)
+        (
+            name,
+            {arm.index: 1, baseline.index: -1},
+            arm.index,
+            baseline.index,
+            deal_series(arm) == deal_series(baseline),
+        )
         for baseline, *arms in stored.groups
         for arm in arms
         for name, metric in metrics.items()
-        if _comparable(tallies, metric, [arm, baseline])
+        if _comparable(moments, metric, [arm, baseline])
     ]
-    table = tallies.frame([(name, {arm.index: 1, baseline.index: -1}) for name, arm, baseline in wanted])
-    design = pl.DataFrame(
-        [
-            (arm.index, baseline.index, deal_series(arm) == deal_series(baseline))
-            for _, arm, baseline in wanted
-        ],
-        {"cell": pl.Int64, "baseline": pl.Int64, "paired": pl.Boolean},
-        orient="row",
-    )
-    effects = with_keys(stored, _judged(table, smallest).hstack(design))
+    table = moments.contrasts(wanted, cell=int, baseline=int, paired=bool)
+    effects = with_keys(stored, _judged(table, smallest).hstack(table["cell", "baseline", "paired"]))
     if len(stored.study.populations) < 2:
         return effects
     return with_agreement(effects, [*stored.study.across, *stored.study.compare])
 
 
 def _factorial(
-    stored: ResultStore, tallies: Tallies, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
+    stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
 ) -> pl.DataFrame:
     wanted = [
-        (name, cells[0].index, term)
+        (name, term.weights, cells[0].index, term.kind, term.name)
         for cells in stored.groups
         for term in factorial.terms(cells, stored.study.compare)
         for name, metric in metrics.items()
-        if _comparable(tallies, metric, [stored.cells[index] for index in term.weights])
+        if _comparable(moments, metric, [stored.cells[index] for index in term.weights])
     ]
-    table = tallies.frame([(name, term.weights) for name, _, term in wanted])
-    terms = pl.DataFrame(
-        [(baseline, term.kind, term.name) for _, baseline, term in wanted],
-        {"cell": pl.Int64, "kind": pl.String, "term": pl.String},
-        orient="row",
-    )
-    table = with_keys(stored, terms.hstack(_judged(table, smallest)))
-    repeated = {"population", *stored.study.across}
-    return table.drop(key for key in stored.keys.columns[1:] if key not in repeated).rename(
-        {"cell": "baseline"}
-    )
+    table = moments.contrasts(wanted, cell=int, kind=str, term=str)
+    table = with_keys(stored, table["cell", "kind", "term"].hstack(_judged(table, smallest)))
+    compared = set(stored.keys.columns) - {"cell", "population", *stored.study.across}
+    return table.drop(compared).rename({"cell": "baseline"})

@@ -9,7 +9,7 @@ import polars as pl
 from pgsim.stats.intervals import with_intervals
 from pgsim.study.analysis.cell_labels import setting
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.metrics.builtin import WIN_STRATEGY
+from pgsim.study.metrics.builtin import strategy_wins
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -34,14 +34,11 @@ class Tournament:
 
 def tournaments(stored: ResultStore, summary: Summary) -> list[Tournament]:
     """A tournament for each set of rules under which at least two pairings were played."""
-    arenas: list[list[Cell]] = []
+    by_game: dict[int, list[Cell]] = {}  # by the first of the cells that differ only in who plays
     for cell in filter(_pairings, stored.cells):
-        arena = next((cells for cells in arenas if same_game(cells[0], cell)), None)
-        if arena is None:
-            arenas.append([cell])
-        else:
-            arena.append(cell)
-    return [_tournament(summary, cells, len(arenas) > 1) for cells in arenas if _is_contest(cells)]
+        first = next((index for index in by_game if same_game(stored.cells[index], cell)), cell.index)
+        by_game.setdefault(first, []).append(cell)
+    return [_tournament(summary, cells, len(by_game) > 1) for cells in by_game.values() if _is_contest(cells)]
 
 
 def _pairings(cell: Cell) -> list[Pairing]:
@@ -70,17 +67,13 @@ def _is_contest(cells: Sequence[Cell]) -> bool:
 def _tournament(summary: Summary, cells: Sequence[Cell], labelled: bool) -> Tournament:
     played = {pairing: cell.index for cell in cells for pairing in _pairings(cell)}
     par = 1 / cells[0].setup.players
-    shares = summary.tallies.frame([(_metric(lone), {index: 1}) for (lone, _), index in played.items()])
-    payoffs = pl.DataFrame(list(played), ["strategy", "against"], orient="row").hstack(
-        with_intervals(shares, share=True, comparisons=len(played)).select("estimate", "low", "high", "games")
-    )
+    wanted = [(strategy_wins(lone).name, {index: 1}, lone, table) for (lone, table), index in played.items()]
+    shares = summary.moments.contrasts(wanted, strategy=str, against=str)
+    shares = with_intervals(shares, share=True, comparisons=len(played))
+    payoffs = shares.select("strategy", "against", "estimate", "low", "high", "games")
     common = {key: value for key, value in cells[0].keys.items() if all(c.keys[key] == value for c in cells)}
     label = ", ".join(setting(*pair) for pair in common.items()) if labelled else ""
     return Tournament(label, par, payoffs, _ranking(summary, played, par), cycles(beats(payoffs, par)))
-
-
-def _metric(strategy: str) -> str:
-    return f"{WIN_STRATEGY}_{strategy}"
 
 
 def _ranking(summary: Summary, played: Mapping[Pairing, int], par: float) -> pl.DataFrame:
@@ -92,15 +85,16 @@ def _ranking(summary: Summary, played: Mapping[Pairing, int], par: float) -> pl.
         if all(table == name or (name, table) in played for table in tables)
     ]
     wanted = [
-        (_metric(name), {played[name, table]: 1 / len(tables) for table in tables if table != name})
+        (strategy_wins(name).name, {played[name, t]: 1 / len(tables) for t in tables if t != name}, name)
         for name in entrants
     ]
     own_table = pl.Series([par / len(tables) * (name in tables) for name in entrants], dtype=pl.Float64)
-    scores = summary.tallies.frame(wanted).with_columns(pl.col("estimate", "lowest", "highest") + own_table)
-    scores = with_intervals(scores, comparisons=len(entrants), jump=scores["grain"])
+    scores = summary.moments.contrasts(wanted, strategy=str)
+    scores = scores.with_columns(pl.col("estimate", "lowest", "highest") + own_table)
+    scores = with_intervals(scores, comparisons=len(entrants), jump=scores["event_size"])
     lows, highs = scores["low"].fill_null(0), scores["high"].fill_null(1)
     return scores.select(
-        pl.Series("strategy", entrants, dtype=pl.String),
+        "strategy",
         "estimate",
         "low",
         "high",

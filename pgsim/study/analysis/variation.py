@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from pgsim.model.setup import Setup
+from pgsim.stats import possible
 from pgsim.stats.intervals import FEWEST_DEALS, Floats, with_intervals
-from pgsim.study.metrics import possible
 
 SOURCES = ("seat", "player", "deal", "rest")
 FOLDS = 50  # the jackknife leaves out each of these sets of deals in turn
@@ -34,7 +34,7 @@ def sources(setup: Setup, windows: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     table = pl.DataFrame(
         {"source": SOURCES, "estimate": np.clip(estimate, lowest, highest), "variance": variance}
     )
-    table = table.with_columns(grain=0.0, deals=len(folds), lowest=lowest, highest=highest)
+    table = table.with_columns(event_size=0.0, deals=len(folds), lowest=lowest, highest=highest)
     # Each share is a sum of squared means, whose error grows with it: as if by jumps of four results.
     jump = 4 / max(sums[:, DEALS].sum() * setup.rotations * setup.players, 1)
     return with_intervals(table, comparisons=len(SOURCES), jump=jump).select(
@@ -52,17 +52,17 @@ def _sums(setup: Setup, seats: pl.LazyFrame) -> Floats:
         .collect()
     )
     deal, win, order, player = (column.to_numpy().reshape(-1, rotations, players) for column in rows)
-    luck = win - 1 / players
-    by_order = np.take_along_axis(luck, order.argsort(axis=2), axis=2).mean(axis=1)
-    by_person = np.mean([np.roll(luck[:, turn], -turn, axis=1) for turn in range(rotations)], axis=0)
-    squares = (luck**2).mean(axis=(1, 2))
+    over_par = win - 1 / players
+    by_order = np.take_along_axis(over_par, order.argsort(axis=2), axis=2).mean(axis=1)
+    by_person = np.mean([np.roll(over_par[:, turn], -turn, axis=1) for turn in range(rotations)], axis=0)
+    squares = (over_par**2).mean(axis=(1, 2))
     # The mean product of two results in one seat, plus that of two results of one person.
     products = (rotations * (by_order**2 + by_person**2).mean(axis=1) - 2 * squares) / max(rotations - 1, 1)
     by_player = [
-        (luck * (player == code)).sum(axis=(1, 2)) / (player == code).sum(axis=(1, 2))
+        (over_par * (player == code)).sum(axis=(1, 2)) / (player == code).sum(axis=(1, 2))
         for code in range(len(names))
     ]
-    by_deal = np.column_stack([np.ones(len(luck)), squares, products, by_order, *by_player])
+    by_deal = np.column_stack([np.ones(len(over_par)), squares, products, by_order, *by_player])
     sums = np.zeros((FOLDS, by_deal.shape[1]))
     np.add.at(sums, deal[:, 0, 0] % FOLDS, by_deal)
     return sums

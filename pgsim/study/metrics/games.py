@@ -1,63 +1,52 @@
-"""One cell's games from one chunk of a study, as the arrays that the metrics are written in."""
+"""Some games of one set-up, as the arrays that metrics are written in."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from pgsim.game.columns import Columns
+from pgsim.game.simulator import Rows
 from pgsim.model.setup import Setup
+from pgsim.study.store.columns import table_and_name
 
 Array = NDArray[Any]
 
-SEAT_COLUMNS = ["win", "start_order", "strategy", "step2_place"]
-
 
 class Games:
-    """Whole deals of one cell. `games["rounds"]` has a value a game; `games.seats(...)` a row a game."""
+    """Whole deals. `games["rounds"]` has a value for each game, and `games["seats.win"]` for each seat."""
 
-    def __init__(self, setup: Setup, games: pl.DataFrame, seats: pl.DataFrame) -> None:
+    def __init__(self, setup: Setup, columns: Columns) -> None:
         self.setup = setup
-        self.rotations = setup.rotations
-        self.deals = games.height // self.rotations
-        self._games = games
-        self._seats = seats
+        self._columns = columns
+        self.finished = columns["finished"]
+
+    @classmethod
+    def of(cls, rows: Rows, columns: Iterable[str]) -> "Games":
+        """Games that have just been played."""
+        places = {column: table_and_name(column) for column in columns}
+        return cls(rows.setup, {key: getattr(rows, table)[name] for key, (table, name) in places.items()})
 
     def __len__(self) -> int:
-        return self._games.height
+        return len(self.finished)
 
     def __getitem__(self, column: str) -> Array:
-        return self._games[column].to_numpy()
-
-    def seats(self, column: str) -> Array:
-        """A column of the seats, by game and seat."""
-        return self._seats[column].to_numpy().reshape(-1, self.setup.players)
-
-    @cached_property
-    def finished(self) -> Array:
-        """Whether each game came to its end."""
-        return self["finished"]
-
-    def reached(self, step: int) -> Array:
-        """Whether each game came to that Step."""
-        return self[f"step{step}_round"] > 0
+        return self._columns[column]
 
     def win_where(self, column: str, *values: int) -> Array:
         """The share of each game that went to the seats whose `column` is one of `values`."""
         seat, game, share = self._winners
-        chosen = np.isin(self.seats(column).ravel()[seat], values, kind="sort")
-        return np.bincount(game, share * chosen, len(self))
+        return np.bincount(game, share * np.isin(self[column][seat], values, kind="sort"), len(self))
 
     def by_deal(self, values: Array) -> Array:
         """The sums over each deal's games."""
-        if self.rotations == 1:
-            return values
-        return np.asarray(values.reshape(self.deals, self.rotations) @ np.ones(self.rotations))
+        rotations = self.setup.rotations
+        return values if rotations == 1 else values.reshape(-1, rotations) @ np.ones(rotations)
 
     @cached_property
     def _winners(self) -> tuple[Array, Array, Array]:
         """The row, the game and the share of each winner: most seats can then be passed over."""
-        win = self.seats("win").ravel()
-        seat = np.flatnonzero(win > 0)
-        return seat, seat // self.setup.players, win[seat]
+        seat = np.flatnonzero(self["seats.win"] > 0)
+        return seat, seat // self.setup.players, self["seats.win"][seat]

@@ -1,8 +1,8 @@
 """Play the games that a study lacks: in batches that size themselves, stored in order as parts."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 
 from pgsim.errors import PgsimError
@@ -29,47 +29,55 @@ MAX_UNSAVED_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class _Batch:
-    """Consecutive games for one call of the engine."""
+class Batch:
+    """Consecutive games of a cell, for one call of the engine."""
 
-    stretch: int
-    simulator: Simulator
+    cell: int
+    simulator: Simulator  # unlike a stored set-up, it has the code of Python players
     seed: int
     games: range
     detail: int
 
 
 @dataclass(frozen=True)
-class _Played:
+class Played:
     """A batch's rows, by table, and the time that they took."""
 
-    stretch: int
+    cell: int
     games: range
     tables: dict[str, Columns]
     seconds: float
 
 
-def _play(batch: _Batch) -> _Played:
+def play_batch(batch: Batch) -> Played:
+    """What a worker does."""
     started = time.perf_counter()
     first = batch.games.start
     rows = batch.simulator.play(batch.seed, first, len(batch.games), detail=batch.detail, stop=stop_event())
     tables = {table: getattr(rows, table) for table in (TABLES if first < batch.detail else MAIN_TABLES)}
-    return _Played(batch.stretch, batch.games, tables, time.perf_counter() - started)
+    return Played(batch.cell, batch.games, tables, time.perf_counter() - started)
 
 
-class _Stretch:
+def play_batches(
+    batches: Iterable[Batch], setups: Sequence[Setup]
+) -> AbstractContextManager[Iterator[Played]]:
+    """The batches' rows, in the order in which the workers finish them."""
+    return closing(map_unordered(play_batch, batches, processes=any(setup.runs_python for setup in setups)))
+
+
+class _PendingPart:
     """Up to one part's worth of a cell's games, whose batches arrive in any order."""
 
-    def __init__(self, cell: Cell, games: range, mends: bool) -> None:
-        self._mends = mends  # it replaces a damaged part, whose intact files serve until it is whole
+    def __init__(self, cell: Cell, games: range, repairs: bool) -> None:
+        self._repairs = repairs  # it replaces a damaged part, whose intact files serve until it is whole
         self.cell = cell
         self.games = games
         self.reached = games.start
-        self.in_order: list[_Played] = []
+        self.in_order: list[Played] = []
         self.waiting_since = 0.0
-        self._early: dict[int, _Played] = {}
+        self._early: dict[int, Played] = {}
 
-    def add(self, played: _Played) -> None:
+    def add(self, played: Played) -> None:
         if not self.in_order:
             self.waiting_since = time.monotonic()
         self._early[played.games.start] = played
@@ -79,20 +87,18 @@ class _Stretch:
 
     def save(self, stored: ResultStore) -> None:
         """Store the games that have arrived with no gap before them."""
-        if self._mends and self.reached < self.games.stop:
+        if self._repairs and self.reached < self.games.stop:
             return
         batches, self.in_order = self.in_order, []
         if batches:
-            tables = {
-                table: compact(
-                    self.cell.index, [batch.tables[table] for batch in batches if table in batch.tables]
-                )
-                for table in batches[0].tables
+            rows = {
+                table: [b.tables[table] for b in batches if table in b.tables] for table in batches[0].tables
             }
+            tables = {table: compact(self.cell.index, columns) for table, columns in rows.items()}
             write_part(stored.folder, self.cell.index, batches[0].games.start, batches[-1].games.stop, tables)
 
 
-def _stretches(stored: ResultStore) -> list[tuple[Cell, range]]:
+def _lacking_parts(stored: ResultStore) -> list[tuple[Cell, range]]:
     """What is lacking, early games of every cell first, so that an unfinished study can be compared."""
     found = []
     for cell in stored.cells:
@@ -103,51 +109,51 @@ def _stretches(stored: ResultStore) -> list[tuple[Cell, range]]:
                 length = size - gap.start % size
                 found.append((cell, gap[:length]))
                 gap = gap[length:]
-    return sorted(found, key=lambda stretch: stretch[1].start)
+    return sorted(found, key=lambda part: part[1].start)
 
 
 class BatchRunner:
-    """Fills the gaps of a stored study."""
+    """Plays and stores the games that a study lacks."""
 
     def __init__(self, stored: ResultStore, setups: Sequence[Setup], workers: int) -> None:
         self._stored = stored
-        self._setups = setups  # unlike the stored ones, these hold the code of Python players
+        self._setups = setups
         self._batch_seconds = max(BATCH_SECONDS, workers / BATCHES_A_SECOND)
         self._game_seconds = [setup.game_seconds for setup in setups]  # until a batch is timed
-        self._open: dict[int, _Stretch] = {}
+        self._pending: list[_PendingPart] = []
         self._started = time.monotonic()
 
     def play(self, advance: Callable[[int], None]) -> None:
         """Play and store every game that is lacking. If it is stopped, what was played is stored first."""
-        processes = any(setup.runs_python for setup in self._setups)
         try:
-            with closing(map_unordered(_play, self._batches(), processes=processes)) as results:
+            with play_batches(self._batches(), self._setups) as results:
                 for played in results:
                     self._take(played)
                     advance(len(played.games))
         except (KeyboardInterrupt, PgsimError):
-            for stretch in list(self._open.values()):
-                stretch.save(self._stored)
+            for part in list(self._pending):
+                part.save(self._stored)
             raise
 
-    def _batches(self) -> Iterator[_Batch]:
+    def _batches(self) -> Iterator[Batch]:
         study = self._stored.study
-        for number, (cell, games) in enumerate(_stretches(self._stored)):
-            self._open[number] = _Stretch(cell, games, mends=games in self._stored.damaged(cell))
+        for cell, games in _lacking_parts(self._stored):
+            self._pending.append(_PendingPart(cell, games, repairs=games in self._stored.damaged(cell)))
             simulator = Simulator(self._setups[cell.index])
             while games:
                 fitting = int(self._batch_seconds / self._game_seconds[cell.index])
                 size = cell.whole_deals(min(max(fitting, 1), MAX_BATCH_GAMES))
-                yield _Batch(number, simulator, study.seed, games[:size], study.detail)
+                yield Batch(cell.index, simulator, study.seed, games[:size], study.detail)
                 games = games[size:]
 
-    def _take(self, played: _Played) -> None:
-        stretch = self._open[played.stretch]
-        self._game_seconds[stretch.cell.index] = max(played.seconds, 1e-6) / len(played.games)
-        stretch.add(played)
+    def _take(self, played: Played) -> None:
+        part = next(p for p in self._pending if p.cell.index == played.cell and played.games.start in p.games)
+        self._game_seconds[played.cell] = max(played.seconds, 1e-6) / len(played.games)
+        part.add(played)
         now = time.monotonic()
         patience = min(max((now - self._started) / 10, MIN_UNSAVED_SECONDS), MAX_UNSAVED_SECONDS)
-        if stretch.reached == stretch.games.stop:
-            self._open.pop(played.stretch).save(self._stored)
-        elif now - stretch.waiting_since > patience:
-            stretch.save(self._stored)
+        if part.reached == part.games.stop:
+            self._pending.remove(part)
+            part.save(self._stored)
+        elif now - part.waiting_since > patience:
+            part.save(self._stored)

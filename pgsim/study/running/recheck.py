@@ -1,75 +1,52 @@
 """Play stored games again, to learn whether this pgsim and these players still play them as they were."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from itertools import product
-from typing import NamedTuple
+from itertools import product, starmap
 
 import polars as pl
 
-from pgsim.game.columns import Columns
 from pgsim.game.simulator import Simulator
 from pgsim.model.setup import Setup
-from pgsim.parallel import map_unordered, stop_event
 from pgsim.study.plan import Cell
+from pgsim.study.running.batches import Batch, Played, play_batches
 from pgsim.study.store.columns import compact
-from pgsim.study.store.parts import TABLES
+from pgsim.study.store.parts import overlap
 from pgsim.study.store.result_store import ResultStore
 from pgsim.version import __version__
-
-
-class Sample(NamedTuple):
-    """Consecutive games of a cell, within one part."""
-
-    cell: int
-    setup: Setup  # with the code of its Python players
-    seed: int
-    games: range
-    detail: int
 
 
 def first_change(stored: ResultStore, setups: Sequence[Setup]) -> str | None:
     """Play some games of each cell again. If one differs from its rows, say how and why."""
     study = stored.study
     samples = (
-        Sample(cell.index, setup, study.seed, games, study.detail)
+        Batch(cell.index, Simulator(setup), study.seed, games, study.detail)
         for cell, setup in zip(stored.cells, setups, strict=True)
         for games in _sampled_games(stored, cell)
     )
-    processes = any(setup.runs_python for setup in setups)
-    with closing(map_unordered(play, samples, processes=processes)) as results:
-        return next(filter(None, (change(stored, *played) for played in results)), None)
+    with play_batches(samples, setups) as results:
+        return next(filter(None, (change(stored, played, setups[played.cell]) for played in results)), None)
 
 
 def _sampled_games(stored: ResultStore, cell: Cell) -> Iterator[range]:
     """A cell's first games and its last, which another version may have played; and where detail ends."""
-    parts = [range(part.first, part.stop) for part in stored.parts[cell.index]]
+    parts = [part.games for part in stored.parts[cell.index]]
     size, detail = cell.setup.sample_games, stored.study.detail
     start, end = (parts[0].start, parts[-1].stop) if parts else (0, 0)
     spans = [range(start, start + size // 2), range(max(end - size // 2, start + size // 2), end)]
-    for span, part in product([*spans, range(detail - 1, detail + 1)], parts):
-        if games := range(max(span.start, part.start), min(span.stop, part.stop)):
-            yield games
+    return filter(None, starmap(overlap, product([*spans, range(detail - 1, detail + 1)], parts)))
 
 
-def play(sample: Sample) -> tuple[Sample, dict[str, Columns]]:
-    """A sample with its rows as they are today, by table."""
-    first, count = sample.games.start, len(sample.games)
-    rows = Simulator(sample.setup).play(sample.seed, first, count, sample.detail, stop_event())
-    return sample, {table: getattr(rows, table) for table in TABLES}
-
-
-def change(stored: ResultStore, sample: Sample, tables: dict[str, Columns]) -> str | None:
-    """How and why a sample's rows differ from the stored ones, in the files and columns that are there."""
+def change(stored: ResultStore, sample: Played, setup: Setup) -> str | None:
+    """How and why games just played differ from the stored ones, in the files and columns that are there."""
     cell = stored.cells[sample.cell]
-    for table, columns in tables.items():
-        if not any(part.first <= sample.games.start < part.stop for part in stored.intact(cell, table)):
+    for table, columns in sample.tables.items():
+        if not stored.intact(cell, [table], sample.games):
             continue
         now = compact(cell.index, [columns]).drop(stored.lacking_columns(table, cell, sample.games))
         then = stored.rows(table, cell, sample.games).select(now.columns).collect()
         now = now.cast(then.schema)
         if not now.equals(then):
-            return f"{_first_difference(table, cell, now, then)} {_cause(stored, sample.setup)}"
+            return f"{_first_difference(table, cell, now, then)} {_cause(stored, setup)}"
     return None
 
 

@@ -1,6 +1,6 @@
 """Bring a folder of results up to what a study asks for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,10 @@ from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
+from pgsim.study.analysis.summary import analyse
+from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.plan import Cell
+from pgsim.study.running import precision
 from pgsim.study.running.batches import BatchRunner
 from pgsim.study.running.recheck import first_change
 from pgsim.study.spec import Study
@@ -22,6 +25,7 @@ from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
 from pgsim.study.store.parts import keep_only
 from pgsim.study.store.result_store import ResultStore
+from pgsim.training.tune import retune
 from pgsim.version import __version__
 from pgsim.words import count
 
@@ -33,20 +37,10 @@ BYTES_A_SEAT = 13
 BYTES_A_SEAT_IN_DETAIL = 70
 
 
-@dataclass(frozen=True)
-class Hooks:
-    """What the runner needs of the analysis and the lab, which are built on top of it."""
-
-    first_games: int  # a cell, before precision is first looked at
-    games_needed: Callable[[ResultStore], int]  # a cell, for the study's precision
-    retune: Callable[[Setup, int, int], Setup]  # from a set-up, a seed and the games to tune with
-
-
 def run_study(
     study: Study,
     cells: Sequence[Cell],
     folder: Path,
-    hooks: Hooks,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -60,17 +54,25 @@ def run_study(
     """
     if study.games is None and study.precision is None:
         raise InputError(f"{study.name} does not say how many games to play. Set games or precision.")
+    _check_metric_names(study, cells)
     most = study.games or min(PRECISION_GAMES, MAX_GAMES // len(cells))
-    games = most if study.precision is None else min(hooks.first_games, most)
+    games = most if study.precision is None else min(precision.FIRST_GAMES, most)
     manifest = new_manifest(study, cells, games)
-    if folders.carried_on(folder, manifest, overwrite) is None:
+    if folders.manifest_to_resume(folder, manifest, overwrite) is None:
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
     with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as cores:
         manifest.warnings += warnings
         _load_python_players(cells)
         with folders.locked(folder):
-            run = _Run(folder, manifest, most, hooks, cores, tell=(lambda _: None) if temporary else notice)
+            run = _Run(folder, manifest, most, cores, notify=(lambda _: None) if temporary else notice)
             return run.finish(cells, overwrite)
+
+
+def _check_metric_names(study: Study, cells: Sequence[Cell]) -> None:
+    with study.naming_file():
+        for key, sizes in ("smallest_effects", study.smallest_effects), ("precision", study.precision):
+            if isinstance(sizes, Mapping):
+                by_metric(sizes, metrics_for(cells), f"metric in {key}")
 
 
 def _load_python_players(cells: Sequence[Cell]) -> None:
@@ -88,29 +90,30 @@ class _Run:
     folder: Path
     manifest: Manifest
     most: int  # games a cell
-    hooks: Hooks
     workers: int
-    tell: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
+    notify: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
 
     def finish(self, cells: Sequence[Cell], overwrite: bool) -> ResultStore:
-        """Take the folder over, and play what it lacks."""
+        """Play what the folder lacks."""
         try:
-            self.take_over(cells, overwrite)
-            setups = [self.players_ready(cell) for cell in cells]
+            self.start_or_resume(cells, overwrite)
+            setups = [self.setup_to_play(cell) for cell in cells]
             stored = self.play(setups)
             warn_if_unrepeatable(setups, stored.study.seed)
             self.manifest.write(self.folder)  # with the last warnings
             return stored
         except (KeyboardInterrupt, WriteError):
-            self.tell(
+            self.notify(
                 f"Stopped. What was played is in {self.folder}, and the same command carries on from there."
             )
             raise
 
-    def take_over(self, cells: Sequence[Cell], overwrite: bool) -> None:
+    def start_or_resume(self, cells: Sequence[Cell], overwrite: bool) -> None:
         """Start the folder afresh, or bring what it holds into the new manifest."""
         folder, manifest = self.folder, self.manifest
-        old = folders.carried_on(folder, manifest, overwrite)  # again, now that no other run can change it
+        old = folders.manifest_to_resume(
+            folder, manifest, overwrite
+        )  # again, now that no other run can change it
         if old is None or not self._plays_the_same(stored := ResultStore(folder, old), old, cells, overwrite):
             folders.start_afresh(folder, manifest)
             return
@@ -118,12 +121,12 @@ class _Run:
         for cell, before in zip(manifest.cells, old.cells, strict=True):
             cell.retuned, cell.tuning_warnings = before.retuned, before.tuning_warnings
         if manifest.study.precision is not None:
-            manifest.aim_at(max(manifest.study.games, min(old.study.games, self.most)))
+            manifest.set_games(max(manifest.study.games, min(old.study.games, self.most)))
         # Asking for fewer games does not shrink the results.
         reached = min(old.study.games, *(parts[-1].stop if parts else 0 for parts in stored.parts))
         if not overwrite and reached > manifest.study.games:
-            self.tell(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
-            manifest.aim_at(reached)
+            self.notify(f"{folder} already holds {reached:,} games a cell, which are kept and used.")
+            manifest.set_games(reached)
 
     def _plays_the_same(
         self, stored: ResultStore, old: Manifest, cells: Sequence[Cell], overwrite: bool
@@ -139,7 +142,7 @@ class _Run:
                     f"{self.folder / MANIFEST} is lost or damaged, and the games there are not this "
                     f"study's. Run the study that made them to recover them. {folders.ELSEWHERE}"
                 )
-            self.tell(f"{self.folder / MANIFEST} is written anew: the games there match this study's.")
+            self.notify(f"{self.folder / MANIFEST} is written anew: the games there match this study's.")
         if change and not overwrite:
             raise InputError(
                 f"The results in {self.folder} cannot be carried on. {change} "
@@ -147,17 +150,17 @@ class _Run:
             )
         return not change
 
-    def players_ready(self, cell: Cell) -> Setup:
+    def setup_to_play(self, cell: Cell) -> Setup:
         """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
         study, stored = self.manifest.study, self.manifest.cells[cell.index]
         if not study.retune:
             return cell.setup
         if stored.retuned is None:
-            self.tell(
+            self.notify(
                 f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(self.manifest.cells)})."
             )
             with collect_warnings() as stored.tuning_warnings:
-                stored.retuned = self.hooks.retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
+                stored.retuned = retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
             self.manifest.write(self.folder)
         else:
             for sentence in stored.tuning_warnings:
@@ -169,18 +172,19 @@ class _Run:
         while True:
             stored = self._complete(setups)
             games = stored.study.games
-            if stored.study.precision is None or (needed := self.hooks.games_needed(stored)) <= games:
+            asked = stored.study.precision
+            if asked is None or (needed := precision.games_needed(analyse(stored), asked, games)) <= games:
                 return stored
             if games >= self.most:
                 warn(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
                 return stored
-            self.manifest.aim_at(min(needed, self.most))
+            self.manifest.set_games(min(needed, self.most))
 
     def _complete(self, setups: Sequence[Setup]) -> ResultStore:
         """Play the games that the manifest asks for and the folder lacks."""
         stored = ResultStore(self.folder, self.manifest)
         if stored.faults:
-            self.tell(f"{stored.damage} Those games are played again.")
+            self.notify(f"{stored.damage} Those games are played again.")
         keep_only(self.folder, chain.from_iterable(stored.parts))
         lacking = [
             (cell, gap) for cell in stored.cells for gap in stored.damaged(cell) + stored.unplayed(cell)
@@ -193,7 +197,7 @@ class _Run:
             return ResultStore(self.folder, self.manifest) if stored.folder_warnings else stored
         games = sum(len(gap) for _, gap in lacking)
         more = f" to add to the {stored.games:,} stored" if stored.games else ""
-        self.tell(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
+        self.notify(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
         with progress(games, "Playing") as advance:
             BatchRunner(stored, setups, self.workers).play(advance)
         return ResultStore(self.folder, self.manifest)

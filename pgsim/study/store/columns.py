@@ -16,6 +16,12 @@ _ONLY_IF_FINISHED = ("winner_powered", "margin")
 _FINAL_PLANTS = cs.matches(r"^plant_\d+$")
 
 
+def table_and_name(column: str) -> tuple[str, str]:
+    """Where a column such as "seats.win" is. One that names no table is in the games."""
+    table, _, name = column.rpartition(".")
+    return table or "games", name
+
+
 def compact(cell: int, batches: Sequence[Columns]) -> pl.DataFrame:
     """One table's rows from consecutive batches, as they are stored."""
     columns: Columns = {}
@@ -51,9 +57,5 @@ def readable(rows: pl.LazyFrame, setup: Setup) -> pl.LazyFrame:
     if "plant_1" in present:
         plants = pl.concat_list(_FINAL_PLANTS).list.filter(pl.element() != 0)
         rows = rows.with_columns(final_plants=plants).drop(_FINAL_PLANTS)
-    return rows.select("cell", "game", deal(setup), pl.exclude("cell", "game", "deal"))
-
-
-def deal(setup: Setup) -> pl.Expr:
-    """The deal of a row's game."""
-    return (pl.col("game") // setup.rotations).alias("deal")
+    deal = (pl.col("game") // setup.rotations).alias("deal")
+    return rows.select("cell", "game", deal, pl.exclude("cell", "game", "deal"))

@@ -24,7 +24,7 @@ def free_space(folder: Path) -> int:
     return shutil.disk_usage(next(path for path in (folder, *folder.resolve().parents) if path.exists())).free
 
 
-def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
+def manifest_to_resume(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
     """The manifest of the results that this run adds to, or None if it starts afresh.
 
     Refuses a folder that pgsim did not make, and other results unless they are to be overwritten. Games
@@ -32,7 +32,7 @@ def carried_on(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | 
     """
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Results need a folder: choose another with --out.")
-    if all(_is_litter(path) for path in folder.glob("*")):
+    if all(_is_ignorable(path) for path in folder.glob("*")):
         return None
     try:
         if not (folder / MANIFEST).is_file():
@@ -66,11 +66,11 @@ def _guessed_manifest(folder: Path, manifest: Manifest) -> Manifest | None:
     ):
         return None
     guessed = manifest.model_copy(update={"guessed": True})
-    guessed.aim_at(max(part.stop for part in parts))
+    guessed.set_games(max(part.stop for part in parts))
     return guessed
 
 
-def _is_litter(path: Path) -> bool:
+def _is_ignorable(path: Path) -> bool:
     return path.name in (LOCK, *_LEFT_BY_FILE_BROWSERS) or path.name.endswith(UNFINISHED)
 
 

@@ -82,7 +82,7 @@ class Manifest(BaseModel):
         """Every version of pgsim that played some of the games."""
         return [self.pgsim_version, *self.later_versions]
 
-    def aim_at(self, games: int) -> None:
+    def set_games(self, games: int) -> None:
         """Set how many games each cell should have."""
         self.study = self.study.model_copy(update={"games": games})
 

@@ -34,6 +34,11 @@ class Part(BaseModel):
     checksums: dict[str, int]
 
     @property
+    def games(self) -> range:
+        """Its games' numbers."""
+        return range(self.first, self.stop)
+
+    @property
     def file_name(self) -> str:
         """The name of its file in each table's folder."""
         return f"cell{self.cell:03}-games{self.first:010}-{self.stop - 1:010}.parquet"
@@ -91,9 +96,7 @@ def find_parts(folder: Path) -> tuple[list[Part], list[Part]]:
         others = kept.setdefault(part.cell, [])
         at = bisect(others, part.first, key=lambda other: other.first)
         neighbours = others[max(at - 1, 0) : at + 1]
-        if 0 <= part.first < part.stop and all(
-            part.stop <= n.first or n.stop <= part.first for n in neighbours
-        ):
+        if 0 <= part.first < part.stop and not any(overlap(part.games, n.games) for n in neighbours):
             others.insert(at, part)
     parts = [part for cell in sorted(kept) for part in kept[cell]]
     return parts, [part for part in parts if listed.get(part.file_name) is not part]
@@ -107,7 +110,7 @@ def _recovered(folder: Path, name: str) -> Part | None:
         with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
             content = part.path(folder, table).read_bytes()
             games = pl.read_parquet(content).filter(cell=cell)["game"].unique().sort()
-            if table not in MAIN_TABLES or games.to_list() == list(range(first, last + 1)):
+            if table not in MAIN_TABLES or games.to_list() == list(part.games):
                 part.checksums[table] = zlib.crc32(content)
     return part if part.checksums.keys() & {*MAIN_TABLES} else None
 
@@ -130,10 +133,15 @@ def keep_only(folder: Path, parts: Iterable[Part]) -> None:
             path.unlink()
 
 
-def gaps(parts: Iterable[Part], games: int) -> list[range]:
-    """Which of a cell's first `games` games are in none of its parts."""
+def gaps(spans: Iterable[range], stop: int) -> list[range]:
+    """The runs of numbers from 0 to `stop - 1` that are in none of the `spans`."""
     found, reached = [], 0
-    for part in parts:
-        found.append(range(reached, min(part.first, games)))
-        reached = part.stop
-    return [gap for gap in [*found, range(reached, games)] if gap]
+    for span in sorted(spans, key=lambda span: span.start):
+        found.append(range(reached, min(span.start, stop)))
+        reached = max(reached, span.stop)
+    return [gap for gap in [*found, range(reached, stop)] if gap]
+
+
+def overlap(one: range, other: range) -> range:
+    """The numbers that are in both."""
+    return range(max(one.start, other.start), min(one.stop, other.stop))

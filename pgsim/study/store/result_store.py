@@ -1,25 +1,26 @@
 """Read a folder of results. Nothing here writes, and no user's code is run."""
 
 import os
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
 import polars as pl
 
+from pgsim.game.columns import Columns
 from pgsim.game.simulator import Rows
 from pgsim.loading.names import match
 from pgsim.study.plan import Cell
 from pgsim.study.store import columns
 from pgsim.study.store.manifest import Manifest, read_manifest
-from pgsim.study.store.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps
+from pgsim.study.store.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps, overlap
 from pgsim.words import count
 
 CHUNK_GAMES = 250_000  # over all the cells of a group
 FAULTS_NAMED = 10
-
-Chunk = dict[int, tuple[pl.DataFrame, pl.DataFrame]]
+EVERY_GAME = range(sys.maxsize)
 
 
 class ResultStore:
@@ -45,24 +46,22 @@ class ResultStore:
                 self._faults[part.cell, part.first] = part.faults(self._place, self.study.detail)
         self.faults = [fault for faults in self._faults.values() for fault in faults.values()]
 
-    def intact(self, cell: Cell, *tables: str) -> list[Part]:
-        """A cell's parts that have these tables undamaged."""
+    def intact(self, cell: Cell, tables: Collection[str], span: range = EVERY_GAME) -> list[Part]:
+        """A cell's parts that hold some of the games in `span`, and have these tables undamaged."""
         return [
             part
             for part in self.parts[cell.index]
-            if all(
-                table in part.checksums and table not in self._faults[part.cell, part.first]
-                for table in tables
-            )
+            if overlap(part.games, span)
+            and part.checksums.keys() - self._faults[part.cell, part.first].keys() >= set(tables)
         ]
 
     def damaged(self, cell: Cell) -> list[range]:
         """The games of each of a cell's parts that has a faulty file."""
-        return [range(p.first, p.stop) for p in self.parts[cell.index] if self._faults[p.cell, p.first]]
+        return [part.games for part in self.parts[cell.index] if self._faults[part.cell, part.first]]
 
     def unplayed(self, cell: Cell) -> list[range]:
         """The games of a cell that are in no part."""
-        return gaps(self.parts[cell.index], self.wanted(cell))
+        return gaps((part.games for part in self.parts[cell.index]), self.wanted(cell))
 
     def wanted(self, cell: Cell) -> int:
         """How many games a cell has when the study is complete."""
@@ -70,7 +69,7 @@ class ResultStore:
 
     def gaps(self, cell: Cell) -> list[range]:
         """The games that a cell lacks for its estimates."""
-        return gaps(self.intact(cell, *MAIN_TABLES), self.wanted(cell))
+        return gaps((part.games for part in self.intact(cell, MAIN_TABLES)), self.wanted(cell))
 
     @cached_property
     def games(self) -> int:
@@ -88,11 +87,9 @@ class ResultStore:
         if self.complete:
             return ""
         wanted = sum(map(self.wanted, self.cells))
-        count = f"It has {'all' if self.games == wanted else f'{self.games:,}'} of its {wanted:,} games"
-        return (
-            f"{count}, {'but' if self.games == wanted else 'and'} {self.damage}"
-            if self.faults
-            else f"{count}."
+        extent, joint = ("all", "but") if self.games == wanted else (f"{self.games:,}", "and")
+        return f"It has {extent} of its {wanted:,} games" + (
+            f", {joint} {self.damage}" if self.faults else "."
         )
 
     @property
@@ -125,34 +122,28 @@ class ResultStore:
             [{"cell": cell.index, **cell.keys} for cell in self.cells], infer_schema_length=None
         )
 
-    def scan(self, table: str, cell: int | None = None, below: int | None = None) -> pl.LazyFrame:
-        """A table with its varied keys: of all cells or one, of all games or those below a number."""
+    def scan(self, table: str, cell: int | None = None, span: range = EVERY_GAME) -> pl.LazyFrame:
+        """A table with its varied keys: of all cells or one, of all games or some."""
         table = match(table, TABLES, "table")
         cells = self.cells if cell is None else [self.cells[cell]]
-        frames = []
-        for one in cells:
-            stop = self.wanted(one) if below is None else min(below, self.wanted(one))
-            frames.append(self._labelled(self.rows(table, one, range(stop)), one))
+        frames = [
+            self._labelled(self.rows(table, one, overlap(span, range(self.wanted(one)))), one)
+            for one in cells
+        ]
         return pl.concat(frames, how="diagonal")
 
     def rows(self, table: str, cell: Cell, span: range) -> pl.LazyFrame:
         """The intact rows of some games, as they are stored. A column that is newer than a row is null."""
-        parts = self._overlapping(table, cell, span)
+        parts = self.intact(cell, [table], span)
         rows = self._scan_files(table, cell, parts)
         if parts and (parts[0].first < span.start or parts[-1].stop > span.stop):
             return rows.filter(pl.col("game") >= span.start, pl.col("game") < span.stop)
         return rows
 
-    def lacking_columns(self, table: str, cell: Cell, span: range | None = None) -> set[str]:
+    def lacking_columns(self, table: str, cell: Cell, span: range = EVERY_GAME) -> set[str]:
         """The columns that are newer than some of a cell's games."""
-        parts = self.intact(cell, table) if span is None else self._overlapping(table, cell, span)
-        newest = set(self._no_rows(table, cell).columns)
+        parts, newest = self.intact(cell, [table], span), set(self._no_rows(table, cell).columns)
         return {name for part in parts for name in newest - self._schema(part, table).keys()}
-
-    def _overlapping(self, table: str, cell: Cell, span: range) -> list[Part]:
-        return [
-            part for part in self.intact(cell, table) if part.first < span.stop and span.start < part.stop
-        ]
 
     def _schema(self, part: Part, table: str) -> pl.Schema:
         path = part.path(self._place, table)
@@ -189,49 +180,45 @@ class ResultStore:
         """The deals to analyse: all that were played, or in an incomplete study those that every arm has."""
         cells = self.groups[group]
         stop = max(self.wanted(cell) // cell.setup.rotations for cell in cells)
-        lacking = sorted(
-            (gap.start // cell.setup.rotations, gap.stop // cell.setup.rotations)
+        lacking = (
+            range(gap.start // cell.setup.rotations, gap.stop // cell.setup.rotations)
             for cell in cells
             for gap in self.gaps(cell)
         )
-        found, reached = [], 0
-        for first, after in [*lacking, (stop, stop)]:
-            found.append(range(reached, first))
-            reached = max(reached, after)
-        return [deals for deals in found if deals]
+        return gaps(lacking, stop)
 
-    def chunks(
-        self, group: int, games: Sequence[str] | None = None, seats: Sequence[str] | None = None
-    ) -> Iterator[Chunk]:
-        """A group's games and seats as they are stored, one range of deals at a time, by cell.
+    def chunks(self, group: int, names: Collection[str]) -> Iterator[dict[int, Columns]]:
+        """Some columns of a group's cells, one range of deals at a time, by cell.
 
-        `games` and `seats` name the columns to read. A cell whose unlike strategies play each deal
-        several times has fewer deals, and is short or absent in the last chunks.
+        A cell whose unlike strategies play each deal several times has fewer deals, and is short or absent
+        in the last chunks.
         """
         cells = self.groups[group]
         size = CHUNK_GAMES // sum(cell.setup.rotations for cell in cells)
         for deals in self.deals(group):
             for first in deals[::size]:
-                chunk = {}
+                chunk, stop = {}, min(first + size, deals.stop)
                 for cell in cells:
                     turns = cell.setup.rotations
-                    span = range(first * turns, min(min(first + size, deals.stop) * turns, self.wanted(cell)))
-                    if span:
-                        chunk[cell.index] = (
-                            self._read("games", cell, span, games),
-                            self._read("seats", cell, span, seats),
-                        )
+                    if span := range(first * turns, min(stop * turns, self.wanted(cell))):
+                        chunk[cell.index] = self.read(cell, span, names)
                 yield chunk
 
-    def _read(self, table: str, cell: Cell, span: range, names: Sequence[str] | None) -> pl.DataFrame:
-        if names is not None and not names:
-            return pl.DataFrame()
-        parts = self._overlapping(table, cell, span)
-        a_game = cell.setup.players if table == "seats" else 1
-        rows = self._scan_files(table, cell, parts).slice(
-            (span.start - parts[0].first) * a_game, len(span) * a_game
-        )
-        return rows.with_columns(columns.deal(cell.setup)).select(names or pl.all()).collect()
+    def read(self, cell: Cell, span: range, names: Collection[str]) -> Columns:
+        """Columns such as "rounds" and "seats.win" as they are stored, of the games that have them all."""
+        wanted: dict[str, dict[str, str]] = {}
+        for name in names:
+            table, column = columns.table_and_name(name)
+            wanted.setdefault(table, {})[name] = column
+        parts = self.intact(cell, wanted, span)
+        skipped = max(span.start - parts[0].first, 0) if parts else 0
+        games = sum(len(overlap(part.games, span)) for part in parts)
+        found: Columns = {}
+        for table, chosen in wanted.items():
+            a_game = {"games": 1, "seats": cell.setup.players}[table]
+            rows = self._scan_files(table, cell, parts).slice(skipped * a_game, games * a_game)
+            found |= {column.name: column.to_numpy() for column in rows.select(**chosen).collect()}
+        return found
 
 
 def _scan(paths: list[Path]) -> pl.LazyFrame:

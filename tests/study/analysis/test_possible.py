@@ -14,10 +14,10 @@ from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.report import wording
 from pgsim.report.charts.plots import Plots
-from pgsim.study.analysis.statistics import Statistics
+from pgsim.study.analysis.statistics import Statistics, fuel_price_range, plant_price_range
 from pgsim.study.metrics import builtin as metrics
-from pgsim.study.metrics import possible
-from pgsim.study.metrics.games import SEAT_COLUMNS, Games
+from pgsim.study.metrics.games import Games
+from pgsim.study.metrics.metric import columns_of
 from pgsim.study.store.columns import compact, readable
 from pgsim.training.duel import play_duel
 
@@ -156,10 +156,10 @@ def test_no_game_lies_outside_a_range(edition, board):
     """A range that is too narrow would cut the truth out of an interval."""
     setup = resolve_setup({"edition": edition, "map": board, "strategies": "robot"})
     rows = Simulator(setup).play(1, 0, 200, detail=200)
-    games = Games(
-        setup, pl.DataFrame(rows.games), pl.DataFrame({name: rows.seats[name] for name in SEAT_COLUMNS})
-    )
-    for metric in metrics.COURSE + metrics.RULES:
+    for metric in filter(lambda metric: metric.applies(setup), metrics.all_metrics().values()):
+        games = Games.of(
+            rows, columns_of([metric])
+        )  # no others, so this fails if it reads more than it names
         (value, per), (low, high) = metric.measure(games), metric.possible(setup)
         figures = value[per > 0] / per[per > 0]
         assert ((low <= figures) & (figures <= high)).all(), metric.name
@@ -168,5 +168,5 @@ def test_no_game_lies_outside_a_range(edition, board):
     )
     prices = markets.select(**{fuel: f"price_{fuel}" for fuel in setup.rules.fuels})
     prices = prices.unpivot(variable_name="fuel", value_name="price").filter(pl.col("price") > 0)
-    for table, limits in ((sales, possible.plant_price(setup)), (prices, possible.fuel_price(setup))):
+    for table, limits in ((sales, plant_price_range(setup)), (prices, fuel_price_range(setup))):
         assert table.filter(~pl.col("price").is_between(*limits)).is_empty()

@@ -13,11 +13,11 @@ from support.studies import small
 
 import pgsim
 from pgsim.errors import InputError
-from pgsim.game.simulator import FIRED
-from pgsim.study.analysis import tally
+from pgsim.study.analysis import contrasts
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import analyse
 from pgsim.study.metrics import builtin as metrics
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.store import result_store as store
 
 MIXED = [STEADY, "robot", "robot", "robot"]
@@ -104,9 +104,9 @@ def test_arms_with_different_rotations_use_all_games_and_pair_the_shared_deals(t
     assert (at_par["low"], at_par["high"]) == pytest.approx((0.25, 0.25))
 
 
-def test_a_group_too_large_for_one_tally_has_the_same_effects(tmp_path, monkeypatch):
+def test_a_group_too_large_for_one_block_has_the_same_effects(tmp_path, monkeypatch):
     stored, summary = analysed(tmp_path, games=60, compare={"start_money": [50, 40, 45, 55, 60, 65]})
-    monkeypatch.setattr(tally, "MOST_CELLS", 3)
+    monkeypatch.setattr(contrasts, "MOST_CELLS", 3)
     assert_frame_equal(analyse(stored).effects, summary.effects)
 
 
@@ -158,12 +158,45 @@ def test_only_what_a_rule_fixes_has_no_width(tmp_path):
     assert "no effect that matters" not in summary.effects["verdict"]
 
 
-def test_the_counters_are_the_cores_and_stay_at_zero_while_their_rule_is_off(tmp_path):
-    assert tuple(metrics.COUNTERS) == tuple(FIRED)
+def test_the_counters_stay_at_zero_while_their_rule_is_off(tmp_path):
     stored, _ = analysed(tmp_path, compare={"edition": ["original", "recharged"]})
     for cell in stored.cells:
-        off = [metric.name for metric in metrics.RULES if not metric.varies(cell.setup)]
+        off = [
+            metric.name
+            for metric in metrics.all_metrics().values()
+            if metric.counts_rule and not metric.varies(cell.setup)
+        ]
         assert stored.scan("games", cell.index).select(pl.sum_horizontal(off).sum()).collect().item() == 0
+
+
+def test_a_new_metric_is_one_entry_and_gets_all_that_the_others_have(tmp_path, monkeypatch):
+    def cities(games):
+        return games["seats.cities"].reshape(len(games), -1).sum(axis=1)
+
+    words = "built", "Built", "Cities built by all", "cities", 0.5, "{} [more|fewer] cities are built"
+    added = Metric(*words, ("seats.cities",), cities, has_histogram=True)
+    monkeypatch.setattr(metrics, "_TABLE", [*metrics._TABLE, added])
+    stored, summary = analysed(tmp_path, smallest_effects={"built": 2})
+    built = [
+        stored.scan("seats", cell).group_by("game").agg(pl.sum("cities")).sort("game") for cell in (0, 1)
+    ]
+    before, after = (table.collect()["cities"] for table in built)
+    effect = row(summary.effects, metric="built")
+    assert (effect["low"], effect["high"]) == pytest.approx(
+        stats.ttest_rel(after, before).confidence_interval()
+    )
+    assert effect["smallest_effect"] == 2
+    spread = summary.distributions.filter(cell=1, metric="built")
+    assert spread.select("value", "games").rows() == sorted(after.value_counts().rows())
+    zones = Statistics(stored, summary).by_zone("built").filter(cell=1)
+    assert np.average(zones["estimate"], weights=zones["rows"]) == pytest.approx(after.mean())
+
+
+def test_a_ratio_by_zone_is_what_the_rows_say(token):
+    games = token[0].scan("games", 1).filter("finished")
+    expected = games.group_by("zone").agg(estimate=pl.sum("overbid") / pl.sum("plants_sold")).sort("zone")
+    found = Statistics(*token).by_zone("overbid").filter(cell=1)
+    assert_frame_equal(found.select("zone", "estimate"), expected.collect())
 
 
 def test_smallest_effects_can_be_set_by_metric_and_by_family(tmp_path):
