@@ -11,15 +11,22 @@ from pgsim.version import __version__ as __version__
 
 # Each name is imported when it is first used, so that the command line starts quickly.
 _EXPORTS = {
+    "Duel": "pgsim.training.duel",
     "InputError": "pgsim.errors",
     "PgsimError": "pgsim.errors",
+    "PgsimWarning": "pgsim.notices",
+    "PlayedGame": "pgsim.played_game",
     "Player": "pgsim.game.player",
     "Results": "pgsim.results",
     "Study": "pgsim.study.spec",
+    "Tuning": "pgsim.training.tune.run",
     "View": "pgsim.game.view",
     "balance": "pgsim.experiments.balance.run",
+    "duel": "pgsim.training.duel",
     "load": "pgsim.api",
+    "play": "pgsim.played_game",
     "run": "pgsim.api",
+    "tune": "pgsim.training.tune.run",
     "value_cash": "pgsim.experiments.value.rounds",
     "value_cities": "pgsim.experiments.value.cities",
     "value_order": "pgsim.experiments.value.rounds",
@@ -40,8 +47,15 @@ if TYPE_CHECKING:
     from pgsim.experiments.what_if.chances import what_if as what_if
     from pgsim.game.player import Player as Player
     from pgsim.game.view import View as View
+    from pgsim.notices import PgsimWarning as PgsimWarning
+    from pgsim.played_game import PlayedGame as PlayedGame
+    from pgsim.played_game import play as play
     from pgsim.results import Results as Results
     from pgsim.study.spec import Study as Study
+    from pgsim.training.duel import Duel as Duel
+    from pgsim.training.duel import duel as duel
+    from pgsim.training.tune.run import Tuning as Tuning
+    from pgsim.training.tune.run import tune as tune
 else:
     __all__ = list(_EXPORTS)
 

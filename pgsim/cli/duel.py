@@ -1,16 +1,12 @@
 """pgsim duel"""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pgsim.cli import options
-from pgsim.loading.strategy import resolve_strategy
-from pgsim.loading.strategy_names import named_pair
-from pgsim.parallel import workers
-from pgsim.training.duel import play_duel
+from pgsim.training.duel import duel
 
 
 def command(
@@ -35,10 +31,8 @@ def command(
       pgsim duel balanced robot --players 5
     """
     setup = options.game_setup(edition, map, players, rules)
-    one, others = named_pair([resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b)], (a, b))
-    with workers(jobs, scheduler):
-        duel = play_duel(setup, one, others, games, seed)
+    result = duel(a, b, setup, games=games, seed=seed, jobs=jobs, scheduler=scheduler)
     if json:
-        options.print_json(asdict(duel) | {"verdict": duel.verdict})
+        options.print_json(asdict(result) | {"verdict": result.verdict})
     else:
-        print(duel)
+        print(result)

@@ -1,20 +1,18 @@
 """pgsim play"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup, whole_number
-from pgsim.cli.outputs import Picture, Records
+from pgsim.cli.outputs import Picture, Records, write_picture
 from pgsim.errors import InputError
+from pgsim.game.records.files import Record, write_records
 from pgsim.model.limits import MAX_GAMES
-from pgsim.report.game import draw_game, print_game
+from pgsim.parallel import progress
+from pgsim.played_game import PlayedGame, play_games
 from pgsim.words import count
-
-if TYPE_CHECKING:
-    from pgsim.game.records.files import Record
-    from pgsim.game.simulator import Simulator
 
 
 def command(
@@ -42,31 +40,26 @@ def command(
       pgsim play --players 3 --seed 7 --picture game.png
       pgsim play --games 100 --records games.jsonl
     """
-    from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
-    from pgsim.game.records.files import write_records
-    from pgsim.game.simulator import Simulator
-
     numbers = range(game, game + (games or 1))
     if picture and len(numbers) > 1:
         raise InputError("--picture draws one game: leave out --games, and choose it with --game.")
-    simulator = Simulator(game_setup(edition, map, players, rules, strategies))
-    warn_of_misspelt_methods(simulator.setup.strategies)
+    played = play_games(game_setup(edition, map, players, rules, strategies), seed, numbers)
+    if picture:
+        [drawn] = played
+        played = iter([drawn])
     if records:
-        write_records(records, _with_progress(simulator, seed, numbers))
+        write_records(records, _with_progress(played, len(numbers)))
         print(f"Wrote {count(len(numbers), 'game')} to {records}")
     else:
-        for number in numbers:
-            print(end="\n" * (number > game))
-            print_game(simulator.record(seed, number))
+        for told, each in enumerate(played):
+            print(end="\n" * (told > 0))
+            each.show()
     if picture:
-        draw_game(picture, simulator.record(seed, game), simulator.setup.board)
-    warn_if_unrepeatable([simulator.setup], seed)
+        write_picture(picture, drawn.plot())
 
 
-def _with_progress(simulator: "Simulator", seed: int, numbers: range) -> Iterator["Record"]:
-    from pgsim.parallel import progress
-
-    with progress(len(numbers), "Playing") as advance:
-        for number in numbers:
-            yield simulator.record(seed, number)
+def _with_progress(played: Iterator[PlayedGame], games: int) -> Iterator[Record]:
+    with progress(games, "Playing") as advance:
+        for each in played:
+            yield each.record
             advance(1)

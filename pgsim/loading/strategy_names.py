@@ -24,10 +24,10 @@ def named_by_file(strategies: Sequence[Strategy], specs: Sequence[object]) -> li
     return named
 
 
-def named_pair(strategies: Sequence[Strategy], specs: Sequence[str]) -> list[Strategy]:
+def named_pair(strategies: Sequence[Strategy], specs: Sequence[object]) -> list[Strategy]:
     """The same for the two sides of a duel, which are told apart even if two files play alike."""
-    paths = [PurePath(spec) for spec in specs]
-    if strategies[0].name != strategies[1].name or paths[0] == paths[1]:
+    paths = [PurePath(spec) for spec in specs if isinstance(spec, str | PurePath)]
+    if strategies[0].name != strategies[1].name or len(set(paths)) < 2:
         return list(strategies)
     return [replace(each, name=_own_end(path, paths)) for each, path in zip(strategies, paths, strict=True)]
 

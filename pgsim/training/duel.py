@@ -1,15 +1,22 @@
 """One strategy against a table of another, every deal in every rotation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
+from pgsim.loading.setup import Game, as_setup, canonical_key
+from pgsim.loading.strategy import resolve_strategy
+from pgsim.loading.strategy_names import named_pair
+from pgsim.loading.values import parse_int
+from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
@@ -23,12 +30,12 @@ BATCH_SECONDS = 0.256  # for each rotation
 GROWTH = 1.5  # of the deals between two looks
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Duel:
-    """A's win share, with its 95% interval by deal. Nobody wins an unfinished game.
+    """The `win_share` of `a` at a table of `b`, with its 95% interval from `low` to `high`.
 
-    So `par` is an equal share of the games that finished, and is measured too. The verdict rests on the
-    interval of the win share less par.
+    Nobody wins the `unfinished` ones of the `games`, so `par` is an equal share of those that finished. The
+    verdict rests on the interval of the win share less par, from `over_par_low` to `over_par_high`.
     """
 
     a: str
@@ -43,19 +50,13 @@ class Duel:
     over_par_high: float
 
     @property
-    def settled(self) -> bool:
-        """Whether the win share is shown to be off par, or close to it."""
-        low, high = self.over_par_low, self.over_par_high
-        return low > 0 or high < 0 or -CLOSE <= low <= high <= CLOSE
-
-    @property
     def verdict(self) -> str:
         """One of "stronger", "weaker", "even" (within a point of par) and "unclear"."""
-        if not self.settled or self.unfinished == self.games:
+        if not _is_settled(self) or self.unfinished == self.games:
             return "unclear"
         return "stronger" if self.over_par_low > 0 else "weaker" if self.over_par_high < 0 else "even"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         if self.unfinished == self.games:
             return f"{self.a} against a table of {self.b}: no game of {self.games:,} finished, so nobody won."
         unfinished = self.unfinished and (
@@ -70,6 +71,30 @@ class Duel:
         )
 
 
+def duel(
+    a: object,
+    b: object,
+    game: Game = None,
+    *,
+    games: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Duel:
+    """Play one `a` against a table of `b`, every deal from every seat.
+
+    A strategy is a preset's name, a file, a table of parameters or a Player class. `game` has the keys of a
+    study's [game], other than `strategies`. Without `games` it plays until the verdict is clear.
+    """
+    setup = as_setup(game)
+    if isinstance(game, Mapping) and any(canonical_key(key).startswith("strategies") for key in game):
+        raise InputError("A duel seats its own two strategies: leave `strategies` out of the game.")
+    games = None if games is None else parse_int(games, "games", 1, MAX_GAMES)
+    one, others = named_pair([resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b)], (a, b))
+    with workers(jobs, scheduler):
+        return play_duel(setup, one, others, games, parse_int(seed, "seed", 0, MAX_SEED))
+
+
 def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: int) -> Duel:
     """With no number of games, it plays until the verdict is clear."""
     table = setup.with_strategies([a] + [b] * (setup.players - 1))
@@ -82,11 +107,22 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
                 parts[first] = part
                 advance(len(part) * table.rotations)
             played = np.concatenate([played, *(parts[first] for first in sorted(parts))])
-            duel = _judge(table, played, a.name, b.name, sequential=games is None)
-            if duel.settled:
+            result = _judge(table, played, a.name, b.name, sequential=games is None)
+            if _is_settled(result):
                 break
     warn_if_unrepeatable([table], seed)
-    return duel
+    return result
+
+
+def duel_on_fresh_deals(setup: Setup, a: Strategy, b: Strategy, games: int, training_seed: int) -> Duel:
+    """A duel on deals that no tuning or training with that seed has seen."""
+    return play_duel(setup, a, b, games, training_seed ^ (1 << 62))
+
+
+def _is_settled(result: Duel) -> bool:
+    """Whether the win share is shown to be off par, or close to it."""
+    low, high = result.over_par_low, result.over_par_high
+    return low > 0 or high < 0 or -CLOSE <= low <= high <= CLOSE
 
 
 def _batch(table: Setup) -> int:

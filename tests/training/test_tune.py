@@ -6,10 +6,11 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters, resolve_strategy
-from pgsim.training import tune as tuning
-from pgsim.training.arena import Arena
-from pgsim.training.duel import play_duel
-from pgsim.training.space import live_parameters, with_parameters
+from pgsim.training import retune
+from pgsim.training.duel import duel_on_fresh_deals
+from pgsim.training.tune import run
+from pgsim.training.tune.parameter_space import relevant_parameters, with_parameters
+from pgsim.training.tune.search import search_parameters
 
 FREE = ("bid_shading", "running_cost", "ahead_growth")
 HELD = [name for name in parameters() if name not in FREE]
@@ -29,24 +30,26 @@ def test_a_spoiled_strategy_is_mended_and_judged_on_fresh_deals(capsys, tmp_path
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mended.toml", "spoiled.toml"]
 
 
-def search(journal, seed=1):
+def search(saved_file, seed=1):
     setup = resolve_setup({"players": 3})
-    return tuning.evolve(setup.strategies[0], [Arena(setup)], 1000, seed, held=HELD, journal=journal)
+    return search_parameters(
+        setup, setup.strategies[0], None, 1000, seed, spread=0.08, held=HELD, progress_file=saved_file
+    )
 
 
 def test_a_stopped_search_resumes_to_the_same_strategy(tmp_path, capsys):
-    journal = tmp_path / "journal"
-    unbroken = search(journal)
-    saved = json.loads(journal.read_text())
-    journal.write_text(json.dumps(saved | {"scores": saved["scores"][:3]}))
-    assert search(journal) == unbroken
-    assert json.loads(journal.read_text()) == saved
+    saved_file = tmp_path / "saved_file"
+    unbroken = search(saved_file)
+    saved = json.loads(saved_file.read_text())
+    saved_file.write_text(json.dumps(saved | {"scores": saved["scores"][:3]}))
+    assert search(saved_file) == unbroken
+    assert json.loads(saved_file.read_text()) == saved
     assert "Resuming after generation 3" in capsys.readouterr().err
     with pytest.raises(pgsim.InputError, match="another search"):
-        search(journal, seed=2)
-    journal.write_text("[")
+        search(saved_file, seed=2)
+    saved_file.write_text("[")
     with pytest.raises(pgsim.InputError, match="damaged"):
-        search(journal)
+        search(saved_file)
 
 
 def test_an_earlier_file_is_kept(capsys, tmp_path):
@@ -59,7 +62,7 @@ def test_an_earlier_file_is_kept(capsys, tmp_path):
 def test_the_largest_move_is_told_first(capsys, tmp_path, monkeypatch):
     usual = resolve_strategy("balanced", 4)
     found = with_parameters(usual, {"denial": usual.parameters["denial"] + 30, "final_need": -1})
-    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: found)
+    monkeypatch.setattr(run, "search_parameters", lambda *_, **__: found)
     _, text, _ = pgsim_command(capsys, "tune", "--games", 100, "--out", tmp_path / "mine.toml")
     assert [line.strip() for line in text.splitlines() if " from " in line] == [
         f"{name} from {usual.parameters[name]} to {found.parameters[name]}"
@@ -74,7 +77,7 @@ def test_the_largest_move_is_told_first(capsys, tmp_path, monkeypatch):
         (["--hold", "bid_shadin"], "bid_shading"),
         (["--spread", "3"], "--spread"),
         (["--against", "balance"], "balanced"),
-        (["--players", "2", "--strategy", "robot", "--strategy", "novice"], "one --strategy"),
+        (["--players", "2", "--strategy", "robot", "--strategy", "novice"], "one strategy"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(capsys, tmp_path, options, cause):
@@ -85,8 +88,8 @@ def test_a_mistake_is_named_and_nothing_is_written(capsys, tmp_path, options, ca
 def test_parameters_that_cannot_matter_are_left_alone():
     held = [name for name in parameters() if name not in ("cull_worth", "bid_shading")]
     start = resolve_strategy("balanced", 4)
-    assert live_parameters(start, [resolve_setup({})], held) == ("bid_shading",)
-    assert live_parameters(start, [resolve_setup({"culling": True})], held) == ("bid_shading", "cull_worth")
+    assert relevant_parameters(start, resolve_setup({}), held) == ("bid_shading",)
+    assert relevant_parameters(start, resolve_setup({"culling": True}), held) == ("bid_shading", "cull_worth")
 
 
 def test_a_study_retunes_each_arm_and_leaves_robots_alone():
@@ -103,15 +106,17 @@ def test_a_study_retunes_each_arm_and_leaves_robots_alone():
 def test_retuning_keeps_no_player_that_is_ahead_by_luck_alone(monkeypatch):
     setup, duels = resolve_setup({"round_limit": 10}), []
     start = setup.strategies[0]
-    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: with_parameters(start, {"noise": 2}))
+    monkeypatch.setattr(retune, "search_parameters", lambda *_, **__: with_parameters(start, {"noise": 2}))
     monkeypatch.setattr(
-        tuning, "play_duel", lambda *arguments: duels.append(play_duel(*arguments)) or duels[-1]
+        retune,
+        "duel_on_fresh_deals",
+        lambda *arguments: duels.append(duel_on_fresh_deals(*arguments)) or duels[-1],
     )
-    assert all(tuning.retune(setup, seed, 1000) == setup for seed in range(6))
+    assert all(retune.retune(setup, seed, 1000) == setup for seed in range(6))
     assert any(duel.win_share > duel.par for duel in duels)
 
 
 def test_retuning_keeps_a_stronger_player_though_games_are_unfinished(monkeypatch):
     setup, found = resolve_setup({"round_limit": 9, "strategies": "novice"}), resolve_strategy("balanced", 4)
-    monkeypatch.setattr(tuning, "evolve", lambda *_, **__: found)
-    assert tuning.retune(setup, 1, 10_000).strategies[0] == found
+    monkeypatch.setattr(retune, "search_parameters", lambda *_, **__: found)
+    assert retune.retune(setup, 1, 10_000).strategies[0] == found

@@ -25,7 +25,7 @@ from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
 from pgsim.study.store.parts import keep_only
 from pgsim.study.store.result_store import ResultStore
-from pgsim.training.tune import retune
+from pgsim.training.retune import retune
 from pgsim.version import __version__
 from pgsim.words import count
 

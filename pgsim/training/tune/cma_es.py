@@ -1,11 +1,13 @@
-"""CMA-ES over the heuristic's parameters, against fixed opponents or in damped self-play."""
+"""CMA-ES over the heuristic's parameters, against a fixed opponent or in damped self-play."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pgsim.training.arena import Arena, Vector, score_generation
-from pgsim.training.space import Space
+from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
+from pgsim.training.tune.parameter_space import ParameterSpace
+from pgsim.training.tune.scoring import Vector, score_generation
 
 POPULATION = 120  # in mirrored pairs, which fill tables of 2 to 6
 STAGES = (1.0, 0.75, 0.5, 0.35)  # the spread that each stage starts with, as a share of the first
@@ -17,15 +19,24 @@ PULL = 1.6  # towards the start: about two standard errors of a slope, over the 
 PULL_FADES = 0.15  # it has halved this far from the start, as a share of a range
 
 
-class Evolution:
+class CmaEs:
     """A search that is fixed by its arguments, and so can be resumed from its generations' scores.
 
     It runs in stages. Each starts afresh with a smaller spread, from the mean of the last one's second
     half: that averaging is the damping which keeps self-play from going round in circles.
     """
 
-    def __init__(self, space: Space, arenas: Sequence[Arena], games: int, spread: float, seed: int) -> None:
-        self.space, self._arenas, self._spread, self._seed = space, arenas, spread, seed
+    def __init__(
+        self,
+        space: ParameterSpace,
+        setup: Setup,
+        opponent: Strategy | None,
+        games: int,
+        spread: float,
+        seed: int,
+    ) -> None:
+        self.space, self._setup, self._opponent = space, setup, opponent
+        self._spread, self._seed = spread, seed
         self._per_stage = int(np.clip(games // (len(STAGES) * GAMES_A_GENERATION), *GENERATIONS))
         self.generations = len(STAGES) * self._per_stage
         self._games = games / self.generations
@@ -53,7 +64,10 @@ class Evolution:
 
     def _score(self, points: Vector, generation: int) -> list[float]:
         candidates = [self.space.strategy(point) for point in points]
-        return list(score_generation(self._arenas, candidates, self._games, self._seed, generation).tolist())
+        scores = score_generation(
+            self._setup, self._opponent, candidates, self._games, self._seed, generation
+        )
+        return list(scores.tolist())
 
     def _losses(self, points: Vector, scores: Sequence[float]) -> Vector:
         """Each point's loss less part of its mirror image's: what the two share says nothing of the slope.

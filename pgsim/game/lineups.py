@@ -1,7 +1,6 @@
 """Many short runs of one game, each with other players: what tuning is made of."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
@@ -13,40 +12,36 @@ from pgsim.game.simulator import GAME_ROW, SEAT_ROW, SLICE, Simulator, seat_stra
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 
-
-@dataclass(frozen=True)
-class Trial:
-    """A strategy for each seat, and the first of the deals that they play."""
-
-    strategies: Sequence[Strategy]
-    first_deal: int
+LineupAndDeal = tuple[Sequence[Strategy], int]  # a strategy for each seat, and the first deal that they play
 
 
-def play_trials(
-    setup: Setup, trials: Sequence[Trial], seed: int, deals: int, stop: Event | None = None
+def play_lineups(
+    setup: Setup, lineups: Sequence[LineupAndDeal], seed: int, deals: int, stop: Event | None = None
 ) -> NDArray[Any]:
-    """Rows of the seats table, by trial, deal and seat.
+    """Rows of the seats table, by lineup, deal and seat.
 
     Nobody changes seat. The first order is dealt, so that is fair, and a new deal tells more than another
     rotation, in which a strategy tends to buy the same first plant and so to play the same game.
     """
     compiled, hosts = packed(setup)[0], [None] * setup.players
-    games, seats = np.empty(deals, GAME_ROW), np.empty((len(trials), deals, setup.players), SEAT_ROW)
-    for trial, rows in zip(trials, seats, strict=True):
-        if any(strategy.python for strategy in trial.strategies):
-            rows[:] = _play_hosted(setup.with_strategies(trial.strategies), seed, trial, deals, stop)
+    games, seats = np.empty(deals, GAME_ROW), np.empty((len(lineups), deals, setup.players), SEAT_ROW)
+    for (strategies, first_deal), rows in zip(lineups, seats, strict=True):
+        if any(strategy.python for strategy in strategies):
+            rows[:] = _play_hosted(setup.with_strategies(strategies), seed, first_deal, deals, stop)
             continue
-        lineup = seat_strategies(compiled, trial.strategies, rotations=1)
+        lineup = seat_strategies(compiled, strategies, rotations=1)
         for done in range(0, deals, SLICE):
             if stop is not None and stop.is_set():
                 raise KeyboardInterrupt
             part = slice(done, done + SLICE)
-            lineup.play(seed, trial.first_deal + done, hosts, stop, games[part], rows[part].reshape(-1))
+            lineup.play(seed, first_deal + done, hosts, stop, games[part], rows[part].reshape(-1))
     return seats
 
 
-def _play_hosted(setup: Setup, seed: int, trial: Trial, deals: int, stop: Event | None) -> list[NDArray[Any]]:
+def _play_hosted(
+    setup: Setup, seed: int, first_deal: int, deals: int, stop: Event | None
+) -> list[NDArray[Any]]:
     """Under the games' usual numbers, by which an error says how to play one again."""
     simulator = Simulator(setup)
-    games = [(trial.first_deal + deal) * setup.rotations for deal in range(deals)]
+    games = [(first_deal + deal) * setup.rotations for deal in range(deals)]
     return [simulator.play(seed, game, 1, stop=stop).raw[1] for game in games]

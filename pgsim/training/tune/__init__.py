@@ -1,0 +1,1 @@
+"""Searches for strong parameters of the heuristic player."""
