@@ -11,7 +11,7 @@ from pgsim.errors import InputError
 from pgsim.game.records.files import Record, write_records
 from pgsim.model.limits import MAX_GAMES
 from pgsim.parallel import progress
-from pgsim.played_game import PlayedGame, play_games
+from pgsim.played_game import PlayedGame, play, play_games
 from pgsim.words import count
 
 
@@ -43,10 +43,8 @@ def command(
     numbers = range(game, game + (games or 1))
     if picture and len(numbers) > 1:
         raise InputError("--picture draws one game: leave out --games, and choose it with --game.")
-    played = play_games(game_setup(edition, map, players, rules, strategies), seed, numbers)
-    if picture:
-        [drawn] = played
-        played = iter([drawn])
+    setup = game_setup(edition, map, players, rules, strategies)
+    played = play_games(setup, seed, numbers)
     if records:
         write_records(records, _with_progress(played, len(numbers)))
         print(f"Wrote {count(len(numbers), 'game')} to {records}")
@@ -55,7 +53,7 @@ def command(
             print(end="\n" * (told > 0))
             each.show()
     if picture:
-        write_picture(picture, drawn.plot())
+        write_picture(picture, play(setup, seed=seed, number=game).plot())
 
 
 def _with_progress(played: Iterator[PlayedGame], games: int) -> Iterator[Record]:

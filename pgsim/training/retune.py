@@ -12,7 +12,7 @@ SPREAD = 0.04  # of a parameter's range: the start is good already
 
 
 def retune(setup: Setup, seed: int, games: int) -> Setup:
-    """The set-up with each of its strategies adapted in self-play. Those that cannot adapt stay as they are."""
+    """The set-up with each of its strategies adapted in self-play. Robots stay as they are."""
     adapted = {start: _adapt(setup, start, seed, games) for start in dict.fromkeys(setup.strategies)}
     return setup.with_strategies([adapted[strategy] for strategy in setup.strategies])
 
