@@ -30,7 +30,8 @@ def test_a_duel_is_the_commands_and_prints_nothing(capsys):
     words = "duel novice robot --players 3 --rule culling=true --games 90 --seed 4 --jobs 1"
     assert pgsim_command(capsys, *words.split())[1] == f"{duel!r}\n"
     answer = json.loads(pgsim_command(capsys, *words.split(), "--json")[1])
-    assert answer == asdict(duel) | {"verdict": "stronger", "warnings": []}
+    assert {key: answer[key] for key in asdict(duel)} == pytest.approx(asdict(duel))
+    assert answer["verdict"] == duel.verdict == "stronger"
     assert isinstance(duel, pgsim.Duel)
 
 

@@ -35,7 +35,8 @@ class ParameterSpace:
     def origin(self) -> Vector:
         """The start's point."""
         low, width = self._ranges
-        return (np.array([self.start.parameters[name] for name in self.names], float) - low) / width
+        values: Vector = np.array([self.start.parameters[name] for name in self.names], float)
+        return (values - low) / width
 
     def strategy(self, point: Vector) -> Strategy:
         """The strategy nearest to a point."""

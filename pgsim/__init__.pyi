@@ -1,0 +1,25 @@
+# The public names. __init__.py reads this list, and imports each when it is first used.
+
+from .api import load as load
+from .api import run as run
+from .errors import InputError as InputError
+from .errors import PgsimError as PgsimError
+from .experiments.balance.run import balance as balance
+from .experiments.value.cities import value_cities as value_cities
+from .experiments.value.plants import value_plants as value_plants
+from .experiments.value.rounds import value_cash as value_cash
+from .experiments.value.rounds import value_order as value_order
+from .experiments.what_if.chances import what_if as what_if
+from .game.player import Player as Player
+from .game.view import View as View
+from .notices import PgsimWarning as PgsimWarning
+from .played_game import PlayedGame as PlayedGame
+from .played_game import play as play
+from .results import Results as Results
+from .study.spec import Study as Study
+from .training.duel import Duel as Duel
+from .training.duel import duel as duel
+from .training.tune.run import Tuning as Tuning
+from .training.tune.run import tune as tune
+
+__version__: str
