@@ -28,7 +28,7 @@ from pgsim.experiments.experiment import Experiment, estimated
 from pgsim.experiments.value import cities as value_cities
 from pgsim.experiments.value import fair_price, plant_forks
 from pgsim.experiments.value import plants as value_plants
-from pgsim.experiments.what_if.chances import what_if
+from pgsim.findings import what_if
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import Rows, Simulator
 from pgsim.parallel import map_unordered, workers

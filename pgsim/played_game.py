@@ -13,7 +13,8 @@ from pgsim.loading.values import parse_int
 from pgsim.model.board import Board
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
-from pgsim.report.game import print_game
+from pgsim.report import terminal
+from pgsim.report.game import game_document
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +29,7 @@ class PlayedGame:
 
     def show(self) -> None:
         """Print the game, round by round."""
-        print_game(self.record)
+        terminal.show(game_document(tell(self.record)))
 
     def plot(self) -> "Figure":
         """The picture of the game: its course, and the final networks."""
@@ -39,6 +40,11 @@ class PlayedGame:
     def __repr__(self) -> str:
         story = tell(self.record)
         return f"{story.title}. {story.outcome}"
+
+    def _repr_html_(self) -> str:
+        from pgsim.report.html import as_notebook_cell
+
+        return as_notebook_cell(game_document(tell(self.record)))
 
 
 def play(game: Game = None, *, seed: int = 1, number: int = 0) -> PlayedGame:

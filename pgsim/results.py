@@ -10,6 +10,8 @@ from pgsim.disk import WriteError
 from pgsim.extras import require
 from pgsim.loading.names import match
 from pgsim.notices import collect_warnings, warn
+from pgsim.report import terminal
+from pgsim.report.study import brief, files
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
 from pgsim.study.store.folder import REPORT
@@ -124,16 +126,12 @@ class Results:
 
     def show(self) -> None:
         """Print the findings, as `pgsim run` does."""
-        from pgsim.report.study.brief import print_summary
-
-        print_summary(self._stored, self._summary)
+        terminal.show(brief.for_terminal(self._stored, self._summary))
 
     def report(self) -> Path:
         """Write the report and its CSV files into the folder, and return the report's path."""
-        from pgsim.report.study.files import write
-
         with collect_warnings() as sentences:
-            write(self._stored, self._summary)
+            files.write(self._stored, self._summary)
         self._later_warnings += sentences
         return self.folder / REPORT
 
@@ -152,6 +150,6 @@ class Results:
         return f"<Results of {stored.study.title!r}: {size}, at {stored.folder}>"
 
     def _repr_html_(self) -> str:
-        from pgsim.report.study.page import notebook_html
+        from pgsim.report.html import as_notebook_cell
 
-        return notebook_html(self._stored, self._summary)
+        return as_notebook_cell(brief.for_notebook(self._stored, self._summary))

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pgsim.cli.findings import deliver
 from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
-from pgsim.cli.outputs import Picture, Sheet
+from pgsim.cli.outputs import Picture, Sheet, deliver
 from pgsim.disk import claimed
 
 
@@ -33,7 +32,7 @@ def command(
     Example:
       pgsim balance balance-order --out fair-start.toml
     """
-    from pgsim.experiments.balance.run import balance
+    from pgsim.findings import balance
     from pgsim.study.spec import Study
 
     asked = Study(study, games=games, seed=seed)

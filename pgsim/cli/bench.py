@@ -5,6 +5,7 @@ import math
 import time
 
 from pgsim.cli import options
+from pgsim.cli.json_output import print_json
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
 from pgsim.words import count
@@ -47,7 +48,7 @@ def command(
     if json:
         figures = {"games_per_cpu_second": speed, "rounds": rounds / games, "winner_powered": winner}
         counts = {"games": games, "unfinished": games - finished, "signature": digest.hexdigest()[:16]}
-        options.print_json(figures | counts)
+        print_json(figures | counts)
         return
     print(f"{speed:,.{0 if speed > 100 else 1}f} games a CPU-second, over {count(games, 'game')}")
     print(f"{rounds / games:.2f} rounds; {games - finished:,} unfinished", end="")

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
+from pgsim.cli.json_output import print_json
+from pgsim.report.document import Document, Paragraph
+from pgsim.report.terminal import show
 from pgsim.training.duel import duel
 
 
@@ -33,6 +36,6 @@ def command(
     setup = options.game_setup(edition, map, players, rules)
     result = duel(a, b, setup, games=games, seed=seed, jobs=jobs, scheduler=scheduler)
     if json:
-        options.print_json(asdict(result) | {"verdict": result.verdict})
+        print_json(asdict(result) | {"verdict": result.verdict})
     else:
-        print(result)
+        show(Document(answer=[Paragraph(str(result), "verbatim")]))

@@ -38,7 +38,7 @@ def command(
     import polars.selectors as cs
 
     from pgsim.disk import replacing
-    from pgsim.report.study.files import safe_for_spreadsheets
+    from pgsim.report.spreadsheets import safe_for_spreadsheets
     from pgsim.study.store.selection import chosen
 
     rows = chosen(open_results(folder).table(table), where or [], columns.split(",") if columns else [])

@@ -1,26 +1,19 @@
 """pgsim list"""
 
-import shutil
-import sys
-import textwrap
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pgsim.cli import options
+from pgsim.cli.json_output import print_json
 from pgsim.errors import InputError
 from pgsim.loading import export, names
 from pgsim.loading.maps import load_map
 from pgsim.loading.sheets import WORKBOOKS
 from pgsim.loading.text import parse_toml, write_text
-from pgsim.model.forms import SWITCH
-from pgsim.report.catalogue import ENTRY, FILES, KINDS, Entry
-
-_SHOWN = ("name", "group", "kind", "map", "cities", "value", "smallest_effect", "meaning")
-_WIDEST_VALUE = 16  # `pgsim list rules NAME` shows all of it
-_NARROWEST = 30
+from pgsim.report.catalogue import ENTRY, FILES, KINDS, entry_document, list_document
+from pgsim.report.terminal import show
 
 
 def command(
@@ -74,49 +67,19 @@ def command(
     if name is not None and to is not None:
         written = _export(kind, name, to)
         if json:
-            options.print_json({"files": written})
+            print_json({"files": written})
         else:
             print(f"Wrote {' and '.join(written)}.")
     elif name is not None and kind in FILES and not is_own:
         text = FILES[kind](name)
         if json:
-            options.print_json(parse_toml(text))
+            print_json(parse_toml(text))
         else:
             print(text, end="")
     elif json:
-        options.print_json({kind: entries})
-    elif name is not None:
-        print(*(f"{key}: {_in_full(key, value)}" for key, value in entries[0].items()), sep="\n")
+        print_json({kind: entries})
     else:
-        _print_table(entries)
-
-
-def _print_table(entries: Sequence[Entry]) -> None:
-    """One line an entry, for grep; but in a terminal the meaning wraps in its column."""
-    columns = [column for column in _SHOWN if any(column in entry for entry in entries)]
-    rows = [[column.replace("_", " ") for column in columns]]
-    rows += [[_cell(entry, column) for column in columns] for entry in entries]
-    widths = [max(len(row[index]) for row in rows) + 2 for index in range(len(columns) - 1)]
-    room = shutil.get_terminal_size().columns - sum(widths) if sys.stdout.isatty() else sys.maxsize
-    for *cells, meaning in rows:
-        wrapped = textwrap.wrap(meaning, max(room, _NARROWEST))
-        print("".join(map(str.ljust, cells, widths)) + ("\n" + " " * sum(widths)).join(wrapped))
-
-
-def _cell(entry: Entry, column: str) -> str:
-    value = entry[column]
-    if column == "value":
-        text = export.as_toml(value)
-        return text if len(text) <= _WIDEST_VALUE else f"{text[: _WIDEST_VALUE - 3]}..."
-    if column == "meaning" and entry.get("allowed", SWITCH.allowed) != SWITCH.allowed:
-        return f"{value.rstrip('.')} ({entry['allowed']})"
-    return "" if value is None else str(value)
-
-
-def _in_full(key: str, value: object) -> object:
-    if key != "value" and isinstance(value, list | tuple):
-        return ", ".join(export.as_toml(item) if isinstance(item, dict) else item for item in value)
-    return export.as_toml(value) if key == "value" else value
+        show(list_document(entries) if name is None else entry_document(entries[0]))
 
 
 def _export(kind: str, name: str, to: Path) -> list[str]:

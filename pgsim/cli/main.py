@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
+from pgsim.cli.json_output import answer_only
 from pgsim.errors import PgsimError
 from pgsim.notices import print_warnings
 from pgsim.parallel.signals import ending_as_ctrl_c
-from pgsim.streams import answer_only, transliterate_output
+from pgsim.report.encoding import transliterate_output
 from pgsim.version import __version__
 
 # Each is the function `command` of pgsim/cli/<name>.py, imported only when it is asked for.

@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +9,7 @@ import typer
 from pgsim.errors import InputError
 from pgsim.loading.values import error_context, parse_int
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
-from pgsim.notices import printed_warnings, warn
-from pgsim.streams import print_answer
+from pgsim.notices import warn
 
 if TYPE_CHECKING:
     from pgsim.model.setup import Setup
@@ -147,17 +145,3 @@ def open_results(folder: Path) -> "Results":
     for sentence in *stored.run_warnings, *stored.folder_warnings:
         warn(sentence)
     return Results(stored)
-
-
-def print_results(results: "Results", as_json: bool) -> None:
-    """Print a study's findings, for people or for scripts."""
-    if as_json:
-        tables = {"estimates": results.estimates.to_dicts(), "effects": results.effects.to_dicts()}
-        print_json({"folder": str(results.folder), "complete": results.complete, **tables})
-    else:
-        results.show()
-
-
-def print_json(answer: Mapping[str, object]) -> None:
-    """Print a command's answer for `--json`, with its warnings."""
-    print_answer(json.dumps({**answer, "warnings": printed_warnings()}, allow_nan=False))

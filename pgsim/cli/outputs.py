@@ -1,4 +1,4 @@
-"""The files that commands write on request: their options, and writing them."""
+"""What commands hand over: their answers, and the files that they write on request."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pgsim.cli.json_output import print_json
+from pgsim.disk import check_writable, write_atomically
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from pgsim.findings import Finding
+    from pgsim.results import Results
 
 
 def writable(name: str | Path) -> Path:
     """The path of a file to write. One that cannot be written is refused before any play."""
-    from pgsim.disk import check_writable
-
     check_writable(Path(name))
     return Path(name)
 
@@ -47,7 +51,6 @@ Sheet = Annotated[
 
 def write_file(path: Path, content: bytes) -> None:
     """Write a file that the user asked for, and say so."""
-    from pgsim.disk import write_atomically
     from pgsim.parallel import notice
 
     write_atomically(path, content)
@@ -59,3 +62,26 @@ def write_picture(path: Path, figure: "Figure") -> None:
     from pgsim.report.charts.style import rendered
 
     write_file(path, rendered(figure, path.suffix.lower()[1:]))
+
+
+def print_results(results: "Results", as_json: bool) -> None:
+    """Print a study's findings, for people or for scripts."""
+    if as_json:
+        tables = {"estimates": results.estimates.to_dicts(), "effects": results.effects.to_dicts()}
+        print_json({"folder": str(results.folder), "complete": results.complete, **tables})
+    else:
+        results.show()
+
+
+def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: bool) -> None:
+    """Print a finding first, so that a file which cannot be written does not lose it."""
+    from pgsim.report.spreadsheets import stacked_csv
+
+    if json:
+        print_json(finding.to_dict())
+    else:
+        finding.show()
+    if sheet:
+        write_file(sheet, stacked_csv(finding.tables).encode())
+    if picture:
+        write_picture(picture, finding.plot())

@@ -1,6 +1,7 @@
 """pgsim report"""
 
-from pgsim.cli.options import Json, ResultsFolder, open_results, print_results
+from pgsim.cli.options import Json, ResultsFolder, open_results
+from pgsim.cli.outputs import print_results
 
 
 def command(folder: ResultsFolder, json: Json = False) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler, print_results
+from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
+from pgsim.cli.outputs import print_results
 
 
 def command(

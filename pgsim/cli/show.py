@@ -6,10 +6,19 @@ from typing import Annotated
 import typer
 
 from pgsim.cli.options import ResultsFolder
-from pgsim.cli.outputs import Picture, Records
+from pgsim.cli.outputs import Picture, Records, write_picture
 from pgsim.errors import InputError
+from pgsim.game.player_checks import warn_if_unrepeatable
+from pgsim.game.records.files import write_records
+from pgsim.game.simulator import Simulator
 from pgsim.loading.python_player import find_moved
-from pgsim.report.game import draw_game, print_game
+from pgsim.loading.values import parse_int
+from pgsim.parallel import notice
+from pgsim.played_game import PlayedGame
+from pgsim.study.labels import one_line
+from pgsim.study.running import recheck
+from pgsim.study.running.batches import Batch, play_batch
+from pgsim.study.store.result_store import ResultStore
 
 
 def command(
@@ -26,16 +35,6 @@ def command(
     Example:
       pgsim show results/discount-token --cell 1 --game 42
     """
-    from pgsim.game.player_checks import warn_if_unrepeatable
-    from pgsim.game.records.files import write_records
-    from pgsim.game.simulator import Simulator
-    from pgsim.loading.values import parse_int
-    from pgsim.parallel import notice
-    from pgsim.study.labels import one_line
-    from pgsim.study.running import recheck
-    from pgsim.study.running.batches import Batch, play_batch
-    from pgsim.study.store.result_store import ResultStore
-
     stored = ResultStore(folder)
     chosen = stored.cells[parse_int(cell, "--cell", 0, len(stored.cells) - 1)]
     parse_int(game, "--game", 0, stored.wanted(chosen) - 1)
@@ -50,12 +49,12 @@ def command(
         notice(f"{change} Run the study again, into another folder, to see its games.")
         warn_if_unrepeatable([setup], stored.study.seed)
         raise typer.Exit(1)
-    record = batch.simulator.record(stored.study.seed, game)
+    played = PlayedGame(batch.simulator.record(stored.study.seed, game), setup.board)
     if records:
-        write_records(records, [record])
+        write_records(records, [played.record])
         print(f"Wrote game {game} of cell {cell} to {records}")
     else:
         print(f"Cell {cell}: {one_line(chosen.keys)}" if chosen.keys else f"Cell {cell}")
-        print_game(record)
+        played.show()
     if picture:
-        draw_game(picture, record, chosen.setup.board)
+        write_picture(picture, played.plot())

@@ -7,8 +7,11 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
+from pgsim.cli.json_output import print_json
 from pgsim.loading.values import number
 from pgsim.parallel import notice
+from pgsim.report.document import Document, Paragraph
+from pgsim.report.terminal import show
 from pgsim.training.tune.run import GAMES, SPREAD, SPREADS, tune
 
 
@@ -62,6 +65,6 @@ def command(
         raise
     if json:
         before = tuning.before and asdict(tuning.before)
-        options.print_json(asdict(tuning.after) | {"before": before, "out": str(out)})
+        print_json(asdict(tuning.after) | {"before": before, "out": str(out)})
     else:
-        print(tuning)
+        show(Document(answer=[Paragraph(str(tuning), "verbatim")]))

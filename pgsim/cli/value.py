@@ -4,21 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from pgsim.cli.findings import deliver
-from pgsim.cli.options import (
-    Edition,
-    Games,
-    Jobs,
-    Json,
-    Map,
-    Players,
-    Rules,
-    Scheduler,
-    Seed,
-    Strategies,
-    game_setup,
-)
-from pgsim.cli.outputs import Picture, Sheet
+from pgsim.cli import options
+from pgsim.cli.outputs import Picture, Sheet, deliver
 from pgsim.errors import InputError
 from pgsim.loading.names import match
 
@@ -27,13 +14,13 @@ OWN_OPTIONS = {"plants": ("plants", "precision"), "cities": (), "order": (), "ca
 
 def command(
     what: Annotated[str, typer.Argument(metavar="plants|cities|order|cash", help="What to value.")],
-    edition: Edition = None,
-    map: Map = None,
-    players: Players = None,
-    seed: Seed = 1,
-    rules: Rules = None,
-    strategies: Strategies = None,
-    games: Games = None,
+    edition: options.Edition = None,
+    map: options.Map = None,
+    players: options.Players = None,
+    seed: options.Seed = 1,
+    rules: options.Rules = None,
+    strategies: options.Strategies = None,
+    games: options.Games = None,
     plants: Annotated[
         list[str] | None, typer.Option("--plant", metavar="N", help="plants: only this one. May be repeated.")
     ] = None,
@@ -45,9 +32,9 @@ def command(
     ] = None,
     to: Sheet = None,
     picture: Picture = None,
-    json: Json = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Measure what a plant, a starting city, a place in the order or some cash is worth.
 
@@ -61,12 +48,12 @@ def command(
     import pgsim
 
     what = match(what, OWN_OPTIONS, "thing to value")
-    options: dict[str, Any] = {"plants": plants or None, "precision": precision, "amount": amount}
-    options = {name: value for name, value in options.items() if value is not None}
-    if others := [name for name in options if name not in OWN_OPTIONS[what]]:
+    given: dict[str, Any] = {"plants": plants or None, "precision": precision, "amount": amount}
+    given = {name: value for name, value in given.items() if value is not None}
+    if others := [name for name in given if name not in OWN_OPTIONS[what]]:
         raise InputError(f"--{others[0].removesuffix('s')} is not an option of `pgsim value {what}`.")
     if games:
-        options["games"] = games
-    setup = game_setup(edition, map, players, rules, strategies)
-    finding = getattr(pgsim, f"value_{what}")(setup, seed=seed, jobs=jobs, scheduler=scheduler, **options)
+        given["games"] = games
+    setup = options.game_setup(edition, map, players, rules, strategies)
+    finding = getattr(pgsim, f"value_{what}")(setup, seed=seed, jobs=jobs, scheduler=scheduler, **given)
     deliver(finding, to, picture, json)

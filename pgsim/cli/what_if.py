@@ -1,13 +1,12 @@
 """pgsim what-if"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from pgsim.cli.findings import deliver
 from pgsim.cli.options import Games, Jobs, Json, Scheduler, Seed, Strategies
-from pgsim.cli.outputs import Picture, Sheet
+from pgsim.cli.outputs import Picture, Sheet, deliver
 
 
 def command(
@@ -41,19 +40,9 @@ def command(
       pgsim play --records game.jsonl
       pgsim what-if game.jsonl --round 4 --try pass --try "seat 0 cash +10"
     """
-    from pgsim.experiments.what_if.chances import GAMES, what_if
-    from pgsim.loading.strategy import DEFAULT
+    from pgsim.findings import what_if
 
-    finding = what_if(
-        file,
-        alternatives,
-        game=game,
-        round=round,
-        move=move,
-        strategies=strategies or DEFAULT,
-        games=games or GAMES,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    asked: dict[str, Any] = {"strategies": strategies, "games": games, "jobs": jobs, "scheduler": scheduler}
+    given = {name: value for name, value in asked.items() if value not in (None, [])}
+    finding = what_if(file, alternatives, game=game, round=round, move=move, seed=seed, **given)
     deliver(finding, to, picture, json)

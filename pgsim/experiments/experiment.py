@@ -15,13 +15,14 @@ from pgsim.loading.setup import Game, as_setup
 from pgsim.loading.values import parse_int
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress
-from pgsim.report.experiments.phrases import table_of
 from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.words import count
 
 TASK_DEALS = 100
 SURVEY_GAMES = 1500
+MOST_ROUNDS = 20
+
+Tables = dict[str, pl.DataFrame]
 
 
 def estimated(sums: pl.DataFrame, value: str, by: Sequence[str]) -> pl.DataFrame:
@@ -83,20 +84,18 @@ class Experiment:
         games = Simulator(self.setup).play(self.seed, 0, min(self.games, SURVEY_GAMES)).games
         return np.asarray(games["rounds"] * games["finished"])
 
+    @property
+    def unfinished(self) -> float:
+        """The share of games that stop at the round limit."""
+        return float(np.mean(self.lengths == 0))
+
+    def last_round(self, share: float) -> int:
+        """The last round that this share of games reaches."""
+        lengths = np.where(self.lengths > 0, self.lengths, self.setup.rules.round_limit)
+        return min(int(np.quantile(lengths, 1 - share, method="lower")), MOST_ROUNDS)
+
     def facts(self) -> dict[str, Any]:
         """What was played, as JSON data."""
         strategies = [strategy.name for strategy in self.setup.strategies]
         game = record_header(self.setup)
         return {"game": game, "strategies": strategies, "seed": self.seed, "games": self.forked}
-
-    def played(self) -> str:
-        """The same in words."""
-        verb = "was" if self.forked == 1 else "were"
-        return f"{table_of(self.setup)}: {count(self.forked, 'game')} of seed {self.seed} {verb} forked."
-
-    def caveats(self) -> list[str]:
-        """What every answer must add."""
-        told = ["These are the values for these players; others may use a position better or worse."]
-        if unfinished := np.mean(self.lengths == 0):
-            told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins such a playout.")
-        return told

@@ -1,6 +1,6 @@
-"""What `pgsim list` lists: for each kind, entries with at least a name and a meaning."""
+"""What `pgsim list` shows: for each kind, entries with at least a name and a meaning."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -12,12 +12,46 @@ from pgsim.loading.plants import load_deck
 from pgsim.loading.setup import GAME_KEYS
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.loading.text import read_text, read_toml
+from pgsim.model.forms import SWITCH
 from pgsim.model.frozen import as_json
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
+from pgsim.report.document import Document, Listing, Paragraph
 from pgsim.study.shipped import shipped_studies
 
 Entry = dict[str, Any]
+
+_SHOWN = ("name", "group", "kind", "map", "cities", "value", "smallest_effect", "meaning")
+_WIDEST_VALUE = 16  # `pgsim list rules NAME` shows all of it
+
+
+def list_document(entries: Sequence[Entry]) -> Document:
+    """A line for each entry."""
+    columns = [column for column in _SHOWN if any(column in entry for entry in entries)]
+    rows = [[_cell(entry, column) for column in columns] for entry in entries]
+    return Document(body=[Listing("", [column.replace("_", " ") for column in columns], rows)])
+
+
+def entry_document(entry: Entry) -> Document:
+    """All of one entry."""
+    lines = (f"{key}: {_in_full(key, value)}" for key, value in entry.items())
+    return Document(body=[Paragraph("\n".join(lines), "verbatim")])
+
+
+def _cell(entry: Entry, column: str) -> str:
+    value = entry[column]
+    if column == "value":
+        text = export.as_toml(value)
+        return text if len(text) <= _WIDEST_VALUE else f"{text[: _WIDEST_VALUE - 3]}..."
+    if column == "meaning" and entry.get("allowed", SWITCH.allowed) != SWITCH.allowed:
+        return f"{value.rstrip('.')} ({entry['allowed']})"
+    return "" if value is None else str(value)
+
+
+def _in_full(key: str, value: object) -> object:
+    if key != "value" and isinstance(value, list | tuple):
+        return ", ".join(export.as_toml(item) if isinstance(item, dict) else item for item in value)
+    return export.as_toml(value) if key == "value" else value
 
 
 def _edition(spec: str, _: Setup) -> Entry:

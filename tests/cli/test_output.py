@@ -12,8 +12,8 @@ from support.studies import SMALL_FILE, files, pgsim_command, play, small
 import pgsim
 from pgsim.disk import claimed
 from pgsim.notices import PgsimWarning
-from pgsim.report.document import Table
-from pgsim.report.terminal import new_console, print_sentences, print_table
+from pgsim.report.document import Document, Paragraph, Passage, Table
+from pgsim.report.terminal import show
 from pgsim.study.plan import plan
 
 TALKER = """\
@@ -74,10 +74,8 @@ def test_a_player_that_prints_does_not_spoil_the_json(jobs):
 def test_no_word_is_broken_in_a_file(width, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(width))
     words = ["Portlaoise", "Frankfurt-am-Main", "Charleville-Mézières", *(f"−12.34{n}" for n in range(8))]
-    console = new_console()
-    print_table(console, Table("Cities", ["City"] * len(words), [words], range(3, len(words))))
-    print_sentences(console, [" ".join(words)])
-    console.print(" ".join(words))
+    table = Table("Cities", ["City"] * len(words), [words], range(3, len(words)))
+    show(Document(body=[table, Passage("", [" ".join(words)]), Paragraph(" ".join(words))]))
     printed = capsys.readouterr().out.split()
     assert [printed.count(word) for word in words] == [3] * len(words)
 

@@ -82,14 +82,14 @@ def test_rules_that_meet_the_target_are_left_alone():
 def test_the_variant_file_keeps_the_studys_other_rules(tmp_path):
     game = {"edition": "original", "map": "usa", "plant_changes.25.powers": 6, "refill.oil": [2, 2, 2]}
     goal, rules = read_goal(study(game)), {"end_cities": 12}
-    assert len(write_variant(tmp_path / "mine.toml", goal, rules, 'A "title"\n')) == 1
+    assert write_variant(tmp_path / "mine.toml", goal, rules, 'A "title"\n') == []
     played, meant = resolve_setup({"edition": "mine.toml"}, tmp_path), goal.setup(rules)
     assert (played.rules, played.plants, played.board) == (meant.rules, meant.plants, meant.board)
 
 
 def test_a_rule_that_the_map_would_overrule_is_named(tmp_path):
     goal = read_goal(study({"map": "italy"}))
-    assert "start_fuel" in write_variant(tmp_path / "mine.toml", goal, {"start_fuel.coal": 3}, "")[-1]
+    assert write_variant(tmp_path / "mine.toml", goal, {"start_fuel.coal": 3}, "") == ["start_fuel"]
 
 
 def test_the_users_own_file_is_never_replaced(tmp_path):

@@ -10,12 +10,12 @@ from support.studies import pgsim_command
 
 import pgsim
 from pgsim.experiments.value.cities import OWN_CHOICE
-from pgsim.experiments.value.cities import _sentences as city_sentences
 from pgsim.experiments.value.fair_price import SPREAD, Price, PriceSearch
 from pgsim.experiments.value.plant_forks import go_without
 from pgsim.game.names import Decision
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
+from pgsim.report.experiments.cities import _sentences as city_sentences
 
 ROBOTS = {"strategies": "robot"}
 SHORT = {"edition": "original", "players": 3, "step2_cities": 4, "end_cities": 8}

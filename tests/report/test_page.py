@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 from support.findings import AWKWARD, HOSTILE, SHAKY, analysed
 
-from pgsim.report.study import files, page
+from pgsim.report.html import as_notebook_cell
+from pgsim.report.study import brief, files, page
 from pgsim.study.analysis.summary import analyse
 from pgsim.study.store.result_store import ResultStore
 
@@ -119,6 +120,6 @@ def test_a_study_with_an_empty_cell_says_that_it_is_incomplete(tmp_path):
     damaged = ResultStore(tmp_path)
     summary = analyse(damaged)
     assert summary.effects["estimate"].count() == 0
-    for text in (page.page(damaged, summary), page.notebook_html(damaged, summary)):
+    for text in (page.page(damaged, summary), as_notebook_cell(brief.for_notebook(damaged, summary))):
         assert "This study is incomplete" in text
         assert "<script" not in text

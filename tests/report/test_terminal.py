@@ -1,13 +1,14 @@
 import pytest
 from support.findings import AWKWARD, HOSTILE, analysed, row
 
-from pgsim.report.study.brief import print_summary
+from pgsim.report.study.brief import for_terminal
+from pgsim.report.terminal import show
 
 
 def printed(capsys, monkeypatch, study, columns=80):
     monkeypatch.setenv("COLUMNS", str(columns))
     capsys.readouterr()
-    print_summary(*study)
+    show(for_terminal(*study))
     return capsys.readouterr().out
 
 

@@ -22,7 +22,7 @@ def arms_of(name):
 def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     # Drawing is most of a small run's cost, and has tests of its own.
-    monkeypatch.setattr("pgsim.report.study.page._picture", lambda panel: "")
+    monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
     status, out, _ = pgsim_command(capsys, "run", name, "--games", 2000, "--jobs", 1)
     assert status == 0
     assert pgsim.Study(name).title in out

@@ -17,13 +17,10 @@ HEADING = "# Written by pgsim balance"
 
 
 def write_variant(path: Path, goal: Goal, rules: Mapping[str, object], description: str) -> list[str]:
-    """Write the file, and return sentences on how to use it."""
+    """Write the file, and return the rules in it that the map would overrule."""
     text = _text(goal, rules, description)
     write_text(path, text)
-    told = [f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".']
-    if keys := _overruled(goal, rules, text):
-        told.append(f"The map overrules an edition's {', '.join(keys)}: copy that into the study's [game].")
-    return told
+    return _overruled(goal, rules, text)
 
 
 def _text(goal: Goal, rules: Mapping[str, object], description: str) -> str:

@@ -1,58 +1,41 @@
 """What each plant is worth, beside what is paid for it and how its buyers fare."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import polars as pl
 
-from pgsim.experiments.experiment import SURVEY_GAMES, Experiment
+from pgsim.experiments.experiment import SURVEY_GAMES, Experiment, Tables
 from pgsim.experiments.forks import Row, lot_number
 from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, PriceSearch, search_prices, wave_games
 from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
 from pgsim.game.simulator import Simulator
 from pgsim.loading import names
-from pgsim.loading.setup import Game
-from pgsim.loading.values import as_list, number
+from pgsim.loading.values import as_list
 from pgsim.model.plant import FLUX, Plant
 from pgsim.model.setup import Setup
-from pgsim.parallel import workers
-from pgsim.report.experiments import plants as plant_report
-from pgsim.report.experiments.phrases import Finding
-from pgsim.report.experiments.plants import LESS, MORE, RARE, ROUGH, UNMEASURED
 from pgsim.stats import possible
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.study.analysis.statistics import plant_price_range
 
-GAMES = 80_000
-PRECISION = 3
 COMMON = 0.17  # of games: a fifth, less what the survey may be out by
 TOO_RARE = 0.05
 SALES_GAMES = 20_000
 KEYS = ["plant", "stage"]
 
+# The notes on a price.
+RARE = "too rarely on sale"
+ROUGH = "less precise than asked"
+UNMEASURED = "price not found"
+LESS, MORE = "worth less than its number", "worth more than its number"  # with no price found
 
-def value_plants(
-    game: Game = None,
-    *,
-    plants: Sequence[int | str] | None = None,
-    precision: float = PRECISION,
-    games: int = GAMES,
-    seed: int = 1,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Finding:
-    """Each plant's fair price, and the win share gained by buying it at its number.
+Deck = dict[int, Plant]
 
-    At a turn to offer, the seat gets the plant at a price, or goes without it; the fair price makes the two
-    equal. It is sought to ±`precision` Elektro, and to twice that by stage and for rare plants, in about
-    `games` games at most. `game` has the keys of a study's [game]. Tables: `plants` and `stages`.
-    """
-    experiment, precision = Experiment(game, games, seed), number(precision, "precision", 0.1, 100)
-    deck = _deck(experiment.setup, plants)
-    with workers(jobs, scheduler):
-        lots = _lots(experiment, deck)
-        searches = _searches(lots, deck, precision)
-        search_prices(experiment, searches)
+
+def plant_values(experiment: Experiment, deck: Deck, precision: float) -> Tables:
+    """Each plant's fair price, gain at its number and sales: over the whole game, and by stage."""
+    lots = _lots(experiment, deck)
+    searches = _searches(lots, deck, precision)
+    search_prices(experiment, searches)
     rows = (
         lots.drop("turns")
         .join(_prices(searches), KEYS, how="left", maintain_order="left")
@@ -60,19 +43,11 @@ def value_plants(
         .join(sales(experiment, min(experiment.games, SALES_GAMES)), KEYS, how="left", maintain_order="left")
         .with_columns(note=_note())
     )
-    overall, stages = rows.filter(stage=ANY).drop("stage"), rows.filter(pl.col("stage") != ANY)
-    return Finding(
-        "What is a plant worth?",
-        experiment.played(),
-        {"plants": overall, "stages": stages},
-        [*plant_report.sentences(overall, deck), *experiment.caveats()],
-        [plant_report.stage_table(stages, deck), plant_report.plant_table(overall, deck)],
-        partial(plant_report.chart, overall, stages, deck),
-        experiment.facts(),
-    )
+    return {"plants": rows.filter(stage=ANY).drop("stage"), "stages": rows.filter(pl.col("stage") != ANY)}
 
 
-def _deck(setup: Setup, chosen: Sequence[int | str] | None) -> dict[int, Plant]:
+def chosen_plants(setup: Setup, chosen: Sequence[int | str] | None) -> Deck:
+    """The plants of these names, or all, as the result tables number them."""
     deck = list(setup.plants)
     by_name = {str(plant.card): plant for plant in deck + [FLUX] * ("flux" in setup.rules.promos)}
     wanted = by_name if chosen is None else [names.match(name, by_name, "plant") for name in as_list(chosen)]
@@ -83,7 +58,7 @@ def _with_any_stage(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows, rows.with_columns(stage=pl.lit(ANY))])
 
 
-def _lots(experiment: Experiment, deck: dict[int, Plant]) -> pl.DataFrame:
+def _lots(experiment: Experiment, deck: Deck) -> pl.DataFrame:
     """Every plant and stage: the share of games in which it is `on_sale`, and its `turns` in a game."""
     columns = {"game": int, "plant": int, "stage": str, "can_buy": bool}
     games = min(wave_games(experiment), SURVEY_GAMES)
@@ -97,7 +72,7 @@ def _lots(experiment: Experiment, deck: dict[int, Plant]) -> pl.DataFrame:
     return lots.join(counts, KEYS, how="left", maintain_order="left").fill_null(0)
 
 
-def _searches(lots: pl.DataFrame, deck: dict[int, Plant], precision: float) -> dict[Lot, PriceSearch]:
+def _searches(lots: pl.DataFrame, deck: Deck, precision: float) -> dict[Lot, PriceSearch]:
     lots = lots.filter(pl.col("on_sale") >= TOO_RARE, pl.col("turns") >= TOO_RARE)
     alike = lots.with_columns(alike=pl.len().over(pl.col("stage") == ANY))
     return {

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,84 +14,73 @@ import polars as pl
 
 from pgsim.errors import IllegalMove, InputError
 from pgsim.experiments.what_if.alternatives import Step, in_words, read_steps, take_step
+from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.positions import Position, check_keys
 from pgsim.game.records.files import Record, as_record, read_records
 from pgsim.game.records.replay import MAX_ROUNDS
 from pgsim.loading.setup import setup_from_record, with_named_strategies
-from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import as_list, error_context, parse_int, short_repr
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
-from pgsim.parallel import map_unordered, pieces, progress, stop_event
-from pgsim.report.experiments.phrases import Finding, table_of
-from pgsim.report.experiments.what_if import (
-    AS_IT_STANDS,
-    chances_table,
-    chart,
-    describe,
-    position_table,
-    sentences,
-)
+from pgsim.model.setup import Setup
+from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
 from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
-from pgsim.words import count
 
-GAMES = 20_000
+AS_IT_STANDS = "as it stands"
+MOST_ON_THREADS = 20_000  # playouts; for more, processes are worth starting
 TASK_PLAYOUTS = 2500
 BY = ["alternative", "seat"]
 
 Alternatives = Mapping[str, Sequence[Step]]
 
 
-def what_if(
-    record: str | os.PathLike[str] | Record,
-    alternatives: object = None,
-    *,
-    game: int = 1,
-    round: int | None = None,
-    move: int = 1,
-    strategies: object = DEFAULT,
-    games: int = GAMES,
-    seed: int = 1,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Finding:
-    """Each seat's chances before a `move` of a `round`, or else where the record stops.
+@dataclass(frozen=True)
+class Chances:
+    """A position, and a `table` of each seat's win share and gain in each alternative."""
 
-    `record` is a record, or a file of which `game` (from 1) is meant. It need list only the cards seen.
-    `alternatives` are texts such as "offer 25" or lists of a record's moves, in a list or by name; without
-    any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
-    fit all that the table knows. Table: `chances`.
-    """
-    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
+    setup: Setup
+    match: Match
+    table: pl.DataFrame
+    movers: Mapping[str, int]  # the seat that makes each alternative's first move
+    games: int
+    seed: int
+
+
+def read_position(
+    record: str | os.PathLike[str] | Record, game: int, round: int | None, move: int, strategies: object
+) -> Position:
+    """The position before that move of that round, with every mistake in the record refused."""
     if round is None and move != 1:
         raise InputError("A move is counted within its round: give the round too.")
     round = None if round is None else parse_int(round, "round", 1, MAX_ROUNDS)
-    move, tried = parse_int(move, "move", 1, 10**6), _named(alternatives)
+    move = parse_int(move, "move", 1, 10**6)
     found = as_record(record) if isinstance(record, Mapping) else _read(Path(record).expanduser(), game)
     with nullcontext() if isinstance(record, Mapping) else error_context(record), _as_input_error():
         check_keys(found)
         setup = with_named_strategies(setup_from_record(found), as_list(strategies))
         position = Position(found, setup, round, move)
-        match, played = position.reach()
+        position.reach()
         position.readings()
+    return position
+
+
+def chances(
+    position: Position, alternatives: object, games: int, seed: int, jobs: int | None, scheduler: str | None
+) -> Chances:
+    """Play the position on, as it stands and after each alternative, or else after the record's own move."""
+    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
+    (match, played), tried = position.reach(), _named(alternatives)
     if played is not None and not tried:
         tried = {f"as played: {in_words([played])}": read_steps(played)}
     tried = {AS_IT_STANDS: [], **tried}
     _play(position, tried, seed, range(1))  # an illegal alternative is refused before any worker starts
-    table = _chances(position, tried, seed, games, jobs, scheduler)
+    with workers(jobs, scheduler):
+        table = _table(position, tried, seed, games)
     if match.decision == Decision.ROUND_OVER:
         match.begin_round()
-    seats = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
-    return Finding(
-        describe(match),
-        f"{table_of(setup)}: each line is played on {count(games, 'time')}, with seed {seed}.",
-        {"chances": table},
-        list(sentences(table, seats)),
-        [position_table(match.view()), chances_table(table)],
-        partial(chart, table),
-        {"round": match.round, "seat": match.actor, "seed": seed, "games": games},
-    )
+    movers = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
+    return Chances(position.setup, match, table, movers, games, seed)
 
 
 def _first_seat(steps: Sequence[Step], actor: int) -> int:
@@ -150,20 +140,13 @@ def _play(position: Position, alternatives: Alternatives, seed: int, playouts: r
     return pl.DataFrame(columns | {"win": wins.ravel(), "gain": (wins - wins[0]).ravel()})
 
 
-def _chances(
-    position: Position,
-    alternatives: Alternatives,
-    seed: int,
-    games: int,
-    jobs: int | None,
-    scheduler: str | None,
-) -> pl.DataFrame:
+def _table(position: Position, alternatives: Alternatives, seed: int, games: int) -> pl.DataFrame:
     tasks = pieces(range(games), TASK_PLAYOUTS)
     play = partial(_play, position, alternatives, seed)
     wins: list[pl.DataFrame] = []
     gains: list[pl.DataFrame] = []
     with progress(games * len(alternatives), "Playing on") as advance:
-        for rows in map_unordered(play, tasks, jobs=jobs, scheduler=scheduler, processes=games > GAMES):
+        for rows in map_unordered(play, tasks, processes=games > MOST_ON_THREADS):
             wins = [pooled([*wins, moments(rows, "win", BY)], BY)]
             gains = [pooled([*gains, moments(rows.filter(pl.col("alternative") > 0), "gain", BY)], BY)]
             advance(rows.height // position.setup.players)

@@ -1,25 +1,44 @@
-"""A balancing's before and after as tables, sentences and a chart."""
+"""The report of `pgsim balance`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
 import polars as pl
 from matplotlib.figure import Figure
 
+from pgsim.experiments.balance.run import NOT_MET, NOT_SHOWN, Balancing
 from pgsim.experiments.balance.spec import Goal, Point
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
-from pgsim.report.document import Table
-from pgsim.report.experiments.phrases import figure_of, rows_by, too_few
+from pgsim.report.document import Document, Passage, Table
+from pgsim.report.experiments.phrases import figure_of, rows_by, too_few, who_plays
 from pgsim.study.labels import one_line
 from pgsim.study.metrics.metric import Metric
-from pgsim.words import listed
+from pgsim.words import count, listed
 
-MET, NOT_SHOWN, NOT_MET = "met", "not shown to be met", "not met"
 SIDES = ("before", "after")
 
 
-def rule_table(goal: Goal, point: Point) -> Table:
+def balance_document(title: str, found: Balancing, path: Path | None, overruled: Sequence[str]) -> Document:
+    """What moved, the metrics before and after, and how to use the variant if it was written to `path`."""
+    goal = found.goal
+    played = (
+        f"{who_plays(goal.before)}: {count(found.variants, 'variant was', 'variants were')} tried in "
+        f"{found.search_games:,} games. Before and after are from {found.games:,} fresh games each, "
+        f"with seed {goal.seed}."
+    )
+    told = list(_sentences(goal, found.table, found.verdict, found.point))
+    if path:
+        told.append(f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".')
+    if keys := ", ".join(overruled):
+        told.append(f"The map overrules an edition's {keys}: copy that into the study's [game].")
+    tables = [_rule_table(goal, found.point), _metric_table(found.table, found.metrics)]
+    return Document(title, played, tables, [Passage("", told)], partial(_chart, found.table, goal))
+
+
+def _rule_table(goal: Goal, point: Point) -> Table:
     """What moved."""
     rows = [
         [
@@ -32,7 +51,7 @@ def rule_table(goal: Goal, point: Point) -> Table:
     return Table("Rules", ["Rule", "Range", "Before", "After"], rows, range(1, 4))
 
 
-def metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
+def _metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
     """The targets, and then what else a change of rules may upset."""
     rows = []
     for metric, row in zip(metrics, found.iter_rows(named=True), strict=True):
@@ -44,7 +63,7 @@ def metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
     return Table("On fresh deals", ["Metric", "Target", "Before", "After", "Verdict"], rows, range(1, 4))
 
 
-def sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> Iterator[str]:
+def _sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> Iterator[str]:
     """The verdict, and what might be done about it."""
     yield f"The target is {verdict}."
     aimed = found.head(len(goal.targets)).drop_nulls("after")
@@ -64,7 +83,7 @@ def sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> It
     )
 
 
-def chart(found: pl.DataFrame, goal: Goal) -> Figure:
+def _chart(found: pl.DataFrame, goal: Goal) -> Figure:
     """How far each target is missed, before and after. Metrics in one unit share a panel."""
     aimed = found.head(len(goal.targets)).with_columns(
         label=pl.Series(target.metric.label for target in goal.targets),

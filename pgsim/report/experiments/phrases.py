@@ -1,78 +1,39 @@
-"""What an experiment found: as frames, in words and as a chart."""
+"""What the experiments' reports share: their caveats, and the wording of gains."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
-from jinja2 import Template
 from matplotlib.figure import Figure
 
+from pgsim.experiments.experiment import Experiment
 from pgsim.model.setup import Setup
 from pgsim.report import wording
-from pgsim.report.document import Table
-from pgsim.report.terminal import new_console, print_sentences, print_table
+from pgsim.report.document import Document, Passage, Table
 from pgsim.stats.intervals import FEWEST_DEALS
 from pgsim.study.metrics.metric import SHARE
-from pgsim.words import printable
+from pgsim.words import count
 
-HTML = """\
-<div class="tex2jax_ignore mathjax_ignore"><h3>{{ finding.title }}</h3><p>{{ finding.played }}</p>
-<ul>{% for sentence in finding.sentences %}<li>{{ sentence }}</li>{% endfor %}</ul>
-{% for table in tables %}<p><strong>{{ table.title }}</strong></p><table>
-<thead><tr>{% for header in table.headers %}<th>{{ header }}</th>{% endfor %}</tr></thead>
-{% for row in table.rows %}<tr>{% for text in row %}<td>{{ text }}</td>{% endfor %}</tr>{% endfor %}
-</table>{% endfor %}</div>"""
+GAIN_AXIS = "Win share gained (points)"
 
 
-@dataclass(frozen=True, repr=False)
-class Finding:
-    """The answer of an experiment. `tables` has its figures by name, and `table` is the first of them.
-
-    Win shares, and gains in them, lie on a scale of 0 to 1. A figure that was not measured is null.
-    """
-
-    title: str
-    played: str
-    tables: Mapping[str, pl.DataFrame]
-    sentences: Sequence[str]
-    _shown: Sequence[Table]
-    _draw: Callable[[], Figure]
-    facts: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def table(self) -> pl.DataFrame:
-        """The main table."""
-        return next(iter(self.tables.values()))
-
-    def plot(self) -> Figure:
-        """The chart."""
-        return self._draw()
-
-    def to_dict(self) -> dict[str, Any]:
-        """All of it as JSON data."""
-        tables = {name: table.to_dicts() for name, table in self.tables.items()}
-        return {"title": self.title, **self.facts, "tables": tables, "sentences": list(self.sentences)}
-
-    def show(self) -> None:
-        """Print the tables and what they say."""
-        console = new_console()
-        console.print(printable(self.title), style="bold")
-        console.print(printable(self.played))
-        for table in self._shown:
-            print_table(console, table)
-        console.print()
-        print_sentences(console, self.sentences)
-
-    def __repr__(self) -> str:
-        return f"<Finding: {self.title} Tables: {', '.join(self.tables)}>"
-
-    def _repr_html_(self) -> str:
-        page: str = Template(HTML, autoescape=True).render(finding=self, tables=self._shown)
-        return page
+def value_document(
+    title: str,
+    experiment: Experiment,
+    tables: Sequence[Table],
+    sentences: Iterable[str],
+    draw: Callable[[], Figure],
+) -> Document:
+    """The report of a `pgsim value` experiment, with what was played and what every such answer must add."""
+    games = count(experiment.forked, "game")
+    played = f"{games} of seed {experiment.seed} {'was' if experiment.forked == 1 else 'were'} forked."
+    told = [*sentences, "These are the values for these players; others may use a position better or worse."]
+    if unfinished := experiment.unfinished:
+        told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins such a playout.")
+    return Document(title, f"{who_plays(experiment.setup)}: {played}", tables, [Passage("", told)], draw)
 
 
-def table_of(setup: Setup) -> str:
+def who_plays(setup: Setup) -> str:
     """Who plays what, in a few words."""
     names = [strategy.name for strategy in setup.strategies]
     seated = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)

@@ -1,31 +1,43 @@
-"""The values of plants as tables, sentences and a chart."""
+"""The report of `pgsim value plants`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pgsim.experiments.experiment import Experiment, Tables
 from pgsim.experiments.value.plant_forks import STAGES
+from pgsim.experiments.value.plants import LESS, MORE, RARE, ROUGH, UNMEASURED, Deck
 from pgsim.game.story import describe_plant
 from pgsim.model.plant import Plant
 from pgsim.report import wording
 from pgsim.report.charts.forest import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
-from pgsim.report.document import Table
-from pgsim.report.experiments.phrases import figure_of, gain, rows_by, sign_of, too_few
+from pgsim.report.document import Document, Table
+from pgsim.report.experiments.phrases import (
+    figure_of,
+    gain,
+    rows_by,
+    sign_of,
+    too_few,
+    value_document,
+)
 from pgsim.report.wording import MISSING, Row
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
-Deck = Mapping[int, Plant]
-
-RARE = "too rarely on sale"
-ROUGH = "less precise than asked"
-UNMEASURED = "price not found"
-LESS, MORE = "worth less than its number", "worth more than its number"  # with no price found
 SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
 BLACK = 6  # a series whose colour no stage has
+
+
+def plants_document(experiment: Experiment, tables: Tables, deck: Deck) -> Document:
+    """Each plant's fair price, over the whole game and by stage."""
+    plants, stages = tables["plants"], tables["stages"]
+    shown = [_stage_table(stages, deck), _plant_table(plants, deck)]
+    chart = partial(_chart, plants, stages, deck)
+    return value_document("What is a plant worth?", experiment, shown, _sentences(plants, deck), chart)
 
 
 def _price(row: Row, plant: Plant) -> str:
@@ -36,7 +48,7 @@ def _price(row: Row, plant: Plant) -> str:
     return MISSING if row["note"] == RARE else "?"
 
 
-def plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
+def _plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
     """A row a plant, over the whole game."""
     rows = [
         [
@@ -53,7 +65,7 @@ def plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
     return Table("Over the whole game", headers, rows, range(1, len(headers)))
 
 
-def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
+def _stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
     """A row a plant, and a column a stage."""
     lots = rows_by(stages, "plant", "stage")
 
@@ -66,7 +78,7 @@ def stage_table(stages: pl.DataFrame, deck: Deck) -> Table:
     return Table("Fair price by stage [and the price paid]", headers, rows, range(1, len(headers)))
 
 
-def sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
+def _sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
     """What the table of plants shows, and how to read it."""
     rows = rows_by(plants, "plant")
     more, less = ([p for p, row in rows.items() if _side(row, deck[p]) == side] for side in (1, -1))
@@ -107,7 +119,7 @@ def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
 
 
 @styled
-def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
+def _chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
     """Fair prices beside the numbers and the prices paid; fair prices by stage; and gains at the number."""
     figure = new_figure(11, 2 + 0.22 * len(deck))
     overall, staged, gains = figure.subplots(1, 3, sharey=True, width_ratios=(4, 4, 2.5))
@@ -127,15 +139,8 @@ def chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
     _draw_sides(overall, rows, plants, deck, BLACK)
     for row, note in enumerate(plants["note"]):
         if note in (RARE, UNMEASURED):
-            overall.text(
-                0.02,
-                row,
-                note,
-                transform=overall.get_yaxis_transform(),
-                va="center",
-                color=INK,
-                fontsize=FONT_SIZE,
-            )
+            place = overall.get_yaxis_transform()
+            overall.text(0.02, row, note, transform=place, va="center", color=INK, fontsize=FONT_SIZE)
     draw_intervals(gains, rows, *_ends(plants, "gain", 100), BLACK)
     overall.plot([], [], label="fair price", **series_style(BLACK))
     for series, stage in enumerate(STAGES):

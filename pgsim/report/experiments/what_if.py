@@ -1,10 +1,12 @@
-"""A what-if as tables, sentences and a chart."""
+"""The report of `pgsim what-if`."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import polars as pl
 from matplotlib.figure import Figure
 
+from pgsim.experiments.what_if.chances import AS_IT_STANDS, Chances
 from pgsim.game.codec import VERBS
 from pgsim.game.match import Match
 from pgsim.game.story import describe_tokens
@@ -12,15 +14,34 @@ from pgsim.game.view import View
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
-from pgsim.report.document import Table
-from pgsim.report.experiments.phrases import figure_of, gain, points, rows_by, sign_of
+from pgsim.report.document import Document, Passage, Table
+from pgsim.report.experiments.phrases import (
+    figure_of,
+    gain,
+    points,
+    rows_by,
+    sign_of,
+    who_plays,
+)
 from pgsim.study.metrics.metric import SHARE
+from pgsim.words import count
 
-AS_IT_STANDS = "as it stands"
 NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none
 
 
-def describe(match: Match) -> str:
+def what_if_document(found: Chances) -> Document:
+    """The position, and each seat's chances in it and after each alternative."""
+    times = count(found.games, "time")
+    return Document(
+        _describe(found.match),
+        f"{who_plays(found.setup)}: each line is played on {times}, with seed {found.seed}.",
+        [_position_table(found.match.view()), _chances_table(found.table)],
+        [Passage("", list(_sentences(found.table, found.movers)))],
+        partial(_chart, found.table),
+    )
+
+
+def _describe(match: Match) -> str:
     """Where the game is, and who must decide what."""
     view = match.view()
     task = " or ".join(VERBS[match.decision]).replace("trust", "place a house of the Trust")
@@ -28,7 +49,7 @@ def describe(match: Match) -> str:
     return f"Round {view.round}, Step {view.step}: Seat {view.seat} is to {task}{lot}."
 
 
-def position_table(view: View) -> Table:
+def _position_table(view: View) -> Table:
     """What each seat has, so that the user can tell that this is the position meant."""
     rows = [
         [
@@ -43,7 +64,7 @@ def position_table(view: View) -> Table:
     return Table(title, ["", "Order", "Cash", "Cities", "Plants", "Fuel"], rows, range(1, 4))
 
 
-def chances_table(chances: pl.DataFrame) -> Table:
+def _chances_table(chances: pl.DataFrame) -> Table:
     """Each line's chances, and under an alternative's what it gains."""
     rows = []
     for (name,), part in chances.group_by("alternative", maintain_order=True):
@@ -55,7 +76,7 @@ def chances_table(chances: pl.DataFrame) -> Table:
     return Table("Chances of winning", headers, rows, range(1, len(headers)))
 
 
-def sentences(chances: pl.DataFrame, seats: Mapping[str, int]) -> Iterator[str]:
+def _sentences(chances: pl.DataFrame, seats: Mapping[str, int]) -> Iterator[str]:
     """What each alternative does for the seat that makes its first move."""
     rows = rows_by(chances, "alternative", "seat")
     for name, seat in seats.items():
@@ -75,7 +96,7 @@ def _won(chances: pl.DataFrame) -> float:
     return float(chances.filter(alternative=AS_IT_STANDS)["estimate"].sum())
 
 
-def chart(chances: pl.DataFrame) -> Figure:
+def _chart(chances: pl.DataFrame) -> Figure:
     """Each seat's chances in each line."""
     frame = panels.scaled(chances, 100).with_columns(label="alternative", series="seat")
     seats = [f"Seat {seat}" for seat in chances["seat"].unique().sort()]

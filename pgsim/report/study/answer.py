@@ -1,10 +1,9 @@
 """A study's answer in plain sentences, made from its figures."""
 
-from typing import NamedTuple
-
 import polars as pl
 
 from pgsim.report import wording
+from pgsim.report.document import Block, Paragraph, Passage
 from pgsim.report.study import effect_sentences, scope
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
@@ -18,13 +17,6 @@ from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 MOST_TOURNAMENTS = 4
-
-
-class Passage(NamedTuple):
-    """Sentences under one heading."""
-
-    heading: str
-    sentences: list[str]
 
 
 def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
@@ -41,12 +33,22 @@ def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
     return [*ranked, Passage("How the games went", sentences)]
 
 
-def caveats(stored: ResultStore, summary: Summary) -> list[str]:
-    """What must be read with the answer."""
+def with_caveats(stored: ResultStore, summary: Summary) -> list[Block]:
+    """The answer, and what must be read with it."""
     players = "These are findings about the simulated players; people may play otherwise."
     if len(stored.study.populations) < 2 and scope.arms(stored) and not tournaments(stored, summary):
         players += " Whether they hold for other players was not tested."
-    return [scope.unfinished_sentence(summary), players]
+    blocks: list[Block] = [
+        *answer(stored, summary),
+        Paragraph(f"{scope.unfinished_sentence(summary)} {players}"),
+    ]
+    if stored.complete:
+        return blocks
+    warning = (
+        f"This study is incomplete. {stored.missing} Arms are compared on the deals that all of them have. "
+        "Run it again to finish it."
+    )
+    return [Paragraph(warning, "warning"), *blocks]
 
 
 def _comparisons(stored: ResultStore, summary: Summary) -> list[Passage]:

@@ -1,39 +1,40 @@
-"""A study's answer in the terminal. The sentences come last, where the eye is when it has scrolled."""
+"""A study's short reports: for the terminal, and for Jupyter."""
 
 from collections.abc import Iterator
 
-from pgsim.report.document import Table
+from pgsim.report.document import Document, Paragraph, Table
 from pgsim.report.study import answer, files, scope, tables
-from pgsim.report.terminal import new_console, print_line, print_sentences, print_table
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.store.result_store import ResultStore
-from pgsim.words import printable
 
 MOST_IN_FULL = 5  # comparisons or cells that get a table each
 MOST_ROWS = 70
 MOST_ARMS = 16  # whose rules are spelled out
+NOTEBOOK_ROWS = 16
 
 KEY = "± is a 95% interval by deal; pt are percentage points. Verdicts allow for the number of comparisons."
 
 
-def print_summary(stored: ResultStore, summary: Summary) -> None:
-    """Print what was played, the tables, the answer and where the files are."""
-    console = new_console()
-    console.print(printable(scope.title(stored)), style="bold")
-    console.print(printable(scope.played(stored)))
-    for table in _tables(stored, summary):
-        print_table(console, table)
-    console.print(f"\n{KEY}", style="dim")
-    for heading, sentences in answer.answer(stored, summary):
-        console.print(f"\n{printable(heading)}", style="bold")
-        print_sentences(console, sentences)
-    console.print("\n" + " ".join(answer.caveats(stored, summary)))
-    if not stored.complete:
-        console.print(printable(stored.warning), style="bold")
-    console.print()
-    for what, name in files.names(summary).items():
-        print_line(console, f"{what:<10} {stored.folder / name}")
+def for_terminal(stored: ResultStore, summary: Summary) -> Document:
+    """The tables, the answer and where the files are."""
+    paths = "\n".join(f"{what:<10} {stored.folder / name}" for what, name in files.names(summary).items())
+    return Document(
+        scope.title(stored),
+        scope.played(stored),
+        [*_tables(stored, summary), Paragraph(KEY, "note")],
+        [*answer.with_caveats(stored, summary), Paragraph(paths, "verbatim")],
+    )
+
+
+def for_notebook(stored: ResultStore, summary: Summary) -> Document:
+    """The answer and one table."""
+    contests = tournaments(stored, summary)
+    if scope.is_only_tournament(stored, contests):
+        table = tables.ranking(contests[0])
+    else:
+        table = tables.overview(stored, summary, NOTEBOOK_ROWS)
+    return Document(scope.title(stored), scope.played(stored), [table], answer.with_caveats(stored, summary))
 
 
 def _tables(stored: ResultStore, summary: Summary) -> Iterator[Table]:

@@ -1,16 +1,13 @@
 """The files that a study leaves for people: its tables as CSV, and its report."""
 
-from typing import TypeVar
-
 import polars as pl
 
 from pgsim.disk import WriteError, write_atomically
 from pgsim.notices import warn
+from pgsim.report.spreadsheets import safe_for_spreadsheets
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.store.folder import REPORT
 from pgsim.study.store.result_store import ResultStore
-
-Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 
 def names(summary: Summary) -> dict[str, str]:
@@ -55,11 +52,6 @@ def _has_lost_rows(stored: ResultStore, summary: Summary) -> bool:
         )
     except (OSError, pl.exceptions.PolarsError):
         return True  # nothing shows that it would be better
-
-
-def safe_for_spreadsheets(frame: Frame) -> Frame:
-    """`frame` with an apostrophe before any text that a spreadsheet would run as a formula."""
-    return frame.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'${1}"))
 
 
 def _tables(summary: Summary) -> dict[str, pl.DataFrame]:

@@ -1,15 +1,10 @@
-"""The report: one page that needs no network. However large the study, it shows a bounded part of it."""
+"""The sections of a study's report.html. However large the study, they show a bounded part of it."""
 
-from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from collections.abc import Iterator
 
 from pgsim.report.charts import play_charts, study_charts
-from pgsim.report.charts.chart import Chart, Panel
-from pgsim.report.charts.style import COLOURS, rendered
-from pgsim.report.document import Table
+from pgsim.report.document import Block, Document, Folded, Paragraph, Section, Table, Topics
+from pgsim.report.html import as_page
 from pgsim.report.study import answer, scope, tables
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
@@ -20,58 +15,24 @@ from pgsim.words import count
 MOST_CELLS = 64
 MOST_ROWS = 120
 SAMPLE_GAMES = 6000  # of a cell, for prices and first cities
-GLYPHS = "●■▲◆▼✚✖★"  # the charts' markers, for a legend in text
 
-
-@dataclass(frozen=True)
-class Section:
-    """A part of the page. `folded` tables open on a click."""
-
-    heading: str
-    text: str = ""
-    charts: Sequence[Chart] = ()
-    tables: Sequence[Table] = ()
-    folded: Sequence[Table] = ()
+INTERVALS = (
+    "Intervals, and figures after ±, are 95% and take the deal as the unit. “pt” are percentage points."
+)
+WHERE_FIGURES_ARE = "Every figure is in estimates.csv and effects.csv, beside this page."
+VERDICTS = {
+    "Effect": "the difference is not zero, after Holm’s adjustment over all the study’s effects.",
+    "No effect that matters": "an equivalence test shows it to be less than the smallest effect of interest.",
+    "Inconclusive": "neither was shown. That is no evidence that nothing changed.",
+}
 
 
 def page(stored: ResultStore, summary: Summary) -> str:
     """The whole report as HTML."""
-    return _render("page.html.jinja", stored, summary, list(_sections(stored, summary)))
-
-
-def notebook_html(stored: ResultStore, summary: Summary) -> str:
-    """The question, the answer and one table, for Jupyter."""
-    contests = tournaments(stored, summary)
-    shown = (
-        [tables.ranking(contests[0])]
-        if scope.is_only_tournament(stored, contests)
-        else [tables.overview(stored, summary, MOST_CELLS // 4)]
+    body: list[Block] = [*map(Paragraph, stored.study.description.split("\n\n")), *_sections(stored, summary)]
+    return as_page(
+        Document(scope.title(stored), scope.played(stored), body, answer.with_caveats(stored, summary))
     )
-    return _render("notebook.html.jinja", stored, summary, [Section("", tables=shown)])
-
-
-def _render(template: str, stored: ResultStore, summary: Summary, sections: Sequence[Section]) -> str:
-    environment = Environment(
-        loader=PackageLoader("pgsim.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["picture"] = _picture
-    environment.globals.update(colours=COLOURS, glyphs=GLYPHS)
-    return environment.get_template(template).render(
-        title=scope.title(stored),
-        stored=stored,
-        played=scope.played(stored),
-        passages=answer.answer(stored, summary),
-        caveats=answer.caveats(stored, summary),
-        sections=sections,
-    )
-
-
-def _picture(panel: Panel) -> str:
-    return "data:image/svg+xml;base64," + b64encode(rendered(panel.figure(), "svg")).decode()
 
 
 def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
@@ -81,55 +42,47 @@ def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
         shown = [
             table for contest in contests for table in (tables.ranking(contest), tables.payoffs(contest))
         ]
-        yield Section("The tournament", charts=[play_charts.tournament(contests)], tables=shown)
+        yield Section("The tournament", [play_charts.tournament(contests), *shown])
     compares = scope.arms(stored) and not scope.is_only_tournament(stored, contests)
     if compares:
         yield from _comparisons(stored, summary)
     else:
-        yield Section(
-            "Estimates",
-            first,
-            [study_charts.estimates(stored, summary, cells, None)],
-            folded=[tables.estimates(stored, summary, cell) for cell in cells],
-        )
-    yield Section(
-        "Distributions",
-        first,
-        [study_charts.distributions(stored, summary, cells, ["rounds", "winner_powered"])],
-    )
-    yield Section("Win share by first order", first, [study_charts.order(stored, summary, cells)])
+        in_full = _folded([tables.estimates(stored, summary, cell) for cell in cells])
+        yield Section("Estimates", [first, study_charts.estimates(stored, summary, cells, None), in_full])
+    spread = study_charts.distributions(stored, summary, cells, ["rounds", "winner_powered"])
+    yield Section("Distributions", [first, spread])
+    yield Section("Win share by first order", [first, study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
     if compares:
         yield _populations(stored, summary)
     stopped = tables.unfinished(stored, summary, MOST_CELLS)
-    yield Section("Unfinished games", scope.unfinished_sentence(summary), tables=[stopped])
-    yield Section("What the figures mean", folded=[tables.glossary(summary)])
+    yield Section("Unfinished games", [Paragraph(scope.unfinished_sentence(summary)), stopped])
+    glossary = Folded([tables.glossary(summary)])
+    yield Section("What the figures mean", [glossary, Paragraph(INTERVALS), Topics(list(VERDICTS.items()))])
+    files = f"Played with pgsim {stored.version}. {WHERE_FIGURES_ARE}"
+    yield Section("To make it again", [Paragraph(stored.study.command, "verbatim"), Paragraph(files, "note")])
 
 
-def _first(there_are: int) -> str:
-    return (
-        f"The first {MOST_CELLS} of {there_are:,} are shown; the CSV files have all."
-        if there_are > MOST_CELLS
-        else ""
-    )
+def _first(there_are: int) -> Paragraph:
+    cut = f"The first {MOST_CELLS} of {there_are:,} are shown; the CSV files have all."
+    return Paragraph(cut if there_are > MOST_CELLS else "")
+
+
+def _folded(in_full: list[Table]) -> Folded:
+    return Folded(in_full, f"Every metric, in {len(in_full)} tables", is_open=len(in_full) == 1)
 
 
 def _comparisons(stored: ResultStore, summary: Summary) -> Iterator[Section]:
+    yield Section("The rules", [tables.rule_differences(stored, MOST_CELLS)])
     arms = scope.arms(stored)
-    yield Section("The rules", tables=[tables.rule_differences(stored, MOST_CELLS)])
-    yield Section(
-        "Effects",
-        _first(len(arms)),
-        [study_charts.effects(stored, summary, arms[:MOST_CELLS], None)],
-        folded=[tables.comparison(stored, summary, arm) for arm in arms[:MOST_CELLS]],
-    )
+    chart = study_charts.effects(stored, summary, arms[:MOST_CELLS], None)
+    in_full = [tables.comparison(stored, summary, arm) for arm in arms[:MOST_CELLS]]
+    yield Section("Effects", [_first(len(arms)), chart, _folded(in_full)])
     if summary.factorial.height:
-        yield Section(
-            "Main effects and interactions",
-            "A main effect is one key's effect, averaged over the other compared keys.",
-            [study_charts.factorial(stored, summary, ["rounds", "winner_powered"], MOST_CELLS // 2)],
-            folded=[tables.factorial(stored, summary, MOST_ROWS)],
-        )
+        text = Paragraph("A main effect is one key's effect, averaged over the other compared keys.")
+        chart = study_charts.factorial(stored, summary, ["rounds", "winner_powered"], MOST_CELLS // 2)
+        terms = _folded([tables.factorial(stored, summary, MOST_ROWS)])
+        yield Section("Main effects and interactions", [text, chart, terms])
 
 
 def _play(stored: ResultStore, summary: Summary) -> Iterator[Section]:
@@ -142,15 +95,19 @@ def _play(stored: ResultStore, summary: Summary) -> Iterator[Section]:
             play_charts.fuel_prices(stored, cells, statistics.fuel_prices()),
             play_charts.plant_prices(stored, cells, statistics.plant_prices()),
         ]
-        yield Section("Fuel and plant prices", f"From the first {count(detail, 'game')} of {which}.", charts)
+        sample = Paragraph(f"From the first {count(detail, 'game')} of {which}.")
+        yield Section("Fuel and plant prices", [sample, *charts])
     first_cities = Statistics(stored, summary, cells[:1], games).win_by_first_city()
     if first_cities.height:
         chart = play_charts.starts(stored, cells[0], first_cities)
-        yield Section("Where the players start", f"From the first {count(games, 'game')}.", [chart])
+        yield Section(
+            "Where the players start", [Paragraph(f"From the first {count(games, 'game')}."), chart]
+        )
 
 
 def _populations(stored: ResultStore, summary: Summary) -> Section:
     heading = "Does it hold for other players?"
     if "agreement" in summary.effects.columns:
-        return Section(heading, tables=[tables.populations(stored, summary, MOST_ROWS)])
-    return Section(heading, "This was not tested. A study with several populations of players would tell.")
+        return Section(heading, [tables.populations(stored, summary, MOST_ROWS)])
+    untested = "This was not tested. A study with several populations of players would tell."
+    return Section(heading, [Paragraph(untested)])

@@ -1,0 +1,220 @@
+"""The experiments as Python users call them: each runs one from experiments/, and joins it to its report."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pgsim.experiments.balance.run import MET, search_and_confirm
+from pgsim.experiments.balance.spec import read_goal
+from pgsim.experiments.balance.variant_file import check_can_be_written, write_variant
+from pgsim.experiments.experiment import Experiment
+from pgsim.experiments.value.cities import city_values
+from pgsim.experiments.value.plants import chosen_plants, plant_values
+from pgsim.experiments.value.rounds import cash_values, order_values
+from pgsim.experiments.what_if.chances import chances, read_position
+from pgsim.game.records.files import Record
+from pgsim.loading.setup import Game
+from pgsim.loading.strategy import DEFAULT
+from pgsim.loading.values import number, parse_int
+from pgsim.model.limits import MAX_MONEY
+from pgsim.parallel import workers
+from pgsim.report import html, terminal
+from pgsim.report.document import Document, Passage
+from pgsim.report.experiments.balance import balance_document
+from pgsim.report.experiments.cities import cities_document
+from pgsim.report.experiments.plants import plants_document
+from pgsim.report.experiments.rounds import cash_document, order_document
+from pgsim.report.experiments.what_if import what_if_document
+from pgsim.study.spec import Study
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """The answer of an experiment. `tables` has its figures by name, and `facts` what was played.
+
+    Win shares, and gains in them, lie on a scale of 0 to 1. A figure that was not measured is null.
+    """
+
+    tables: Mapping[str, pl.DataFrame]
+    facts: Mapping[str, Any]
+    _document: Document
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The main table."""
+        return next(iter(self.tables.values()))
+
+    @property
+    def title(self) -> str:
+        """The question."""
+        return self._document.title
+
+    @property
+    def played(self) -> str:
+        """The games that the answer rests on, in words."""
+        return self._document.played
+
+    @property
+    def sentences(self) -> list[str]:
+        """The answer in words."""
+        passages = [block for block in self._document.answer if isinstance(block, Passage)]
+        return [sentence for passage in passages for sentence in passage.sentences]
+
+    def plot(self) -> Figure:
+        """The chart."""
+        return self._document.figure()
+
+    def to_dict(self) -> dict[str, Any]:
+        """All of it as JSON data."""
+        tables = {name: table.to_dicts() for name, table in self.tables.items()}
+        return {"title": self.title, **self.facts, "tables": tables, "sentences": self.sentences}
+
+    def show(self) -> None:
+        """Print the tables and what they say."""
+        terminal.show(self._document)
+
+    def __repr__(self) -> str:
+        return f"<Finding: {self.title} Tables: {', '.join(self.tables)}>"
+
+    def _repr_html_(self) -> str:
+        return html.as_notebook_cell(self._document)
+
+
+def value_plants(
+    game: Game = None,
+    *,
+    plants: Sequence[int | str] | None = None,
+    precision: float = 3,
+    games: int = 80_000,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """Each plant's fair price, and the win share gained by buying it at its number.
+
+    At a turn to offer, the seat gets the plant at a price, or goes without it; the fair price makes the two
+    equal. It is sought to ±`precision` Elektro, and to twice that by stage and for rare plants, in about
+    `games` games at most. `game` has the keys of a study's [game]. Tables: `plants` and `stages`.
+    """
+    experiment, precision = Experiment(game, games, seed), number(precision, "precision", 0.1, 100)
+    deck = chosen_plants(experiment.setup, plants)
+    with workers(jobs, scheduler):
+        tables = plant_values(experiment, deck, precision)
+    return Finding(tables, experiment.facts(), plants_document(experiment, tables, deck))
+
+
+def value_cities(
+    game: Game = None,
+    *,
+    games: int = 10_000,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """What each starting city is worth, by zone and pick, and each first plant.
+
+    One builder of round 1 is made to start in every open city in turn, and then plays on as it likes.
+    `game` has the keys of a study's [game]. Tables: `cities`, `by_pick`, `by_zone`, `by_zone_and_pick`,
+    `confirmed` and `first_plants`.
+    """
+    experiment = Experiment(game, games, seed)
+    with workers(jobs, scheduler):
+        tables = city_values(experiment)
+    return Finding(tables, experiment.facts(), cities_document(experiment, tables))
+
+
+def value_order(
+    game: Game = None,
+    *,
+    games: int = 4000,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """What each place in the player order is worth, by round.
+
+    As a round opens, one seat is put in each place for that round, and the game is played on.
+    `game` has the keys of a study's [game]. Tables: `places` and `last_over_first`.
+    """
+    experiment = Experiment(game, games, seed)
+    with workers(jobs, scheduler):
+        tables = order_values(experiment)
+    return Finding(tables, experiment.facts(), order_document(experiment, tables))
+
+
+def value_cash(
+    game: Game = None,
+    *,
+    amount: int = 10,
+    games: int = 4000,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """What a gift of `amount` Elektro is worth, by round and by place in the order.
+
+    As a round opens, each seat in turn gets the gift, and the game is played on.
+    `game` has the keys of a study's [game]. Tables: `rounds`, `places` and `standing`.
+    """
+    experiment, amount = Experiment(game, games, seed), parse_int(amount, "amount", 0, MAX_MONEY)
+    with workers(jobs, scheduler):
+        tables = cash_values(experiment, amount)
+    return Finding(tables, experiment.facts() | {"amount": amount}, cash_document(experiment, tables, amount))
+
+
+def what_if(
+    record: str | os.PathLike[str] | Record,
+    alternatives: object = None,
+    *,
+    game: int = 1,
+    round: int | None = None,
+    move: int = 1,
+    strategies: object = DEFAULT,
+    games: int = 20_000,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """Each seat's chances before a `move` of a `round`, or else where the record stops.
+
+    `record` is a record, or a file of which `game` (from 1) is meant. It need list only the cards seen.
+    `alternatives` are texts such as "offer 25" or lists of a record's moves, in a list or by name; without
+    any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
+    fit all that the table knows. Table: `chances`.
+    """
+    position = read_position(record, game, round, move, strategies)
+    found = chances(position, alternatives, games, seed, jobs, scheduler)
+    facts = {"round": found.match.round, "seat": found.match.actor, "seed": found.seed, "games": found.games}
+    return Finding({"chances": found.table}, facts, what_if_document(found))
+
+
+def balance(
+    study: str | os.PathLike[str] | Study,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """Search for the rule values that meet the target of a study's [balance] table.
+
+    The best are confirmed on `games` fresh games. `facts["met"]` says whether they meet the target, and
+    `facts["rules"]` gives them. With `out` they are written, met or not, as an edition file.
+    Table: `metrics`.
+    """
+    study = Study(study, games=games, seed=seed)
+    goal, path = read_goal(study), None if out is None else Path(out).expanduser()
+    if path:
+        check_can_be_written(path)
+    with workers(jobs, scheduler):
+        found = search_and_confirm(goal)
+    verdict, rules, games = found.verdict, goal.changes(found.point), found.games
+    overruled = write_variant(path, goal, rules, f"{study.title} (the target is {verdict})") if path else []
+    facts = {"met": verdict == MET, "verdict": verdict, "rules": rules, "seed": goal.seed, "games": games}
+    return Finding({"metrics": found.table}, facts, balance_document(study.title, found, path, overruled))
