@@ -58,7 +58,7 @@ def edit_manifest(out, **changes):
 
 
 def test_a_finished_study_is_not_played_again(unbroken, out, monkeypatch):
-    monkeypatch.setattr(batches, "_play", None)
+    monkeypatch.setattr(batches, "play_batch", None)
     assert_same_rows(play(small(), out), unbroken)
 
 
@@ -75,7 +75,7 @@ def test_fewer_games_take_nothing_away(unbroken, out, capsys):
 
 
 def test_ctrl_c_keeps_what_was_played_and_only_common_deals_are_compared(unbroken, tmp_path, monkeypatch):
-    fail_once(monkeypatch, batches, "_play", 6, KeyboardInterrupt)
+    fail_once(monkeypatch, batches, "play_batch", 6, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         play(small(), tmp_path)
     with pytest.warns(UserWarning, match="incomplete. It has 100 of its 240 games"):
@@ -87,7 +87,7 @@ def test_ctrl_c_keeps_what_was_played_and_only_common_deals_are_compared(unbroke
 
 
 def test_a_study_stopped_before_any_game_can_be_opened_or_replaced(unbroken, tmp_path, monkeypatch):
-    fail_once(monkeypatch, batches, "_play", 1, KeyboardInterrupt)
+    fail_once(monkeypatch, batches, "play_batch", 1, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         play(small(seed=5), tmp_path)
     assert ResultStore(tmp_path).scan("seats").collect_schema() == unbroken.scan("seats").collect_schema()
@@ -165,7 +165,7 @@ def test_an_unlisted_file_that_is_cut_short_is_not_trusted(unbroken, out):
 
 def test_mending_that_is_interrupted_costs_no_intact_file(unbroken, out, monkeypatch):
     shutil.rmtree(out / "auctions")
-    fail_once(monkeypatch, batches, "_play", 2, KeyboardInterrupt)
+    fail_once(monkeypatch, batches, "play_batch", 2, KeyboardInterrupt)
     with pytest.raises(KeyboardInterrupt):
         play(small(), out)
     assert ResultStore(out).scan("seats").collect().equals(unbroken.scan("seats").collect())
@@ -213,7 +213,7 @@ def test_overwriting_replaces_the_results_and_nothing_else(out, tmp_path):
 
 def test_overwriting_the_same_study_carries_on_with_the_games_asked_for(out, tmp_path, monkeypatch):
     fewer = play(small(games=70), tmp_path / "fewer")
-    monkeypatch.setattr(batches, "_play", None)
+    monkeypatch.setattr(batches, "play_batch", None)
     assert_same_rows(play(small(games=70), out, overwrite=True), fewer)
 
 
