@@ -37,9 +37,9 @@ def command(
     import polars as pl
     import polars.selectors as cs
 
+    from pgsim.cli.selection import chosen
     from pgsim.disk import replacing
     from pgsim.report.spreadsheets import safe_for_spreadsheets
-    from pgsim.study.store.selection import chosen
 
     rows = chosen(open_results(folder).table(table), where or [], columns.split(",") if columns else [])
     with replacing(to) as draft, draft.open("wb") as file:

@@ -1,1 +1,4 @@
-"""From a study file to stored games: the study, its cells, the runner and the store."""
+"""Studies. The files here read a study file and plan its cells; the folders do the rest, in this order:
+
+store/ keeps the games, metrics/ says what to measure, analysis/ estimates it, and running/ plays.
+"""

@@ -58,7 +58,7 @@ def edit_manifest(out, **changes):
 
 
 def test_a_finished_study_is_not_played_again(unbroken, out, monkeypatch):
-    monkeypatch.setattr(batches, "play_batch", None)
+    monkeypatch.setattr(batches.BatchRunner, "play", None)
     assert_same_rows(play(small(), out), unbroken)
 
 
@@ -213,7 +213,7 @@ def test_overwriting_replaces_the_results_and_nothing_else(out, tmp_path):
 
 def test_overwriting_the_same_study_carries_on_with_the_games_asked_for(out, tmp_path, monkeypatch):
     fewer = play(small(games=70), tmp_path / "fewer")
-    monkeypatch.setattr(batches, "play_batch", None)
+    monkeypatch.setattr(batches.BatchRunner, "play", None)
     assert_same_rows(play(small(games=70), out, overwrite=True), fewer)
 
 

@@ -76,7 +76,7 @@ def _by_weight(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]
 
     def weight(name: str) -> tuple[bool, float]:
         sizes = [abs(row["estimate"]) for row in rows[name] if row["verdict"] == EFFECT]
-        return name == "rounds", max(sizes, default=0) / summary.smallest_effects[name]
+        return name == "rounds", max(sizes, default=0) / summary.metrics[name].smallest_effect
 
     return sorted(rows, key=weight, reverse=True)
 

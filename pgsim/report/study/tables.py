@@ -211,7 +211,7 @@ def glossary(summary: Summary) -> Table:
         [
             f"{metric.label}\n({name})",
             metric.meaning,
-            wording.size(summary.smallest_effects[name], metric.unit),
+            wording.size(summary.metrics[name].smallest_effect, metric.unit),
         ]
         for name, metric in summary.metrics.items()
     ]

@@ -21,7 +21,7 @@ def win_by_order(stored: ResultStore, summary: Summary) -> pl.DataFrame:
             cell.index,
             place,
             cell.setup.players,
-            summary.smallest_effects[metric.name],
+            summary.metrics[metric.name].smallest_effect,
         )
         for cell in stored.cells
         for place, metric in enumerate(BY_ORDER[: cell.setup.players], start=1)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -29,8 +30,7 @@ FIGURES = ["metric", "estimate", "low", "high", "games", "deals", "se"]
 class Summary:
     """What a study found. A figure that could not be measured is null."""
 
-    metrics: Mapping[str, Metric]
-    smallest_effects: Mapping[str, float]
+    metrics: Mapping[str, Metric]  # with the study's own smallest effects
     moments: StudyMoments
     estimates: pl.DataFrame  # a metric in a cell
     effects: pl.DataFrame  # a metric in an arm, less the baseline's
@@ -40,20 +40,16 @@ class Summary:
 
 def analyse(stored: ResultStore) -> Summary:
     """Estimate every metric in every cell, and judge every difference from a baseline."""
-    metrics = {metric.name: metric for metric in metrics_for(stored.cells)}
-    smallest = {name: metric.smallest_effect for name, metric in metrics.items()}
-    smallest |= by_metric(stored.study.smallest_effects, list(metrics.values()), "metric in smallest_effects")
-    metrics = _measurable(stored, metrics)
+    metrics = _metrics(stored)
     # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
     with threadpool_limits(1, "blas"):
         moments, distributions = _count(stored, list(metrics.values()))
         return Summary(
             metrics,
-            smallest,
             moments,
             _estimates(stored, moments, metrics),
-            _effects(stored, moments, metrics, smallest),
-            _factorial(stored, moments, metrics, smallest),
+            _effects(stored, moments, metrics),
+            _factorial(stored, moments, metrics),
             distributions,
         )
 
@@ -66,15 +62,21 @@ def with_keys(stored: ResultStore, frame: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*keys.columns, pl.exclude(keys.columns))
 
 
-def _measurable(stored: ResultStore, metrics: Mapping[str, Metric]) -> dict[str, Metric]:
-    """The metrics that read no column which is newer than some of the stored games."""
+def _metrics(stored: ResultStore) -> dict[str, Metric]:
+    """The study's metrics, but for those that read a column which is newer than some of its games."""
+    metrics = metrics_for(stored.cells)
+    smallest = by_metric(stored.study.smallest_effects, metrics, "metric in smallest_effects")
     newer = {
         (table, name)
         for cell in stored.cells
         for table in MAIN_TABLES
         for name in stored.lacking_columns(table, cell)
     }
-    return {name: m for name, m in metrics.items() if newer.isdisjoint(map(table_and_name, m.columns))}
+    return {
+        metric.name: replace(metric, smallest_effect=smallest.get(metric.name, metric.smallest_effect))
+        for metric in metrics
+        if newer.isdisjoint(map(table_and_name, metric.columns))
+    }
 
 
 def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[StudyMoments, pl.DataFrame]:
@@ -119,46 +121,43 @@ def _comparable(moments: StudyMoments, metric: Metric, cells: Sequence[Cell]) ->
     )
 
 
-def _judged(table: pl.DataFrame, smallest: Mapping[str, float]) -> pl.DataFrame:
-    """Differences with intervals and verdicts."""
-    matters = pl.Series("smallest_effect", [smallest[name] for name in table["metric"]], dtype=pl.Float64)
-    return judge(with_intervals(table).select(*FIGURES, matters))
-
-
-def _effects(
-    stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
+def _differences(
+    stored: ResultStore,
+    moments: StudyMoments,
+    metrics: Mapping[str, Metric],
+    wanted: list[Any],
+    **labels: type,
 ) -> pl.DataFrame:
-    wanted = [
-        (
-            name,
-            {arm.index: 1, baseline.index: -1},
-            arm.index,
-            baseline.index,
-            deal_series(arm) == deal_series(baseline),
-        )
-        for baseline, *arms in stored.groups
-        for arm in arms
+    """For each (weights on cells, *labels), every metric's difference with its interval and verdict."""
+    rows = [
+        (name, weights, metric.smallest_effect, *named)
+        for weights, *named in wanted
         for name, metric in metrics.items()
-        if _comparable(moments, metric, [arm, baseline])
+        if _comparable(moments, metric, [stored.cells[index] for index in weights])
     ]
-    table = moments.contrasts(wanted, cell=int, baseline=int, paired=bool)
-    effects = with_keys(stored, _judged(table, smallest).hstack(table["cell", "baseline", "paired"]))
+    table = with_intervals(moments.contrasts(rows, smallest_effect=float, **labels))
+    return with_keys(stored, judge(table.select(*labels, *FIGURES, "smallest_effect")))
+
+
+def _effects(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric]) -> pl.DataFrame:
+    wanted = [
+        ({arm.index: 1, base.index: -1}, arm.index, base.index, deal_series(arm) == deal_series(base))
+        for base, *arms in stored.groups
+        for arm in arms
+    ]
+    effects = _differences(stored, moments, metrics, wanted, cell=int, baseline=int, paired=bool)
+    effects = effects.select(pl.exclude("baseline", "paired"), "baseline", "paired")
     if len(stored.study.populations) < 2:
         return effects
     return with_agreement(effects, [*stored.study.across, *stored.study.compare])
 
 
-def _factorial(
-    stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric], smallest: Mapping[str, float]
-) -> pl.DataFrame:
+def _factorial(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric]) -> pl.DataFrame:
     wanted = [
-        (name, term.weights, cells[0].index, term.kind, term.name)
+        (term.weights, cells[0].index, term.kind, term.name)
         for cells in stored.groups
         for term in factorial.terms(cells, stored.study.compare)
-        for name, metric in metrics.items()
-        if _comparable(moments, metric, [stored.cells[index] for index in term.weights])
     ]
-    table = moments.contrasts(wanted, cell=int, kind=str, term=str)
-    table = with_keys(stored, table["cell", "kind", "term"].hstack(_judged(table, smallest)))
+    table = _differences(stored, moments, metrics, wanted, cell=int, kind=str, term=str)
     compared = set(stored.keys.columns) - {"cell", "population", *stored.study.across}
     return table.drop(compared).rename({"cell": "baseline"})

@@ -98,7 +98,7 @@ class _PendingPart:
             write_part(stored.folder, self.cell.index, batches[0].games.start, batches[-1].games.stop, tables)
 
 
-def _lacking_parts(stored: ResultStore) -> list[tuple[Cell, range]]:
+def lacking_parts(stored: ResultStore) -> list[tuple[Cell, range]]:
     """What is lacking, early games of every cell first, so that an unfinished study can be compared."""
     found = []
     for cell in stored.cells:
@@ -123,10 +123,10 @@ class BatchRunner:
         self._pending: list[_PendingPart] = []
         self._started = time.monotonic()
 
-    def play(self, advance: Callable[[int], None]) -> None:
-        """Play and store every game that is lacking. If it is stopped, what was played is stored first."""
+    def play(self, lacking: Iterable[tuple[Cell, range]], advance: Callable[[int], None]) -> None:
+        """Play and store these parts. If it is stopped, what was played is stored first."""
         try:
-            with play_batches(self._batches(), self._setups) as results:
+            with play_batches(self._batches(lacking), self._setups) as results:
                 for played in results:
                     self._take(played)
                     advance(len(played.games))
@@ -135,9 +135,9 @@ class BatchRunner:
                 part.save(self._stored)
             raise
 
-    def _batches(self) -> Iterator[Batch]:
+    def _batches(self, lacking: Iterable[tuple[Cell, range]]) -> Iterator[Batch]:
         study = self._stored.study
-        for cell, games in _lacking_parts(self._stored):
+        for cell, games in lacking:
             self._pending.append(_PendingPart(cell, games, repairs=games in self._stored.damaged(cell)))
             simulator = Simulator(self._setups[cell.index])
             while games:

@@ -21,19 +21,7 @@ RARE = 0.05  # a metric of fewer of the games than this is waited for only if it
 
 
 def games_needed(summary: Summary, precision: float | Mapping[str, float], played: int) -> int:
-    """The games a cell to have at the next look; `played` if every interval is narrow enough."""
-    return next_look(widest(summary, precision, played), played)
-
-
-def next_look(excess: float, played: int) -> int:
-    """The same, where the widest interval is `excess` times as wide as asked."""
-    if excess <= 1:
-        return played
-    return WHOLE_DEALS * ceil(played * min(OVERSHOOT * excess**2, MOST_GROWTH) / WHOLE_DEALS)
-
-
-def widest(summary: Summary, precision: float | Mapping[str, float], played: int) -> float:
-    """The largest ratio of a half-width to the one asked for, among the estimates and the effects."""
+    """The games a cell to have at the next look; `played` if every estimate and effect is precise enough."""
     columns = ["metric", "low", "high", "games"]
     intervals = pl.concat([summary.estimates.select(columns), summary.effects.select(columns)]).drop_nulls()
     if isinstance(precision, Mapping):
@@ -42,4 +30,11 @@ def widest(summary: Summary, precision: float | Mapping[str, float], played: int
         asked = dict.fromkeys(summary.metrics, precision)
         intervals = intervals.filter(pl.col("games") >= RARE * played)
     ratios = [(high - low) / 2 / asked[name] for name, low, high, _ in intervals.rows() if name in asked]
-    return max(ratios, default=0.0)
+    return next_look(max(ratios, default=0.0), played)
+
+
+def next_look(excess: float, played: int) -> int:
+    """The same, where the widest interval is `excess` times as wide as asked."""
+    if excess <= 1:
+        return played
+    return WHOLE_DEALS * ceil(played * min(OVERSHOOT * excess**2, MOST_GROWTH) / WHOLE_DEALS)

@@ -18,12 +18,12 @@ from pgsim.study.analysis.summary import analyse
 from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.plan import Cell
 from pgsim.study.running import precision
-from pgsim.study.running.batches import BatchRunner
+from pgsim.study.running.batches import BatchRunner, lacking_parts
 from pgsim.study.running.recheck import first_change
 from pgsim.study.spec import Study
 from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
-from pgsim.study.store.parts import keep_only
+from pgsim.study.store.parts import keep_only, overlap
 from pgsim.study.store.result_store import ResultStore
 from pgsim.training.retune import retune
 from pgsim.version import __version__
@@ -111,9 +111,7 @@ class _Run:
     def start_or_resume(self, cells: Sequence[Cell], overwrite: bool) -> None:
         """Start the folder afresh, or bring what it holds into the new manifest."""
         folder, manifest = self.folder, self.manifest
-        old = folders.manifest_to_resume(
-            folder, manifest, overwrite
-        )  # again, now that no other run can change it
+        old = folders.manifest_to_resume(folder, manifest, overwrite)  # again, now under the lock
         if old is None or not self._plays_the_same(stored := ResultStore(folder, old), old, cells, overwrite):
             folders.start_afresh(folder, manifest)
             return
@@ -171,8 +169,7 @@ class _Run:
         """Play until the study has its games, or its precision."""
         while True:
             stored = self._complete(setups)
-            games = stored.study.games
-            asked = stored.study.precision
+            games, asked = stored.study.games, stored.study.precision
             if asked is None or (needed := precision.games_needed(analyse(stored), asked, games)) <= games:
                 return stored
             if games >= self.most:
@@ -186,9 +183,7 @@ class _Run:
         if stored.faults:
             self.notify(f"{stored.damage} Those games are played again.")
         keep_only(self.folder, chain.from_iterable(stored.parts))
-        lacking = [
-            (cell, gap) for cell in stored.cells for gap in stored.damaged(cell) + stored.unplayed(cell)
-        ]
+        lacking = lacking_parts(stored)
         size = _check_space(self.folder, lacking, stored.study.detail)
         if lacking and __version__ not in self.manifest.versions:
             self.manifest.later_versions.append(__version__)
@@ -199,7 +194,7 @@ class _Run:
         more = f" to add to the {stored.games:,} stored" if stored.games else ""
         self.notify(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
         with progress(games, "Playing") as advance:
-            BatchRunner(stored, setups, self.workers).play(advance)
+            BatchRunner(stored, setups, self.workers).play(lacking, advance)
         return ResultStore(self.folder, self.manifest)
 
 
@@ -213,7 +208,7 @@ def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: in
     """The bytes that some games will take. Refuses them if the disk has no room."""
     size = sum(
         len(games) * (BYTES_A_GAME + BYTES_A_SEAT * cell.setup.players)
-        + len(range(games.start, min(games.stop, detail))) * BYTES_A_SEAT_IN_DETAIL * cell.setup.players
+        + len(overlap(games, range(detail))) * BYTES_A_SEAT_IN_DETAIL * cell.setup.players
         for cell, games in lacking
     )
     if size > (free := folders.free_space(folder)):

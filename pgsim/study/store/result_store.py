@@ -88,9 +88,8 @@ class ResultStore:
             return ""
         wanted = sum(map(self.wanted, self.cells))
         extent, joint = ("all", "but") if self.games == wanted else (f"{self.games:,}", "and")
-        return f"It has {extent} of its {wanted:,} games" + (
-            f", {joint} {self.damage}" if self.faults else "."
-        )
+        ending = f", {joint} {self.damage}" if self.faults else "."
+        return f"It has {extent} of its {wanted:,} games{ending}"
 
     @property
     def warning(self) -> str:

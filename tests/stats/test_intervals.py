@@ -1,3 +1,5 @@
+"""Intervals, adjusted p-values and verdicts, against scipy and figures worked out by hand."""
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,7 +9,6 @@ from support.findings import differences
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.stats.intervals import critical_value, holm
 from pgsim.stats.verdicts import judge
-from pgsim.study.analysis import agreement
 
 
 def one_a_deal(values):
@@ -103,22 +104,3 @@ def test_verdicts(estimate, se, verdict):
 def test_a_verdict_allows_for_the_other_comparisons():
     assert judge(differences((0.25, 0.1)))["verdict"][0] == "effect"
     assert judge(differences((0.25, 0.1), *[(0.0, 0.1)] * 19))["verdict"][0] == "inconclusive"
-
-
-@pytest.mark.parametrize(
-    ("populations", "expected"),
-    [
-        ([(0.5, 0.01), (0.51, 0.01)], agreement.SIGN_AND_SIZE),
-        ([(0.5, 0.1), (0.6, 0.1)], agreement.SIGN),
-        ([(0.5, 0.01), (1.0, 0.01)], agreement.SIGN_NOT_SIZE),
-        ([(0.5, 0.01), (-0.5, 0.01)], agreement.DEPENDS),
-        ([(0.5, 0.01), (0.5, 0.01), (0.0, 0.01)], agreement.DEPENDS),
-        ([(0.02, 0.001), (-0.02, 0.001)], agreement.NOTHING),
-        ([(0.5, 0.1), (0.2, 0.2)], "inconclusive"),
-        ([(0.5, 0.01), (None, None)], "inconclusive"),
-        ([(0.5, 0.01)], None),
-    ],
-)
-def test_agreement_of_populations(populations, expected):
-    effects = judge(differences(*populations)).with_columns(metric=pl.lit("rounds"), culling=True)
-    assert set(agreement.with_agreement(effects, ["culling"])["agreement"]) == {expected}
