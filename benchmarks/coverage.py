@@ -235,7 +235,9 @@ def plain_games(games: int) -> Iterator[Tables]:
     metrics = [*BY_ORDER[:4], all_metrics()["rounds"]]
     for seed, size in _sizes(games // 4):
         experiment = Experiment({}, size, seed)
-        (sums,) = balance_trials.play_trials([(experiment.setup, range(size))], metrics, seed, lambda _: None)
+        (sums,) = balance_trials.play_variants(
+            [(experiment.setup, range(size))], metrics, seed, lambda _: None
+        )
         targets = balance_trials.estimates(sums, metrics, experiment.setup, simultaneous=True)
         sales = value_plants.sales(experiment, size)
         yield {"balance": _figures_by(targets.with_row_index(), "index")} | {

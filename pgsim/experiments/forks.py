@@ -15,7 +15,7 @@ from pgsim.parallel import stop_event
 
 PLAYOUTS = 8  # of an alternative: enough to outweigh the Python around them, and few for one position
 
-Row = tuple[Any, ...]
+ForkRow = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class RealGame:
         return (self.seed * 0x9E3779B97F4A7C15 + (self.deal << 20) + fork) % 2**64
 
 
-Fork = Callable[[RealGame], Iterable[Row]]
+Fork = Callable[[RealGame], Iterable[ForkRow]]
 
 
 def lot_number(plant: Plant) -> int:
@@ -48,7 +48,7 @@ def chance(match: Match, seat: int, key: int, playouts: int) -> float:
     return sum(win for win in wins if win > 0) / playouts
 
 
-def fork_deals(setup: Setup, seed: int, fork: Fork, deals: range) -> tuple[int, list[Row]]:
+def fork_deals(setup: Setup, seed: int, fork: Fork, deals: range) -> tuple[int, list[ForkRow]]:
     """How many games these deals have, and what `fork` yields for them, each row after its deal."""
     simulator, stop, rows = Simulator(setup), stop_event(), []
     rotations = setup.rotations
@@ -67,7 +67,7 @@ def round_openings(match: Match, last_round: int) -> Iterator[int]:
         yield match.round
 
 
-def fork_order(last_round: int, game: RealGame) -> Iterator[Row]:
+def fork_order(last_round: int, game: RealGame) -> Iterator[ForkRow]:
     """One seat a round is put in every place: (round, place, gain over the mean, last over first)."""
     players = game.setup.players
     for round in round_openings(game.match, last_round):
@@ -80,7 +80,7 @@ def fork_order(last_round: int, game: RealGame) -> Iterator[Row]:
             yield round, place, win - sum(wins) / players, win - wins[0] if place == players else None
 
 
-def fork_cash(last_round: int, amount: int, game: RealGame) -> Iterator[Row]:
+def fork_cash(last_round: int, amount: int, game: RealGame) -> Iterator[ForkRow]:
     """Each seat in turn gets a gift: (round, its place, its gain, its win share without the gift)."""
     for round in round_openings(game.match, last_round):
         as_it_is = np.nan_to_num(game.match.play_out(game.key(round), PLAYOUTS)).mean(axis=0)
@@ -95,7 +95,7 @@ def fork_cash(last_round: int, amount: int, game: RealGame) -> Iterator[Row]:
             )
 
 
-def fork_first_plant(game: RealGame) -> Iterator[Row]:
+def fork_first_plant(game: RealGame) -> Iterator[ForkRow]:
     """At one of round 1's turns to offer, the seat gets each plant at its number: (plant, gain)."""
     match = game.match
     for turn in range(game.deal % game.setup.players + 1):
@@ -110,7 +110,7 @@ def fork_first_plant(game: RealGame) -> Iterator[Row]:
             yield lot_number(plant), chance(sold, view.seat, key, PLAYOUTS) - usual
 
 
-def fork_city(closely: tuple[str, ...], game: RealGame) -> Iterator[Row]:
+def fork_city(closely: tuple[str, ...], game: RealGame) -> Iterator[ForkRow]:
     """One builder of round 1 starts in each open city: (city, zone, pick, gain over their mean).
 
     The city of its own choice is None. Those named in `closely` get more playouts, and the others fewer.

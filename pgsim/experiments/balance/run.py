@@ -7,7 +7,7 @@ import polars as pl
 
 from pgsim.experiments.balance.search import RuleSearch
 from pgsim.experiments.balance.spec import Goal, Point
-from pgsim.experiments.balance.trials import estimates, play_trials
+from pgsim.experiments.balance.trials import estimates, play_variants
 from pgsim.model.setup import Setup
 from pgsim.parallel import progress
 from pgsim.study.metrics.builtin import all_metrics
@@ -50,9 +50,9 @@ def search_and_confirm(goal: Goal) -> Balancing:
 def _confirm(goal: Goal, after: Setup, metrics: list[Metric], deals: int) -> pl.DataFrame:
     """Each metric before and after. The targets' intervals hold together."""
     aimed = len(goal.targets)
-    trials = [(setup, range(deals)) for setup in (goal.before, after)]
+    runs = [(setup, range(deals)) for setup in (goal.before, after)]
     with progress(2 * deals * after.rotations, "Confirming") as advance:
-        found = play_trials(trials, metrics, goal.seed, advance)
+        found = play_variants(runs, metrics, goal.seed, advance)
     rest = [None] * (len(metrics) - aimed)
     table = pl.DataFrame(
         {
@@ -61,7 +61,7 @@ def _confirm(goal: Goal, after: Setup, metrics: list[Metric], deals: int) -> pl.
             "tolerance": [target.tolerance for target in goal.targets] + rest,
         }
     )
-    for name, (setup, _), sums in zip(("before", "after"), trials, found, strict=True):
+    for name, (setup, _), sums in zip(("before", "after"), runs, found, strict=True):
         targets = estimates(sums[:aimed], metrics[:aimed], setup, simultaneous=True)
         others = estimates(sums, metrics, setup, simultaneous=False)[aimed:]
         figures = {name: "estimate", f"{name}_low": "low", f"{name}_high": "high"}

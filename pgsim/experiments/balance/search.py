@@ -15,7 +15,7 @@ from scipy.optimize import lsq_linear
 
 from pgsim.errors import InputError
 from pgsim.experiments.balance.spec import Goal, Point
-from pgsim.experiments.balance.trials import estimates, play_trials
+from pgsim.experiments.balance.trials import estimates, play_variants
 from pgsim.model.setup import Setup
 from pgsim.stats.intervals import Floats, critical_value, floats
 
@@ -52,8 +52,8 @@ class RuleSearch:
         self.goal, self._first_deal, self._advance = goal, first_deal, advance
         self.variants: dict[Point, Variant] = {}
         self.games = 0
-        self._home = tuple(map(goal.present, goal.dials))
-        self._low, self._high = np.array([(dial.low, dial.high) for dial in goal.dials]).T
+        self._home = tuple(map(goal.present, goal.ranges))
+        self._low, self._high = np.array([(rule.low, rule.high) for rule in goal.ranges]).T
         self._first_look = max(int(FIRST_LOOK * first_deal), FEWEST_DEALS)
         self._closest_look = max(int(CLOSEST_LOOK * first_deal), FEWEST_DEALS)
         self._random = np.random.default_rng(goal.seed)
@@ -100,7 +100,7 @@ class RuleSearch:
         return variant.miss(margin + 1.5 * np.hypot(1, confirming)) < 1
 
     def _neighbours(self, point: Point) -> Iterator[Iterable[float]]:
-        """Near and far along each dial, and some steps of two dials at once."""
+        """Near and far along each rule, and some steps of two ranges at once."""
         axes = np.eye(len(point))
         for axis, span in zip(axes, self._high - self._low, strict=True):
             for step in (sign * 3**power for power in range(9) for sign in (1, -1) if 3**power <= span):
@@ -141,12 +141,12 @@ class RuleSearch:
         targets = self.goal.targets
         aims, tolerances = np.array([(target.value, target.tolerance) for target in targets]).T
         ends = [min(max(GROWTH * v.deals, self._first_look), self._closest_look) for v in variants]
-        trials = [
+        runs = [
             (variant.setup, range(self._first_deal + variant.deals, self._first_deal + end))
             for variant, end in zip(variants, ends, strict=True)
         ]
         metrics = [target.metric for target in targets]
-        found = play_trials(trials, metrics, self.goal.seed, self._advance)
+        found = play_variants(runs, metrics, self.goal.seed, self._advance)
         for variant, end, sums in zip(variants, ends, found, strict=True):
             self.games += (end - variant.deals) * variant.setup.rotations
             variant.sums, variant.deals = sums + variant.sums, end

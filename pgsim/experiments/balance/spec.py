@@ -29,7 +29,7 @@ Point = tuple[int, ...]  # a value for each rule that may move
 
 
 @dataclass(frozen=True)
-class Dial:
+class RuleRange:
     """A rule value that may move. A switch is 0 or 1."""
 
     key: str
@@ -58,7 +58,7 @@ class Goal:
     before: Setup
     settings: Mapping[str, object]  # the study's [game], but for who plays
     folder: Path
-    dials: tuple[Dial, ...]
+    ranges: tuple[RuleRange, ...]
     targets: tuple[Target, ...]
     games: int
     search_games: int
@@ -66,18 +66,18 @@ class Goal:
 
     def changes(self, point: Point) -> dict[str, int | bool]:
         """The rule values of a point."""
-        return {dial.key: dial.value(setting) for dial, setting in zip(self.dials, point, strict=True)}
+        return {rule.key: rule.value(setting) for rule, setting in zip(self.ranges, point, strict=True)}
 
     def setup(self, changes: Mapping[str, object]) -> Setup:
         """The study's game with these rule values."""
         setup = resolve_setup({**self.settings, **changes, "strategies": "robot"}, self.folder)
         return replace(setup, strategies=self.before.strategies)
 
-    def present(self, dial: Dial) -> int:
-        """The dial's setting in the study's own game, which may be outside its range."""
+    def present(self, rule: RuleRange) -> int:
+        """The rule's setting in the study's own game, which may be outside its range."""
         before = _numbers(self.before)
-        low, high = (_numbers(self.setup({dial.key: dial.value(end)})) for end in (dial.low, dial.high))
-        return next((int(before.get(place, 0)) for place in high if low.get(place) != high[place]), dial.low)
+        low, high = (_numbers(self.setup({rule.key: rule.value(end)})) for end in (rule.low, rule.high))
+        return next((int(before.get(place, 0)) for place in high if low.get(place) != high[place]), rule.low)
 
 
 def _numbers(setup: Setup) -> dict[tuple[object, ...], int]:
@@ -113,7 +113,7 @@ def read_goal(study: Study) -> Goal:
             cells[0].setup,
             {key: value for key, value in study.game.items() if key.partition(".")[0] != "strategies"},
             study.folder,
-            tuple(_dials(table.get("move", {}))),
+            tuple(_ranges(table.get("move", {}))),
             tuple(_targets(table, metrics_for(cells), cells[0].setup.players)),
             games,
             parse_int(
@@ -121,14 +121,14 @@ def read_goal(study: Study) -> Goal:
             ),
             study.seed,
         )
-        for dial in goal.dials:
-            for end in (dial.low, dial.high):
-                with error_context(f"move: {dial.key} = {one_line(dial.value(end))}"):
-                    goal.setup({dial.key: dial.value(end)})
+        for rule in goal.ranges:
+            for end in (rule.low, rule.high):
+                with error_context(f"move: {rule.key} = {one_line(rule.value(end))}"):
+                    goal.setup({rule.key: rule.value(end)})
     return goal
 
 
-def _dials(move: object) -> Iterator[Dial]:
+def _ranges(move: object) -> Iterator[RuleRange]:
     ranges = read_game(move, "move")
     if not 1 <= len(ranges) <= MOST_MOVED:
         raise InputError(f"move must name 1 to {MOST_MOVED} rule values, such as move.end_cities = [14, 20]")
@@ -144,7 +144,7 @@ def _dials(move: object) -> Iterator[Dial]:
         )
         if low == high:
             raise InputError(f"move: {key} has no room to move. A fixed value belongs in [game].")
-        yield Dial(key, int(low), int(high), is_switch)
+        yield RuleRange(key, int(low), int(high), is_switch)
 
 
 def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -> Iterator[Target]:

@@ -16,15 +16,15 @@ from pgsim.study.metrics.metric import Metric, columns_of
 TASK_GAMES = 10_000
 PYTHON_TASK_GAMES = 200
 
-Trial = tuple[Setup, range]  # a variant, and the deals to play it on
+VariantDeals = tuple[Setup, range]  # a variant, and the deals to play it on
 
 
-def play_trials(
-    trials: Sequence[Trial], metrics: Sequence[Metric], seed: int, advance: Callable[[int], None]
+def play_variants(
+    runs: Sequence[VariantDeals], metrics: Sequence[Metric], seed: int, advance: Callable[[int], None]
 ) -> list[pl.DataFrame]:
-    """For each trial, a row of moments for each metric. Those of other deals can be added to them."""
-    processes = any(setup.runs_python for setup, _ in trials)
-    tasks = _tasks(trials, PYTHON_TASK_GAMES if processes else TASK_GAMES)
+    """For each run, a row of moments for each metric. Those of other deals can be added to them."""
+    processes = any(setup.runs_python for setup, _ in runs)
+    tasks = _tasks(runs, PYTHON_TASK_GAMES if processes else TASK_GAMES)
     sums = dict[int, pl.DataFrame]()
     for index, games, found in map_unordered(partial(_play, metrics, seed), tasks, processes=processes):
         sums[index] = found + sums.get(index, 0)
@@ -47,8 +47,8 @@ def estimates(
     ).select("estimate", "low", "high", "se")
 
 
-def _tasks(trials: Sequence[Trial], games: int) -> Iterator[tuple[int, Setup, range]]:
-    for index, (setup, deals) in enumerate(trials):
+def _tasks(runs: Sequence[VariantDeals], games: int) -> Iterator[tuple[int, Setup, range]]:
+    for index, (setup, deals) in enumerate(runs):
         yield from ((index, setup, piece) for piece in pieces(deals, ceil(games / setup.rotations)))
 
 

@@ -29,7 +29,8 @@ def city_values(experiment: Experiment) -> Tables:
     }
     if not tables["cities"].height:
         raise InputError("Nobody can pay for a house in round 1, so there is no start to compare.")
-    tables["cities"] = tables["cities"].sort("estimate", "city", descending=[True, False])
+    # Rounded, or the last digits of a sum would settle a tie.
+    tables["cities"] = tables["cities"].sort(-pl.col("estimate").round(9), "city")
     ranked = ranking(tables["cities"])
     tables["confirmed"] = _confirm(experiment, ranked[0], ranked[-1])
     [tables["first_plants"]] = experiment.estimates(

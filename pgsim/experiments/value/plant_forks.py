@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
-from pgsim.experiments.forks import RealGame, Row, chance, lot_number
+from pgsim.experiments.forks import ForkRow, RealGame, chance, lot_number
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.player import Player
@@ -40,14 +40,14 @@ def _can_buy(view: View, plant: Plant) -> bool:
     return plant.number <= view.me.money and not barred
 
 
-def survey(game: RealGame) -> Iterator[Row]:
+def survey(game: RealGame) -> Iterator[ForkRow]:
     """(game, plant, stage, whether the seat can buy it at its number), for each plant at each turn."""
     for view, stage in _turns_to_offer(game.match):
         for plant in view.on_sale:
             yield game.number, lot_number(plant), stage, _can_buy(view, plant)
 
 
-def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[Row]:
+def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[ForkRow]:
     """(plant, stage, gain at the lower price, at the higher, at the number, whether short of cash).
 
     The turns are chosen by the plant's number alone. A seat that cannot pay a higher price pays all it
@@ -61,13 +61,13 @@ def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[Ro
             for lot in (number, ANY), (number, stage):
                 probe = probes.get(lot)
                 if probe and draw < probe.share and _can_buy(view, plant):
-                    fork = fork or _Fork(game.match, view, game.key(turn), players)
+                    fork = fork or _TurnToOffer(game.match, view, game.key(turn), players)
                     cheap, dear = (fork.gain(plant, probe.centre + sign * probe.spread) for sign in (-1, 1))
                     at_number = fork.gain(plant, plant.number) if draw < probe.at_number else None
                     yield *lot, cheap, dear, at_number, view.me.money < probe.centre
 
 
-class _Fork:
+class _TurnToOffer:
     """One turn to offer."""
 
     def __init__(self, match: Match, view: View, key: int, players: list[Player]) -> None:

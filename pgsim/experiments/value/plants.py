@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pgsim.experiments.experiment import SURVEY_GAMES, Experiment, Tables
-from pgsim.experiments.forks import Row, lot_number
+from pgsim.experiments.forks import ForkRow, lot_number
 from pgsim.experiments.value.fair_price import COLUMNS, SPREAD, PriceSearch, search_prices, wave_games
 from pgsim.experiments.value.plant_forks import ANY, FIRST_ROUND, STAGES, Lot, survey
 from pgsim.game.simulator import Simulator
@@ -84,7 +84,7 @@ def _searches(lots: pl.DataFrame, deck: Deck, precision: float) -> dict[Lot, Pri
 
 
 def _prices(searches: dict[Lot, PriceSearch]) -> pl.DataFrame:
-    rows: list[Row] = []
+    rows: list[ForkRow] = []
     for lot, search in searches.items():
         estimate, low, high = search.price()
         if estimate is None or low is None or high is None or abs(estimate - search.centre) > 2 * SPREAD:

@@ -7,15 +7,16 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from pgsim.report.charts.chart import FRAME_HEIGHT, Panel
-from pgsim.report.charts.forest import draw_intervals, label_rows
-from pgsim.report.charts.style import BAND, COLOURS, FAINT, GRID, series_style, wrapped
+from pgsim.report.charts.style import BAND, COLOURS, FAINT, GRID, plain, series_style, wrapped
 from pgsim.stats.intervals import floats
 
 FIGURES = ("estimate", "low", "high")
 LABEL_LETTERS, LABEL_LINES = 27, 8
 LINE_HEIGHT, SERIES_HEIGHT = 0.15, 0.075  # inches
+SCALE_ON_TOP_FROM = 24  # rows, beyond which the scale below is out of sight
 
 
 def scaled(frame: pl.DataFrame, factor: float) -> pl.DataFrame:
@@ -29,6 +30,38 @@ def _row_labels(labels: Sequence[str], series: int = 1) -> tuple[list[str], floa
     lines = max((text.count("\n") + 1 for text in texts), default=1)
     row = max(lines * LINE_HEIGHT, series * SERIES_HEIGHT) + 0.08
     return texts, FRAME_HEIGHT + 0.1 + row * len(texts)
+
+
+def label_rows(ax: Axes, labels: Sequence[str], reference: float | None = None) -> None:
+    """Name rows 0, 1, … from the top down, and draw a line at `reference`."""
+    if reference is not None:
+        ax.axvline(reference, color=FAINT, linewidth=0.9, zorder=1.5)
+    ax.set_yticks(range(len(labels)), [plain(label) for label in labels])
+    ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="x", labeltop=len(labels) > SCALE_ON_TOP_FROM)
+    ax.grid(False, axis="y")
+    ax.locator_params(axis="x", nbins=4)
+    ax.use_sticky_edges = False
+    ax.margins(x=0.07)
+
+
+def draw_intervals(
+    ax: Axes,
+    rows: ArrayLike,
+    estimates: ArrayLike,
+    lows: ArrayLike,
+    highs: ArrayLike,
+    series: int = 0,
+    hollow: ArrayLike = False,
+) -> None:
+    """Draw one series at the heights `rows`."""
+    row, estimate, low, high = (np.asarray(values, dtype=float) for values in (rows, estimates, lows, highs))
+    style = series_style(series)
+    ax.hlines(row, low, high, color=style["color"], linewidth=1.4)
+    is_hollow = np.broadcast_to(hollow, row.shape)
+    for chosen, face in ((is_hollow, "white"), (~is_hollow, style["color"])):
+        ax.plot(estimate[chosen], row[chosen], linestyle="", markerfacecolor=face, **style)
 
 
 def forest(title: str, frame: pl.DataFrame, x: str, reference: float | None = None) -> Panel:

@@ -58,11 +58,7 @@ def _as_rows(
         return of_cells(
             frame, cells, label=arm, series=lambda cell: groups.index(group_label(stored, cell))
         ), groups
-    return of_cells(
-        frame,
-        cells,
-        label=lambda cell: joined(group_label(stored, cell), arm(cell)),
-    ), []
+    return of_cells(frame, cells, label=lambda cell: joined(group_label(stored, cell), arm(cell))), []
 
 
 def effects(

@@ -42,11 +42,11 @@ def _rule_table(goal: Goal, point: Point) -> Table:
     """What moved."""
     rows = [
         [
-            dial.key,
-            " to ".join(one_line(dial.value(end)) for end in (dial.low, dial.high)),
-            *(one_line(dial.value(setting)) for setting in (goal.present(dial), after)),
+            rule.key,
+            " to ".join(one_line(rule.value(end)) for end in (rule.low, rule.high)),
+            *(one_line(rule.value(setting)) for setting in (goal.present(rule), after)),
         ]
-        for dial, after in zip(goal.dials, point, strict=True)
+        for rule, after in zip(goal.ranges, point, strict=True)
     ]
     return Table("Rules", ["Rule", "Range", "Before", "After"], rows, range(1, 4))
 
@@ -72,7 +72,7 @@ def _sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> I
         yield "Every estimate is within its tolerance, but an interval reaches outside. Play more games."
     if verdict == NOT_MET:
         yield "These are the nearest values that the search found; it does not try every combination."
-        pairs = zip(goal.dials, point, strict=True)
+        pairs = zip(goal.ranges, point, strict=True)
         if ends := [d.key for d, setting in pairs if setting in (d.low, d.high) and not d.is_switch]:
             yield f"At the end of the range: {listed(ends)}."
     if unfinished := rows_by(found, "metric")["unfinished"]["after"]:

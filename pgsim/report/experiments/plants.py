@@ -13,7 +13,7 @@ from pgsim.experiments.value.plants import LESS, MORE, RARE, ROUGH, UNMEASURED, 
 from pgsim.game.story import describe_plant
 from pgsim.model.plant import Plant
 from pgsim.report import wording
-from pgsim.report.charts.forest import draw_intervals, label_rows
+from pgsim.report.charts.panels import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (

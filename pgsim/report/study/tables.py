@@ -121,16 +121,8 @@ def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
     rows: list[list[str]] = []
     for _, arm in shown.group_by(keys, maintain_order=True):
         cell = stored.cells[arm["cell"][0]]
-        rows.append(
-            [
-                ", ".join(
-                    [
-                        *(setting(key, cell.keys[key]) for key in stored.study.across),
-                        change_label(stored, cell),
-                    ]
-                )
-            ]
-        )
+        across = [setting(key, cell.keys[key]) for key in stored.study.across]
+        rows.append([", ".join([*across, change_label(stored, cell)])])
         for (name,), part in arm.group_by("metric", maintain_order=True):
             metric = summary.metrics[name]
             figures = (
