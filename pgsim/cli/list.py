@@ -8,11 +8,9 @@ import typer
 from pgsim.cli import options
 from pgsim.cli.json_output import print_json
 from pgsim.errors import InputError
-from pgsim.loading import export, names
-from pgsim.loading.maps import load_map
-from pgsim.loading.sheets import WORKBOOKS
-from pgsim.loading.text import parse_toml, write_text
-from pgsim.report.catalogue import ENTRY, FILES, KINDS, entry_document, list_document
+from pgsim.loading import names
+from pgsim.loading.text import parse_toml
+from pgsim.report.catalogue import ENTRY, FILES, KINDS, entry_document, export_files, list_document
 from pgsim.report.terminal import show
 
 
@@ -65,7 +63,7 @@ def command(
         name = names.match(name, shipped, "name", kind if kind in ("rules", "parameters") else "")
         entries = [entry for entry in entries if entry["name"] == name]
     if name is not None and to is not None:
-        written = _export(kind, name, to)
+        written = export_files(kind, name, to)
         if json:
             print_json({"files": written})
         else:
@@ -80,24 +78,3 @@ def command(
         print_json({kind: entries})
     else:
         show(list_document(entries) if name is None else entry_document(entries[0]))
-
-
-def _export(kind: str, name: str, to: Path) -> list[str]:
-    if to.suffix.lower() in (*WORKBOOKS, ".json"):
-        raise InputError(f"pgsim exports TOML, or a map or a deck as CSV, but not {to.suffix}.")
-    if to.suffix.lower() != ".csv":
-        files = {to if to.suffix else Path(f"{to}.toml"): FILES[kind](name)}
-    elif kind == "maps":
-        files = {to.with_stem(f"{to.stem}-{half}"): text for half, text in export.map_sheets(name).items()}
-    elif kind == "plants":
-        files = {to: export.deck_sheet(name)}
-    else:
-        raise InputError(f"Only maps and plants have a CSV form. Write {to.with_suffix('.toml')} instead.")
-    for path in files:
-        if path.exists():
-            raise InputError(f"{path} exists already. Choose another name.")
-    for path, text in files.items():
-        write_text(path, text)
-    if len(files) > 1 and ((game_map := load_map(name, None)).rules.typed or game_map.edition_rules):
-        typer.echo(f"CSV holds the board alone. The rules of {name} are in its TOML export.", err=True)
-    return [str(path) for path in files]

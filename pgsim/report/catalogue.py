@@ -1,17 +1,21 @@
-"""What `pgsim list` shows: for each kind, entries with at least a name and a meaning."""
+"""What `pgsim list` shows and exports: for each kind, entries with at least a name and a meaning."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from pgsim.errors import InputError
 from pgsim.loading import export
 from pgsim.loading.catalogue import DECKS, EDITIONS, MAPS, PRESETS, Catalogue
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
 from pgsim.loading.plants import load_deck
 from pgsim.loading.setup import GAME_KEYS
+from pgsim.loading.sheets import WORKBOOKS
 from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
-from pgsim.loading.text import read_text, read_toml
+from pgsim.loading.text import read_text, read_toml, write_text
 from pgsim.model.forms import SWITCH
 from pgsim.model.frozen import as_json
 from pgsim.model.rules import DEFINITIONS
@@ -139,3 +143,25 @@ FILES: Mapping[str, Callable[[str], str]] = {
     "strategies": lambda name: read_text(PRESETS.path(name)),
     "studies": lambda name: read_text(shipped_studies()[name]),
 }
+
+
+def export_files(kind: str, name: str, to: Path) -> list[str]:
+    """Write a shipped file for the user to edit, never over another, and return the names written."""
+    if to.suffix.lower() in (*WORKBOOKS, ".json"):
+        raise InputError(f"pgsim exports TOML, or a map or a deck as CSV, but not {to.suffix}.")
+    if to.suffix.lower() != ".csv":
+        files = {to if to.suffix else Path(f"{to}.toml"): FILES[kind](name)}
+    elif kind == "maps":
+        files = {to.with_stem(f"{to.stem}-{half}"): text for half, text in export.map_sheets(name).items()}
+    elif kind == "plants":
+        files = {to: export.deck_sheet(name)}
+    else:
+        raise InputError(f"Only maps and plants have a CSV form. Write {to.with_suffix('.toml')} instead.")
+    for path in files:
+        if path.exists():
+            raise InputError(f"{path} exists already. Choose another name.")
+    for path, text in files.items():
+        write_text(path, text)
+    if len(files) > 1 and ((game_map := load_map(name, None)).rules.typed or game_map.edition_rules):
+        print(f"CSV holds the board alone. The rules of {name} are in its TOML export.", file=sys.stderr)
+    return [str(path) for path in files]

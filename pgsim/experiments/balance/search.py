@@ -100,7 +100,7 @@ class RuleSearch:
         return variant.miss(margin + 1.5 * np.hypot(1, confirming)) < 1
 
     def _neighbours(self, point: Point) -> Iterator[Iterable[float]]:
-        """Near and far along each rule, and some steps of two ranges at once."""
+        """Near and far along each rule, and some steps of two rules at once."""
         axes = np.eye(len(point))
         for axis, span in zip(axes, self._high - self._low, strict=True):
             for step in (sign * 3**power for power in range(9) for sign in (1, -1) if 3**power <= span):
