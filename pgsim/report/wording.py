@@ -1,6 +1,6 @@
 """Figures as text: in the game's units, and to no more digits than their intervals bear."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import ceil, floor
 from typing import Any
 
@@ -82,17 +82,12 @@ def error(row: Row, unit: str, places: int, *, signed: bool = False) -> str:
     That is where the interval is lopsided or was cut, or where ± would pass a whole number that it does
     not: what is possible ends at one (none, all the games, the round limit), or at a seat's share of one.
     """
-    side, factor = doubt([row], unit, places), scale(unit)
-    shown = round(row["estimate"] * factor, places)
-    low, high = (round(shown + sign * float(side[1:]), places) / factor for sign in (-1, 1))
     shorter, longer = sorted((row["estimate"] - row["low"], row["high"] - row["estimate"]))
+    factor = scale(unit)
+    side = ceil(longer * factor * 10**places) / 10**places  # rounded up, so that it never claims too much
+    shown = round(row["estimate"] * factor, places)
+    low, high = (round(shown + sign * side, places) / factor for sign in (-1, 1))
     cut = any(round(row[end] * SEAT_SHARES, 9) % 1 == 0 for end in ("low", "high"))
     if not cut and floor(row["low"]) <= low and high <= ceil(row["high"]) and longer <= LOPSIDED * shorter:
-        return side
+        return f"±{side:.{places}f}"
     return f"({' to '.join(number(row[end], unit, places, signed=signed) for end in ('low', 'high'))})"
-
-
-def doubt(rows: Sequence[Row], unit: str, places: int) -> str:
-    """The longest side of the rows' intervals, rounded up so that it never claims too much."""
-    side = max(max(row["high"] - row["estimate"], row["estimate"] - row["low"]) for row in rows)
-    return f"±{ceil(side * scale(unit) * 10**places) / 10**places:.{places}f}"

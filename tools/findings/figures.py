@@ -98,7 +98,9 @@ class Figure:
         unit, signed = UNITS[self["metric"]], self["kind"] == "effect"
         places = 1 if unit == SHARE else 2  # the players are far less certain than a further digit would be
         text = f"{wording.estimate(self.row, unit, signed=signed, places=places)} "
-        return text + wording.doubt([self.row], unit, places) + (" pt" if signed and unit == SHARE else "")
+        return (
+            text + wording.error(self.row, unit, places, signed=signed) + " pt" * (signed and unit == SHARE)
+        )
 
     @property
     def size(self) -> str:
