@@ -82,7 +82,7 @@ def moments(
     deals = (
         frame.lazy()
         .filter(measured.is_not_null())
-        .group_by(*by, "deal")
+        .group_by(*by, "deal", maintain_order=True)  # or the last digits of the sums vary from run to run
         .agg(total=measured.sum(), rows=(pl.col(per).sum() if per else pl.len()).cast(pl.Int64))
     )
     sums = [
