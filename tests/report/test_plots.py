@@ -11,7 +11,7 @@ from pgsim.loading.maps import load_map
 from pgsim.loading.setup import resolve_setup
 from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.plots import Plots
-from pgsim.report.charts.style import new_figure
+from pgsim.report.charts.style import new_figure, rendered
 
 CHARTS = [name for name in vars(Plots) if name[0] != "_"]
 
@@ -106,3 +106,9 @@ def test_the_names_on_a_crowded_board_do_not_cover_each_other(name):
     figure.draw_without_rendering()
     boxes = [text.get_window_extent() for text in ax.texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+
+
+def test_a_chart_always_gives_the_same_svg(study):
+    [svg] = {rendered(Plots(*study).order(), "svg") for _ in range(3)}
+    assert b'clip-path="url(#p0)"' in svg
+    assert b'<clipPath id="p0"' in svg

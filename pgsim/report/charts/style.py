@@ -1,6 +1,7 @@
 """The one style of every chart. Colours are Okabe and Ito's, and each series has its own marker too."""
 
 import io
+import re
 import textwrap
 import threading
 import warnings
@@ -30,6 +31,7 @@ FONT_SIZE = 9
 # The user's settings for files, rather than for looks, which hold when the user saves a chart.
 FILE_SETTINGS = r"^(savefig\.(dpi|format|bbox|pad_inches)$|(pdf|ps|svg|pgf)\.)"
 
+CLIP_NAME = re.compile(rb'(clip-path="url\(#|<clipPath id=")(\w+)')
 _settings_lock = threading.RLock()  # matplotlib's settings are global
 
 
@@ -138,4 +140,8 @@ def rendered(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
     with _own_style({"svg.fonttype": "none", "svg.hashsalt": "pgsim"}):
         figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
-    return file.getvalue()
+    if kind != "svg":
+        return file.getvalue()
+    # matplotlib names a clip path by a hash of its corners, whose last digits vary with the layout solver.
+    numbers: dict[bytes, int] = {}
+    return CLIP_NAME.sub(lambda m: m[1] + b"p%d" % numbers.setdefault(m[2], len(numbers)), file.getvalue())
