@@ -1,18 +1,20 @@
 """pgsim play"""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pgsim.cli.options import Edition, Games, Map, Players, Rules, Seed, Strategies, game_setup, whole_number
 from pgsim.cli.outputs import Picture, Records, write_picture
 from pgsim.errors import InputError
-from pgsim.game.records.files import Record, write_records
 from pgsim.model.limits import MAX_GAMES
 from pgsim.parallel import progress
-from pgsim.played_game import PlayedGame, play, play_games
 from pgsim.words import count
+
+if TYPE_CHECKING:
+    from pgsim.game.records.files import Record
+    from pgsim.played_game import PlayedGame
 
 
 def command(
@@ -40,6 +42,9 @@ def command(
       pgsim play --players 3 --seed 7 --picture game.png
       pgsim play --games 100 --records games.jsonl
     """
+    from pgsim.game.records.files import write_records
+    from pgsim.played_game import play, play_games
+
     numbers = range(game, game + (games or 1))
     if picture and len(numbers) > 1:
         raise InputError("--picture draws one game: leave out --games, and choose it with --game.")
@@ -56,7 +61,7 @@ def command(
         write_picture(picture, play(setup, seed=seed, number=game).plot())
 
 
-def _with_progress(played: Iterator[PlayedGame], games: int) -> Iterator[Record]:
+def _with_progress(played: Iterator["PlayedGame"], games: int) -> Iterator["Record"]:
     with progress(games, "Playing") as advance:
         for each in played:
             yield each.record
