@@ -23,7 +23,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.experiments import forks
-from pgsim.experiments.balance import trials as balance_trials
+from pgsim.experiments.balance import search as balance_search
 from pgsim.experiments.experiment import Experiment, estimated
 from pgsim.experiments.value import cities as value_cities
 from pgsim.experiments.value import fair_price, plant_forks
@@ -235,10 +235,10 @@ def plain_games(games: int) -> Iterator[Tables]:
     metrics = [*BY_ORDER[:4], all_metrics()["rounds"]]
     for seed, size in _sizes(games // 4):
         experiment = Experiment({}, size, seed)
-        (sums,) = balance_trials.play_variants(
+        (sums,) = balance_search.play_variants(
             [(experiment.setup, range(size))], metrics, seed, lambda _: None
         )
-        targets = balance_trials.estimates(sums, metrics, experiment.setup, simultaneous=True)
+        targets = balance_search.estimates(sums, metrics, experiment.setup, simultaneous=True)
         sales = value_plants.sales(experiment, size)
         yield {"balance": _figures_by(targets.with_row_index(), "index")} | {
             f"{name} by {kind}": _figures_by(rows, "plant", "stage", name=name)

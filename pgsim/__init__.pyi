@@ -1,7 +1,5 @@
 # The public names. __init__.py reads this list, and imports each when it is first used.
 
-from .api import load as load
-from .api import run as run
 from .errors import InputError as InputError
 from .errors import PgsimError as PgsimError
 from .findings import balance as balance
@@ -16,6 +14,8 @@ from .notices import PgsimWarning as PgsimWarning
 from .played_game import PlayedGame as PlayedGame
 from .played_game import play as play
 from .results import Results as Results
+from .results import load as load
+from .results import run as run
 from .study.spec import Study as Study
 from .training.duel import Duel as Duel
 from .training.duel import duel as duel

@@ -67,26 +67,31 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def claimed(path: Path) -> Iterator[None]:
-    """Keep other runs from a file that a search is to write, and from its progress file."""
+def held(lock_file: Path, refusal: str) -> Iterator[None]:
+    """Hold a lock, or refuse to go on. Where the file system has locks, they end with their process."""
     from filelock import FileLock, Timeout
 
-    check_writable(path)
-    target = path.resolve()
-    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise PgsimError(
-            f"Another run is writing {path}. Wait for it, or choose another --out. "
-            f"If none is running, delete {lock.lock_file}."
-        ) from None
-    try:
+    with writing(lock_file.parent):
+        try:
+            lock = FileLock(lock_file, timeout=0).acquire()
+        except Timeout:
+            raise PgsimError(refusal) from None
+    with lock:
         yield
-    finally:
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keep other runs from a file that a search is to write, and from its progress file."""
+    check_writable(path)
+    lock_file = path.resolve().with_name(f".{path.resolve().name}.lock")
+    advice = f"Wait for it, or choose another --out. If none is running, delete {lock_file}."
+    with held(lock_file, f"Another run is writing {path}. {advice}"):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock_file.unlink()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

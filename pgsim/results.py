@@ -1,5 +1,9 @@
-"""What `pgsim.run` and `pgsim.load` return."""
+"""Run a study or open its results: `pgsim.run`, `pgsim.load`, and the `Results` that they return."""
 
+import atexit
+import os
+import shutil
+import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,11 +13,14 @@ import polars as pl
 from pgsim.disk import WriteError
 from pgsim.extras import require
 from pgsim.loading.names import match
-from pgsim.notices import collect_warnings, warn
+from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.report import terminal
 from pgsim.report.study import brief, files
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
+from pgsim.study.plan import plan
+from pgsim.study.running.runner import run_study
+from pgsim.study.spec import Study
 from pgsim.study.store.folder import REPORT
 from pgsim.study.store.parts import TABLES
 from pgsim.study.store.result_store import ResultStore
@@ -153,3 +160,58 @@ class Results:
         from pgsim.report.html import as_notebook_cell
 
         return as_notebook_cell(brief.for_notebook(self._stored, self._summary))
+
+
+def run(
+    study: str | os.PathLike[str] | Study,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+) -> Results:
+    """Play a study, given as a file, a shipped study's name or a `Study`, and return its results.
+
+    `games` (for each cell) and `seed` replace the study's own.
+
+    With `out`, the games and the report are kept in that folder, and running again resumes or extends
+    them. Another study's results are replaced only with `overwrite`. Without `out`, the results last
+    until Python exits.
+
+    All cores play, unless `jobs`, a Dask `scheduler`'s address or `joblib.parallel_config` says otherwise.
+    """
+    with collect_warnings() as warnings:
+        study = Study(study, games=games, seed=seed)
+        cells = plan(study)
+    folder = _temporary_folder() if out is None else Path(out).expanduser()
+    stored = run_study(
+        study,
+        cells,
+        folder,
+        jobs=jobs,
+        scheduler=scheduler,
+        overwrite=overwrite,
+        temporary=out is None,
+        warnings=printed_warnings() or warnings,
+    )
+    results = Results(stored)
+    if out is not None:
+        results._report_or_warn()
+    return results
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """Open stored results. Warns if they are incomplete. Runs no code of the study's."""
+    stored = ResultStore(folder)
+    for sentence in stored.folder_warnings:
+        warn(sentence)
+    return Results(stored)
+
+
+def _temporary_folder() -> Path:
+    # Not removed with the Results: a lazy table can outlive them.
+    folder = Path(tempfile.mkdtemp(prefix="pgsim-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

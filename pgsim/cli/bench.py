@@ -5,7 +5,7 @@ import math
 import time
 
 from pgsim.cli import options
-from pgsim.cli.json_output import print_json
+from pgsim.cli.outputs import print_json
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
 from pgsim.words import count

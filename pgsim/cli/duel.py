@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.json_output import print_json
+from pgsim.cli.outputs import print_json
 from pgsim.report.document import Document, Paragraph
 from pgsim.report.terminal import show
 from pgsim.training.duel import duel

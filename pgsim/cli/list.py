@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.json_output import print_json
+from pgsim.cli.outputs import print_json
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import parse_toml

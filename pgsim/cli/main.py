@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from pgsim.cli.json_output import answer_only
+from pgsim.cli.outputs import answer_only
 from pgsim.errors import PgsimError
 from pgsim.notices import print_warnings
 from pgsim.parallel.signals import ending_as_ctrl_c

@@ -18,23 +18,20 @@ if TYPE_CHECKING:
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     """A parser that takes a number as a study file does, such as 1e5 or 100,000."""
+    return lambda text: _parsed(parse_int, text, "it", low, high)
 
-    def parse(text: str) -> int:
-        try:
-            return parse_int(text, "it", low, high)
-        except InputError as error:
-            raise typer.BadParameter(str(error)) from None
 
-    return parse
+def _parsed(parse: Callable[..., int], *arguments: object) -> int:
+    try:
+        return parse(*arguments)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _player_count(text: str) -> int:
     from pgsim.loading.setup import player_count
 
-    try:
-        return player_count(text)
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+    return _parsed(player_count, text)
 
 
 def _results_folder(path: Path) -> Path:

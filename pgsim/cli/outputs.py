@@ -1,19 +1,28 @@
-"""What commands hand over: their answers, and the files that they write on request."""
+"""What commands hand over: their answers, as text or as one JSON object, and the files that they write."""
 
-from collections.abc import Callable
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pgsim.cli.json_output import print_json
 from pgsim.disk import check_writable, write_atomically
+from pgsim.notices import printed_warnings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from pgsim.findings import Finding
     from pgsim.results import Results
+
+STDOUT, STDERR = 1, 2
+
+_answers: ContextVar[list[str] | None] = ContextVar("answers", default=None)
 
 
 def writable(name: str | Path) -> Path:
@@ -85,3 +94,35 @@ def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: 
         write_file(sheet, stacked_csv(finding.tables).encode())
     if picture:
         write_picture(picture, finding.plot())
+
+
+@contextmanager
+def answer_only(until_exit: bool) -> Iterator[None]:
+    """Keep standard output for `print_json`. All else goes to standard error, from C and workers too."""
+    stdout, saved = sys.stdout, os.dup(STDOUT)
+    answers: list[str] = []
+    token = _answers.set(answers)
+    try:
+        stdout.flush()
+        os.dup2(STDERR, STDOUT)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        stdout.flush()
+        os.dup2(saved, STDOUT)
+        os.close(saved)
+        _answers.reset(token)
+        stdout.writelines(answers)
+        stdout.flush()
+        if until_exit:  # a player may print from its own `atexit` function
+            os.dup2(STDERR, STDOUT)
+
+
+def print_json(answer: Mapping[str, object]) -> None:
+    """Print a command's answer with its warnings: at the end of `answer_only`, if that is open."""
+    line = json.dumps({**answer, "warnings": printed_warnings()}, allow_nan=False)
+    answers = _answers.get()
+    if answers is None:
+        print(line)
+    else:
+        answers.append(f"{line}\n")

@@ -31,7 +31,7 @@ def command(
     Example:
       pgsim run discount-token --games 10000
     """
-    from pgsim.api import run
+    from pgsim.results import run
     from pgsim.study.spec import Study
 
     asked = Study(study, games=games, seed=seed)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.json_output import print_json
+from pgsim.cli.outputs import print_json
 from pgsim.loading.values import number
 from pgsim.parallel import notice
 from pgsim.report.document import Document, Paragraph

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from statistics import mode
-from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
@@ -12,7 +11,7 @@ from pgsim.loading.values import ErrorCollector, as_list, as_table, number, pars
 from pgsim.loading.zones import check_connected
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
-from pgsim.model.frozen import FrozenDict
+from pgsim.model.frozen import FrozenDict, leaves
 
 CITIES = sheets.Sheet(
     {
@@ -80,21 +79,13 @@ def _changes(board: Board, changes: object) -> Iterator[tuple[object, object, ob
     if not isinstance(changes, Mapping):
         yield from ((cells["from"], cells["to"], cells["cost"]) for _, cells in LINKS.rows(changes, "links"))
         return
-    for path, cost in _leaves(changes):
+    for path, cost in leaves(changes):
         # A dotted key is also split at the dot in "St. Louis", so try each way to join it again.
         splits = [(".".join(path[:n]), ".".join(path[n:])) for n in range(1, len(path))]
         if not splits:
             raise InputError("name both cities, as in links.Essen.Duisburg = 3")
         start, end = max(splits, key=lambda ends: sum(bool(names.find(e, board.cities)) for e in ends))
         yield start, end, cost
-
-
-def _leaves(table: Mapping[Any, Any]) -> Iterator[tuple[list[str], object]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from (([str(key), *path], leaf) for path, leaf in _leaves(value))
-        else:
-            yield [str(key)], value
 
 
 def _read_cities(
@@ -113,7 +104,8 @@ def _read_cities(
             region_of[city] = ""  # so that its links are no further errors if its region is one
             region_of[city] = names.new_name(cells["region"], f"the region of {city}")
             if "latitude" in cells or "longitude" in cells:
-                sites[city] = _degrees(cells, "latitude", 90), _degrees(cells, "longitude", 180)
+                latitude = number(cells.get("latitude", ""), "latitude", -90, 90)
+                sites[city] = latitude, number(cells.get("longitude", ""), "longitude", -180, 180)
     if len(seen) > limits.MAX_BOARD_CITIES:
         raise InputError(
             f"the map has {len(seen):,} cities, more than the limit of {limits.MAX_BOARD_CITIES}"
@@ -143,10 +135,6 @@ def _check_no_stray(regions: Mapping[str, tuple[str, ...]]) -> None:
             raise InputError(
                 f"{city} is alone in the region {region!r}. Did you mean {meant!r}? If not, rename it"
             )
-
-
-def _degrees(cells: Mapping[str, object], column: str, most: int) -> float:
-    return number(cells.get(column, ""), column, -most, most)
 
 
 def _ends(cities: Iterable[str], start: object, end: object) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pgsim.model.frozen import leaves
 from pgsim.model.setup import Setup
 
 Described = Mapping[str, Any]
@@ -23,11 +24,8 @@ def _unequal(a: Described, b: Described) -> Diff:
     return {key: (a.get(key), b.get(key)) for key in {**a, **b} if a.get(key) != b.get(key)}
 
 
-def _flat(table: Described, prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
-    return flat
+def _flat(table: Described, *prefix: str) -> dict[str, Any]:
+    return {".".join(path): value for path, value in leaves(table, *prefix)}
 
 
 def _brief(found: Diff, key: str, counts: Sequence[int]) -> Diff:
@@ -83,4 +81,4 @@ def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Diff:
         }
         for side in (a, b)
     ]
-    return found | _unequal(*(_flat(side, "strategies.") for side in plays))
+    return found | _unequal(*(_flat(side, "strategies") for side in plays))

@@ -1,6 +1,6 @@
 """A dictionary that cannot change, so that set-ups can be shared, hashed and pickled."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, NoReturn, TypeVar
 
@@ -30,3 +30,10 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: as_json(item) for key, item in value.items()}
     return list(map(as_json, value)) if isinstance(value, list | tuple) else value
+
+
+def leaves(table: Mapping[Any, Any], *path: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value in nested tables, with the keys that lead to it."""
+    for key, value in table.items():
+        inner = (*path, str(key))
+        yield from leaves(value, *inner) if isinstance(value, Mapping) else [(inner, value)]

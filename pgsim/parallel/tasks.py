@@ -8,10 +8,9 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from pgsim.errors import PgsimError
 from pgsim.parallel.pickling import PickledCall
@@ -41,22 +40,16 @@ class _Stop(threading.Event):
         return _Stop, ()
 
 
-@dataclass(frozen=True)
-class _Call(Generic[Task, Result]):
-    """What a worker runs."""
-
-    function: Callable[[Task], Result]
-    stop: _Stop
-    release: str
-
-    def __call__(self, number: int, task: Task) -> tuple[int, Result]:
-        # A worker can join a cluster after the first check.
-        check_release(f"on {socket.gethostname()} (process {os.getpid()})", own_release(), self.release)
-        token = _stop.set(self.stop)
-        try:
-            return number, self.function(task)
-        finally:
-            _stop.reset(token)
+def _call(
+    function: Callable[[Task], Result], stop: _Stop, release: str, number: int, task: Task
+) -> tuple[int, Result]:
+    """What a worker runs. It checks its release, as it may have joined a cluster after the first check."""
+    check_release(f"on {socket.gethostname()} (process {os.getpid()})", own_release(), release)
+    token = _stop.set(stop)
+    try:
+        return number, function(task)
+    finally:
+        _stop.reset(token)
 
 
 def pieces(numbers: range, size: int) -> Iterator[range]:
@@ -80,9 +73,9 @@ def map_unordered(
     """
     numbered = enumerate(tasks)
     unanswered: dict[int, Task] = {}
-    deaths = 0
+    deaths, stop = 0, _Stop()
     with ending_as_ctrl_c(), open_pool(jobs, scheduler) as pool:
-        call, backend = _Call(function, _Stop(), own_release()), pool.backend(processes)
+        call, backend = partial(_call, function, stop, own_release()), pool.backend(processes)
         try:
             while opening := list(unanswered.items()) or list(islice(numbered, 1)):
                 ahead = TASKS_AHEAD * backend.effective_n_jobs(pool.count)
@@ -102,7 +95,7 @@ def map_unordered(
         except CancelledError as error:
             raise PgsimError("The connection to the cluster's scheduler was lost.") from error
         finally:
-            call.stop.set()
+            stop.set()
 
 
 def _wave(
@@ -119,7 +112,7 @@ def _wave(
 
 
 def _run(
-    call: _Call[Task, Result], wave: Iterator[tuple[int, Task]], backend: Any, count: int
+    call: Callable[..., tuple[int, Result]], wave: Iterator[tuple[int, Task]], backend: Any, count: int
 ) -> Iterator[tuple[int, Result]]:
     import joblib
 

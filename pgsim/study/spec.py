@@ -55,15 +55,12 @@ class Study(StudyKeys):
                 self._written = top_level(self._written, errors)
                 for key in KEYS:
                     setattr(self, key, errors.read(read_key, key, self._written | self._changes))
-            self._check()
+            self._check_each_key_is_set_once()
+            if self.games is None and self.precision is None and not self.balance:
+                raise InputError(
+                    "Say how many games each cell gets, such as games = 10_000, or give a precision."
+                )
         self.title = self.title or self.name
-
-    def _check(self) -> None:
-        self._check_each_key_is_set_once()
-        if self.games is None and self.precision is None and not self.balance:
-            raise InputError(
-                "Say how many games each cell gets, such as games = 10_000, or give a precision."
-            )
 
     def _check_each_key_is_set_once(self) -> None:
         varied = [*product(["[compare]"], self.compare), *product(["[across]"], self.across)]

@@ -99,11 +99,12 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
     """With no number of games, it plays until the verdict is clear."""
     table = setup.with_strategies([a] + [b] * (setup.players - 1))
     warn_of_misspelt_methods([a, b])
+    play = partial(_play_batch, Simulator(table), seed)
     with workers(), progress(games, f"{a.name} against {b.name}") as advance:
         played = np.empty((0, 2))
         for deals in _looks(table) if games is None else [-(-games // table.rotations)]:
-            parts = {}
-            for first, part in _play_deals(table, seed, range(len(played), deals)):
+            tasks, parts = pieces(range(len(played), deals), _batch(table)), {}
+            for first, part in map_unordered(play, tasks, processes=table.runs_python):
                 parts[first] = part
                 advance(len(part) * table.rotations)
             played = np.concatenate([played, *(parts[first] for first in sorted(parts))])
@@ -135,11 +136,6 @@ def _looks(table: Setup) -> Iterator[int]:
     while True:
         yield deals
         deals = round(deals * GROWTH)
-
-
-def _play_deals(table: Setup, seed: int, deals: range) -> Iterator[tuple[int, Shares]]:
-    play = partial(_play_batch, Simulator(table), seed)
-    return map_unordered(play, pieces(deals, _batch(table)), processes=table.runs_python)
 
 
 def _play_batch(simulator: Simulator, seed: int, deals: range) -> tuple[int, Shares]:

@@ -267,7 +267,7 @@ def test_two_runs_do_not_share_a_folder(out):
 
 
 def test_a_lock_left_by_another_host_without_flock_is_named(out, monkeypatch):
-    monkeypatch.setattr(folder, "FileLock", SoftFileLock)
+    monkeypatch.setattr("filelock.FileLock", SoftFileLock)
     (out / folder.LOCK).write_text("4242\nanother-host\n")
     with pytest.raises(pgsim.PgsimError, match="delete") as refusal:
         play(small(), out)

@@ -5,9 +5,8 @@ from math import ceil
 
 import polars as pl
 
-from pgsim.experiments.balance.search import RuleSearch
+from pgsim.experiments.balance.search import RuleSearch, estimates, play_variants
 from pgsim.experiments.balance.spec import Goal, Point
-from pgsim.experiments.balance.trials import estimates, play_variants
 from pgsim.model.setup import Setup
 from pgsim.parallel import progress
 from pgsim.study.metrics.builtin import all_metrics

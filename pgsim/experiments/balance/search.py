@@ -4,10 +4,12 @@ Whole-number rules move the metrics in jumps, so the search trusts no curve. A l
 variants, which are then played like any other.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, product
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -15,9 +17,12 @@ from scipy.optimize import lsq_linear
 
 from pgsim.errors import InputError
 from pgsim.experiments.balance.spec import Goal, Point
-from pgsim.experiments.balance.trials import estimates, play_variants
+from pgsim.game.simulator import Simulator
 from pgsim.model.setup import Setup
+from pgsim.parallel import map_unordered, pieces, stop_event
+from pgsim.stats.by_deal import means, moments
 from pgsim.stats.intervals import Floats, critical_value, floats
+from pgsim.study.metrics.metric import Games, Metric, columns_of
 
 FIRST_LOOK, CLOSEST_LOOK = 0.01, 0.5  # a variant's games, for each game that confirms
 FEWEST_DEALS = 100
@@ -25,6 +30,10 @@ GROWTH = 3
 PATIENCE = 6  # variants whose neighbours bring nothing better
 MOST_PAIRS = 24
 UNMEASURED = 1e6  # the miss of a metric that no game counts for
+TASK_GAMES = 10_000
+PYTHON_TASK_GAMES = 200
+
+VariantDeals = tuple[Setup, range]  # a variant, and the deals to play it on
 
 
 @dataclass(eq=False)
@@ -153,3 +162,46 @@ class RuleSearch:
             estimate, error = floats(estimates(variant.sums, metrics, variant.setup, False), "estimate", "se")
             variant.misses = np.where(np.isnan(error), UNMEASURED, (estimate - aims) / tolerances)
             variant.errors = np.nan_to_num(error / tolerances)
+
+
+def play_variants(
+    runs: Sequence[VariantDeals], metrics: Sequence[Metric], seed: int, advance: Callable[[int], None]
+) -> list[pl.DataFrame]:
+    """For each run, a row of moments for each metric. Those of other deals can be added to them."""
+    processes = any(setup.runs_python for setup, _ in runs)
+    tasks = _tasks(runs, PYTHON_TASK_GAMES if processes else TASK_GAMES)
+    sums = dict[int, pl.DataFrame]()
+    for index, games, found in map_unordered(partial(_play, metrics, seed), tasks, processes=processes):
+        sums[index] = found + sums.get(index, 0)
+        advance(games)
+    return [sums[index] for index in sorted(sums)]
+
+
+def estimates(
+    sums: pl.DataFrame, metrics: Sequence[Metric], setup: Setup, simultaneous: bool
+) -> pl.DataFrame:
+    """A row for each metric's sums: `estimate`, `low`, `high` and `se`, null where no game counts."""
+    ends = pl.DataFrame([m.possible(setup) for m in metrics], {"least": float, "most": float}, orient="row")
+    return means(
+        sums.hstack(ends).with_row_index("metric"),
+        ["metric"],
+        share=[metric.is_share for metric in metrics],
+        within=(pl.col("least"), pl.col("most")),
+        simultaneous=simultaneous,
+        alike=False,
+    ).select("estimate", "low", "high", "se")
+
+
+def _tasks(runs: Sequence[VariantDeals], games: int) -> Iterator[tuple[int, Setup, range]]:
+    for index, (setup, deals) in enumerate(runs):
+        yield from ((index, setup, piece) for piece in pieces(deals, ceil(games / setup.rotations)))
+
+
+def _play(
+    metrics: Sequence[Metric], seed: int, task: tuple[int, Setup, range]
+) -> tuple[int, int, pl.DataFrame]:
+    index, setup, deals = task
+    count = len(deals) * setup.rotations
+    rows = Simulator(setup).play(seed, deals.start * setup.rotations, count, stop=stop_event())
+    games = Games.of(rows, columns_of(metrics))
+    return index, count, pl.concat(moments(metric.by_game(games), "value", [], "per") for metric in metrics)

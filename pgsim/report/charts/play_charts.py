@@ -14,9 +14,10 @@ from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
 from pgsim.report.charts.study_charts import as_series
 from pgsim.report.charts.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
 from pgsim.study.analysis.cell_labels import cell_label, joined
+from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.tournament import Tournament
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
-from pgsim.study.store.result_store import ResultStore
 
 TOGETHER = "Lines are 95% intervals that hold together within a cell; a mark without one has too few games."
 NO_CAUSE = "This is an association, and shows no cause."
@@ -24,8 +25,10 @@ RARE = 0.02  # a point with fewer rows than this share of its cell's commonest i
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
 
 
-def _legend(stored: ResultStore, cells: Sequence[Cell]) -> list[str]:
-    return [cell_label(stored, cell) for cell in cells] if len(stored.cells) > 1 else []
+def _by_cell(found: Statistics, drawn: Sequence[Panel], note: str) -> Chart:
+    """Panels in which each cell is a series."""
+    legend = [cell_label(found.stored, cell) for cell in found.cells] if len(found.stored.cells) > 1 else []
+    return Chart(drawn, legend, f"{TOGETHER} {note}")
 
 
 def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
@@ -33,23 +36,25 @@ def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
     return as_series(table.filter(pl.col("rows") >= RARE * pl.col("rows").max().over("cell")), cells)
 
 
-def by_fuel(
-    stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame, y: str, factor: int = 1
-) -> Chart:
+def _by_fuel(found: Statistics, table: pl.DataFrame, y: str) -> Chart:
     """A panel for each fuel, round by round."""
-    rows = panels.scaled(_common(table, cells), factor).with_columns(x="round")
-    found = [
+    rows = _common(table, found.cells).with_columns(x="round")
+    drawn = [
         panels.curves(fuel.capitalize(), part, "Round", y)
-        for fuel in dict.fromkeys(fuel for cell in cells for fuel in cell.setup.rules.fuels)
+        for fuel in dict.fromkeys(fuel for cell in found.cells for fuel in cell.setup.rules.fuels)
         if (part := rows.filter(pl.col("fuel") == fuel)).height
     ]
-    note = f"{TOGETHER} Late rounds come from the long games alone; the rarest are left out."
-    return Chart(found, _legend(stored, cells), note)
+    return _by_cell(found, drawn, "Late rounds come from the long games alone; the rarest are left out.")
 
 
-def fuel_prices(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+def fuel_prices(found: Statistics) -> Chart:
     """The cheapest token of each fuel, where it is not sold out."""
-    return by_fuel(stored, cells, table, "Cheapest token (Elektro)")
+    return _by_fuel(found, found.fuel_prices(), "Cheapest token (Elektro)")
+
+
+def sell_outs(found: Statistics) -> Chart:
+    """How often each fuel is sold out."""
+    return _by_fuel(found, panels.scaled(found.sell_outs(), 100), "Sold out (% of games)")
 
 
 def _at_number(rows: pl.DataFrame, column: str) -> pl.DataFrame:
@@ -57,47 +62,42 @@ def _at_number(rows: pl.DataFrame, column: str) -> pl.DataFrame:
     return rows.with_columns(x=pl.col(column).replace(FLUX_NUMBER, FLUX_NUMBER // 10))
 
 
-def plant_prices(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame) -> Chart:
+def plant_prices(found: Statistics) -> Chart:
     """What was paid for each plant, over its number."""
-    rows = _at_number(_common(table, cells), "plant").with_columns(pl.col(panels.FIGURES) - pl.col("x"))
+    rows = _at_number(_common(found.plant_prices(), found.cells), "plant")
+    rows = rows.with_columns(pl.col(panels.FIGURES) - pl.col("x"))
     panel = panels.curves(
         "Plant prices", rows, "Plant", "Price less number (Elektro)", reference=0, joined=False
     )
-    note = (
-        f"{TOGETHER} Prices show these players' habits, not what a plant is worth. Rare sales are left out."
-    )
-    return Chart([panel] if rows.height else [], _legend(stored, cells), note)
+    note = "Prices show these players' habits, not what a plant is worth. Rare sales are left out."
+    return _by_cell(found, [panel] if rows.height else [], note)
 
 
-def wins(stored: ResultStore, cells: Sequence[Cell], table: pl.DataFrame, column: str, x: str) -> Chart:
+def wins(found: Statistics, table: pl.DataFrame, column: str, x: str) -> Chart:
     """Win share against a whole number, such as a plant or a rank."""
-    rows = _at_number(panels.scaled(_common(table, cells), 100), column)
-    pars = {100 / cell.setup.players for cell in cells}
+    rows = _at_number(panels.scaled(_common(table, found.cells), 100), column)
+    pars = {100 / cell.setup.players for cell in found.cells}
     par = pars.pop() if len(pars) == 1 else None
     panel = panels.curves(f"Win share by {x.lower()}", rows, x, "Win share (%)", reference=par, joined=False)
-    return Chart(
-        [panel] if rows.height else [],
-        _legend(stored, cells),
-        f"{TOGETHER} {NO_CAUSE} Rare ones are left out.",
-    )
+    return _by_cell(found, [panel] if rows.height else [], f"{NO_CAUSE} Rare ones are left out.")
 
 
-def zones(stored: ResultStore, cell: Cell, table: pl.DataFrame, title: str, unit: str) -> Chart:
-    """A cell's zones, from the lowest figure to the highest."""
-    rows = table.sort("estimate").select(*panels.FIGURES, label="zone")
-    panel = panels.forest(f"{title} by zone: {cell_label(stored, cell)}", rows, unit.capitalize())
-    return Chart([panel] if rows.height else [], note=TOGETHER)
+def zones(found: Statistics, metric: Metric) -> Chart:
+    """One cell's zones, from the lowest figure to the highest."""
+    rows = found.by_zone(metric.name).sort("estimate").select(*panels.FIGURES, label="zone")
+    title = f"{metric.label} by zone: {cell_label(found.stored, found.cells[0])}"
+    return Chart([panels.forest(title, rows, metric.unit.capitalize())] if rows.height else [], note=TOGETHER)
 
 
 def board(
-    stored: ResultStore,
-    cell: Cell,
+    found: Statistics,
     values: Mapping[str, float],
     label: str = "",
     centre: float | None = None,
     note: str = "",
 ) -> Chart:
     """The cell's board, or the regions that its zones use."""
+    stored, [cell] = found.stored, found.cells
     setup = cell.setup
     regions = {region for zone in setup.zones for region in zone}
     places = setup.board.positions()
@@ -111,20 +111,20 @@ def board(
     return Chart([panel], note=note)
 
 
-def starts(stored: ResultStore, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+def starts(found: Statistics, first_cities: pl.DataFrame) -> Chart:
     """The board, by how often a player began in each city."""
     shares = dict(first_cities.select("first_city", 100 * pl.col("rows") / pl.col("rows").sum()).rows())
     note = "Nobody began in a city with a small dot. A region that more zones hold is on offer more often."
-    return board(stored, cell, shares, "First houses built there (%)", note=note)
+    return board(found, shares, "First houses built there (%)", note=note)
 
 
-def wins_by_start(stored: ResultStore, cell: Cell, first_cities: pl.DataFrame) -> Chart:
+def wins_by_start(found: Statistics, first_cities: pl.DataFrame) -> Chart:
     """The board, by the win share of those who began in each city."""
     known = first_cities.filter(pl.col("high") - pl.col("low") <= 2 * WIDEST_ON_BOARD)
     shares = dict(known.select("first_city", 100 * pl.col("estimate")).rows())
     note = f"With a small dot, the share is not known to ±{100 * WIDEST_ON_BOARD:.0f} points. {NO_CAUSE}"
     return board(
-        stored, cell, shares, "Win share of those who began there (%)", 100 / cell.setup.players, note
+        found, shares, "Win share of those who began there (%)", 100 / found.cells[0].setup.players, note
     )
 
 

@@ -11,6 +11,7 @@ from pgsim.report.charts.style import COLOURS
 from pgsim.report.study import scope
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -58,62 +59,50 @@ class Plots:
 
     def fuel_prices(self, cells: Cells = None) -> Figure:
         """The cheapest token of each fuel, round by round."""
-        chosen, statistics = self._series(cells)
-        return play_charts.fuel_prices(self._stored, chosen, statistics.fuel_prices()).figure()
+        return play_charts.fuel_prices(self._statistics(cells)).figure()
 
     def sell_outs(self, cells: Cells = None) -> Figure:
         """How often each fuel is sold out, round by round."""
-        chosen, statistics = self._series(cells)
-        return play_charts.by_fuel(
-            self._stored, chosen, statistics.sell_outs(), "Sold out (% of games)", 100
-        ).figure()
+        return play_charts.sell_outs(self._statistics(cells)).figure()
 
     def plant_prices(self, cells: Cells = None) -> Figure:
         """What was paid for each plant, over its number."""
-        chosen, statistics = self._series(cells)
-        return play_charts.plant_prices(self._stored, chosen, statistics.plant_prices()).figure()
+        return play_charts.plant_prices(self._statistics(cells)).figure()
 
     def first_plants(self, cells: Cells = None) -> Figure:
         """Win share by first plant: an association."""
-        chosen, statistics = self._series(cells)
-        table = statistics.win_by_first_plant()
-        return play_charts.wins(self._stored, chosen, table, "first_plant", "First plant").figure()
+        found = self._statistics(cells)
+        return play_charts.wins(found, found.win_by_first_plant(), "first_plant", "First plant").figure()
 
     def final_plants(self, cells: Cells = None) -> Figure:
         """Win share by plant held at the end: an association."""
-        chosen, statistics = self._series(cells)
-        return play_charts.wins(
-            self._stored, chosen, statistics.win_by_final_plant(), "plant", "Final plant"
-        ).figure()
+        found = self._statistics(cells)
+        return play_charts.wins(found, found.win_by_final_plant(), "plant", "Final plant").figure()
 
     def ranks(self, round: int = 5, cells: Cells = None) -> Figure:
         """Win share by place in that round's order: an association."""
-        chosen, statistics = self._series(cells)
-        table = statistics.win_by_rank(round)
-        return play_charts.wins(self._stored, chosen, table, "rank", f"Rank in round {round}").figure()
+        found = self._statistics(cells)
+        return play_charts.wins(found, found.win_by_rank(round), "rank", f"Rank in round {round}").figure()
 
     def zones(self, metric: str = "rounds", cell: int = 0) -> Figure:
         """A metric in each zone of one cell."""
-        (chosen,), statistics = self._series([cell])
         shown = self._summary.metrics[names.match(metric, self._summary.metrics, "metric")]
-        return play_charts.zones(
-            self._stored, chosen, statistics.by_zone(shown.name), shown.label, shown.unit
-        ).figure()
+        return play_charts.zones(self._statistics([cell]), shown).figure()
 
     def board(self, statistic: str | Mapping[str, float] = "starts", cell: int = 0) -> Figure:
         """One cell's board, with cities coloured by "starts", by "wins" or by your own figure for each."""
-        (chosen,), statistics = self._series([cell])
+        found = self._statistics([cell])
         if isinstance(statistic, Mapping):
-            cities = chosen.setup.board.cities
+            cities = found.cells[0].setup.board.cities
             figures = {names.match(city, cities, "city"): value for city, value in statistic.items()}
-            return play_charts.board(self._stored, chosen, figures).figure()
+            return play_charts.board(found, figures).figure()
         charts = {"starts": play_charts.starts, "wins": play_charts.wins_by_start}
         chart = charts[names.match(statistic, charts, "statistic")]
-        return chart(self._stored, chosen, statistics.win_by_first_city()).figure()
+        return chart(found, found.win_by_first_city()).figure()
 
     def tournament(self) -> Figure:
         """The ranking and payoffs of the cells that seat one strategy against a table of another."""
-        return play_charts.tournament(Statistics(self._stored, self._summary).tournaments()).figure()
+        return play_charts.tournament(tournaments(self._stored, self._summary)).figure()
 
     def _metrics(self, metrics: Metrics, among: Iterable[str] | None = None) -> list[str] | None:
         allowed = [name for name in among or self._summary.metrics if name in self._summary.metrics]
@@ -130,9 +119,9 @@ class Plots:
             raise InputError("cells: name at least one")
         return [everything[values.parse_int(number, "cell", 0, len(everything) - 1)] for number in numbers]
 
-    def _series(self, cells: Cells) -> tuple[list[Cell], Statistics]:
-        """Cells that are drawn together, a colour each, and their statistics."""
+    def _statistics(self, cells: Cells) -> Statistics:
+        """Those of the cells that are drawn together, a colour each."""
         chosen = scope.sample_cells(self._stored) if cells is None else self._cells(cells)
         if len(chosen) > len(COLOURS):
             raise InputError(f"cells: one chart can tell {len(COLOURS)} apart, not {len(chosen)}")
-        return chosen, Statistics(self._stored, self._summary, chosen)
+        return Statistics(self._stored, self._summary, chosen)

@@ -1,6 +1,6 @@
 """The report of `pgsim value plants`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import polars as pl
@@ -82,14 +82,15 @@ def _sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
     """What the table of plants shows, and how to read it."""
     rows = rows_by(plants, "plant")
     more, less = ([p for p, row in rows.items() if _side(row, deck[p]) == side] for side in (1, -1))
+    noted = {note: plants.filter(note=note)["plant"].to_list() for note in (RARE, ROUGH, UNMEASURED)}
     groups = {
         f"Worth more than {'its' if len(more) == 1 else 'their'} number": more,
         f"Worth less than {'its' if len(less) == 1 else 'their'} number": less,
-        "Too rarely on sale, to a player who can pay, to be measured": _noted(rows, RARE),
-        "Less precise than asked, for want of games": _noted(rows, ROUGH),
-        "No price was found (?), from too few games or as the price hardly moves the win share": _noted(
-            rows, UNMEASURED
-        ),
+        "Too rarely on sale, to a player who can pay, to be measured": noted[RARE],
+        "Less precise than asked, for want of games": noted[ROUGH],
+        "No price was found (?), from too few games or as the price hardly moves the win share": noted[
+            UNMEASURED
+        ],
     }
     for heading, group in groups.items():
         if group:
@@ -112,10 +113,6 @@ def _side(row: Row, plant: Plant) -> int:
         if by_price:
             return by_price
     return sign_of({"low": row["gain_low"], "high": row["gain_high"]})
-
-
-def _noted(rows: Mapping[int, Row], note: str) -> list[int]:
-    return [plant for plant, row in rows.items() if row["note"] == note]
 
 
 @styled

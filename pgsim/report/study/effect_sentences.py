@@ -22,7 +22,7 @@ def about_one_arm(
 ) -> list[str]:
     """What one arm changes. `settings` names the group of each cell that plays it."""
     rows = _by_metric(summary, effects)
-    changed = [name for name in _by_weight(summary, rows) if _verdicts(rows[name]) & {EFFECT}]
+    changed = _changed(summary, rows)
     most = MOST_TOLD_BRIEFLY if brief else MOST_TOLD
     told, others = changed[:most], changed[most:]
     quiet = [name for name in rows if _verdicts(rows[name]) == {NEGLIGIBLE}]
@@ -47,7 +47,7 @@ def about_one_arm(
 def about_many_arms(summary: Summary, effects: pl.DataFrame, names: Mapping[int, str]) -> list[str]:
     """What a study of many arms found, metric by metric. `names` names each cell."""
     rows = _by_metric(summary, effects)
-    changed = [name for name in _by_weight(summary, rows) if _verdicts(rows[name]) & {EFFECT}]
+    changed = _changed(summary, rows)
     told = list(dict.fromkeys(["rounds", *changed]))[:MOST_TOLD]
     sentences = [_tally(summary.metrics[name], rows[name], names) for name in told]
     if changed:
@@ -71,14 +71,14 @@ def _verdicts(rows: Sequence[Row]) -> set[str]:
     return {row["verdict"] for row in rows}
 
 
-def _by_weight(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:
-    """Length first; then by the largest effect, in multiples of the smallest of interest."""
+def _changed(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:
+    """The metrics with an effect: length, then by their largest, in multiples of `smallest_effect`."""
 
     def weight(name: str) -> tuple[bool, float]:
         sizes = [abs(row["estimate"]) for row in rows[name] if row["verdict"] == EFFECT]
-        return name == "rounds", max(sizes, default=0) / summary.metrics[name].smallest_effect
+        return name == "rounds", max(sizes) / summary.metrics[name].smallest_effect
 
-    return sorted(rows, key=weight, reverse=True)
+    return sorted((name for name in rows if EFFECT in _verdicts(rows[name])), key=weight, reverse=True)
 
 
 def _lists(summary: Summary, lists: Mapping[str, Sequence[str]]) -> list[str]:

@@ -54,7 +54,10 @@ def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     yield Section("Win share by first order", [first, study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
     if compares:
-        yield _populations(stored, summary)
+        tested = "agreement" in summary.effects.columns
+        untested = Paragraph("This was not tested. A study with several populations of players would tell.")
+        found = tables.populations(stored, summary, MOST_ROWS) if tested else untested
+        yield Section("Does it hold for other players?", [found])
     stopped = tables.unfinished(stored, summary, MOST_CELLS)
     yield Section("Unfinished games", [Paragraph(scope.unfinished_sentence(summary)), stopped])
     glossary = Folded([tables.glossary(summary)])
@@ -91,23 +94,12 @@ def _play(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     games = min(SAMPLE_GAMES, stored.study.games)
     which = "each cell" if cells == stored.cells else f"{len(cells)} of the {len(stored.cells)} cells"
     if detail := min(games, stored.study.detail):
-        charts = [
-            play_charts.fuel_prices(stored, cells, statistics.fuel_prices()),
-            play_charts.plant_prices(stored, cells, statistics.plant_prices()),
-        ]
+        charts = [play_charts.fuel_prices(statistics), play_charts.plant_prices(statistics)]
         sample = Paragraph(f"From the first {count(detail, 'game')} of {which}.")
         yield Section("Fuel and plant prices", [sample, *charts])
-    first_cities = Statistics(stored, summary, cells[:1], games).win_by_first_city()
-    if first_cities.height:
-        chart = play_charts.starts(stored, cells[0], first_cities)
+    first_cell = Statistics(stored, summary, cells[:1], games)
+    if (first_cities := first_cell.win_by_first_city()).height:
+        chart = play_charts.starts(first_cell, first_cities)
         yield Section(
             "Where the players start", [Paragraph(f"From the first {count(games, 'game')}."), chart]
         )
-
-
-def _populations(stored: ResultStore, summary: Summary) -> Section:
-    heading = "Does it hold for other players?"
-    if "agreement" in summary.effects.columns:
-        return Section(heading, [tables.populations(stored, summary, MOST_ROWS)])
-    untested = "This was not tested. A study with several populations of players would tell."
-    return Section(heading, [Paragraph(untested)])

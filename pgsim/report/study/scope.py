@@ -1,29 +1,19 @@
 """What a study played: the facts that every view of it states."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import polars as pl
 
-from pgsim.model.diff import diff
 from pgsim.model.setup import Setup
-from pgsim.study.analysis.cell_labels import cell_label, change_label, group_label, joined
+from pgsim.study.analysis.cell_labels import change_label, group_label, joined
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game
-from pgsim.study.labels import one_line
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 MOST_ARMS_TOLD = 3  # beyond this the arms are told together
 SAMPLE_CELLS = 4
-
-
-class Difference(NamedTuple):
-    """The rules in which an arm differs from its baseline."""
-
-    arm: str
-    rules: tuple[tuple[str, str, str], ...]  # the key, the baseline's value and the arm's
 
 
 def arms(stored: ResultStore) -> list[Cell]:
@@ -85,29 +75,6 @@ def unfinished_sentence(summary: Summary) -> str:
     if stopped == 0:
         return "Every game finished." if games else "No game has been played yet."
     return f"{stopped:,} of {count(games, 'game')} stopped unfinished; the other metrics leave them out."
-
-
-def rule_differences(stored: ResultStore, most: int) -> list[Difference]:
-    """For the first `most` arms. An arm that differs alike in every group is told once."""
-    told = []
-    for cells in list(arms_by_change(stored).values())[:most]:
-        rules = [_differing_rules(stored.cells[cell.baseline], cell) for cell in cells]
-        if len(set(rules)) == 1:
-            told.append(Difference(change_label(stored, cells[0]), rules[0]))
-        else:
-            told += [
-                Difference(cell_label(stored, cell), own) for cell, own in zip(cells, rules, strict=True)
-            ]
-    return told
-
-
-def _differing_rules(baseline: Cell, arm: Cell) -> tuple[tuple[str, str, str], ...]:
-    changes = diff(baseline.setup, arm.setup)
-    return tuple((key, _spelled(before), _spelled(after)) for key, (before, after) in changes.items())
-
-
-def _spelled(value: object) -> str:
-    return "none" if value is None else one_line(value)
 
 
 def comparison_label(stored: ResultStore, cell: Cell) -> str:

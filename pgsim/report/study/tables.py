@@ -5,6 +5,7 @@ from itertools import groupby
 
 import polars as pl
 
+from pgsim.model.diff import diff
 from pgsim.report import wording
 from pgsim.report.document import Table
 from pgsim.report.study import scope
@@ -13,6 +14,7 @@ from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined, setting
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
+from pgsim.study.labels import one_line
 from pgsim.study.metrics.metric import SHARE
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
@@ -172,15 +174,26 @@ def payoffs(contest: Tournament) -> Table:
 
 
 def rule_differences(stored: ResultStore, most: int) -> Table:
-    """The rules in which each arm differs from its baseline."""
-    differences = scope.rule_differences(stored, most)
+    """How each arm's rules differ from its baseline's. An arm that is alike in every group is told once."""
+    changes, differences = scope.arms_by_change(stored), []
+    for change, cells in list(changes.items())[:most]:
+        own = [(cell_label(stored, cell), _differing_rules(stored, cell)) for cell in cells]
+        differences += [(change, own[0][1])] if all(rules == own[0][1] for _, rules in own) else own
     # Where every arm changes just the one rule that names it, a heading would say its row again.
     plain = all(len(rules) == 1 and arm == setting(rules[0][0], rules[0][2]) for arm, rules in differences)
     rows: list[Sequence[str]] = []
     for arm, rules in differences[:most]:
         rows += rules if plain else [[arm if rules else f"{arm}: the same as its baseline"], *rules]
-    arms = max(len(differences), len(scope.arms_by_change(stored)))
+    arms = max(len(differences), len(changes))
     return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows)
+
+
+def _differing_rules(stored: ResultStore, arm: Cell) -> list[list[str]]:
+    """Each key, with the baseline's value and the arm's."""
+    return [
+        [key, *("none" if value is None else one_line(value) for value in values)]
+        for key, values in diff(stored.cells[arm.baseline].setup, arm.setup).items()
+    ]
 
 
 def unfinished(stored: ResultStore, summary: Summary, most: int) -> Table:

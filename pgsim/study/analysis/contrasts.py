@@ -8,8 +8,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.stats.by_deal import Moments
-from pgsim.study.metrics.games import Games
-from pgsim.study.metrics.metric import Metric
+from pgsim.study.metrics.metric import Games, Metric
 from pgsim.study.plan import Cell
 
 # The cost of a game grows with the number of cells whose covariances are all kept.

@@ -15,8 +15,7 @@ from pgsim.study.analysis import first_order, tournament, variation
 from pgsim.study.analysis.summary import Summary, with_keys
 from pgsim.study.labels import zone_label
 from pgsim.study.metrics.builtin import strategy_wins
-from pgsim.study.metrics.games import Games
-from pgsim.study.metrics.metric import columns_of
+from pgsim.study.metrics.metric import Games, columns_of
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -39,17 +38,18 @@ class Window:
         return self.stored.scan(table, self.cell.index, self.games)
 
 
-@dataclass(frozen=True, repr=False)
 class Statistics:
     """Tables by cell, with intervals by deal. Those of a cell's plants, cities or zones hold together.
 
     Where `evidence` says "association", the players chose what the row is about, so it shows no cause.
     """
 
-    stored: ResultStore
-    summary: Summary
-    cells: Sequence[Cell] | None = None  # these cells only
-    games: int | None = None  # the first so many games of a cell only
+    def __init__(
+        self, stored: ResultStore, summary: Summary, cells: Sequence[Cell] = (), games: int | None = None
+    ) -> None:
+        self.stored, self.summary = stored, summary
+        self.cells = cells or stored.cells
+        self.games = games  # the first so many games of a cell only
 
     def __repr__(self) -> str:
         tables = [name for name, member in vars(Statistics).items() if callable(member) and name[0] != "_"]
@@ -132,17 +132,13 @@ class Statistics:
         """How much of the variance of a seat's result is due to the seat, the player and the deal."""
         tables = [
             variation.sources(cell.setup, map(Window.scan, self._windows(cell))).with_columns(cell=cell.index)
-            for cell in self._cells
+            for cell in self.cells
         ]
         return with_keys(self.stored, pl.concat(tables))
 
     def tournaments(self) -> list[tournament.Tournament]:
         """The payoffs, ranking and cycles of the cells that seat one strategy against a table of another."""
         return tournament.tournaments(self.stored, self.summary)
-
-    @property
-    def _cells(self) -> Sequence[Cell]:
-        return self.stored.cells if self.cells is None else self.cells
 
     def _win_by(
         self, column: str, rows: Callable[[Window], pl.LazyFrame] = Window.scan, *, detail: bool = False
@@ -162,7 +158,7 @@ class Statistics:
         per: str | None = None,
     ) -> pl.DataFrame:
         tables = []
-        for cell in self._cells:
+        for cell in self.cells:
             parts = (rows(window).drop_nulls(by) for window in self._windows(cell, detail))
             sums = by_deal.pooled((by_deal.moments(part, value, by, per) for part in parts), by)
             table = by_deal.means(sums, by, share=share, within=within(cell.setup), simultaneous=True)

@@ -16,8 +16,7 @@ from pgsim.study.analysis import factorial
 from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.analysis.contrasts import StudyMoments, deal_series
 from pgsim.study.metrics.builtin import by_metric, metrics_for
-from pgsim.study.metrics.games import Games
-from pgsim.study.metrics.metric import Metric, columns_of
+from pgsim.study.metrics.metric import Games, Metric, columns_of
 from pgsim.study.plan import Cell
 from pgsim.study.store.columns import table_and_name
 from pgsim.study.store.parts import MAIN_TABLES

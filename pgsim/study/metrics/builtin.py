@@ -12,8 +12,7 @@ from pgsim.loading import names
 from pgsim.model.events import COUNTED_EVENTS, RuleEvent
 from pgsim.model.setup import Setup
 from pgsim.stats.possible import Range
-from pgsim.study.metrics.games import Array, Games
-from pgsim.study.metrics.metric import SHARE, Metric
+from pgsim.study.metrics.metric import SHARE, Array, Games, Metric
 from pgsim.study.plan import Cell
 
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")

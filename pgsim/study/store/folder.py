@@ -1,14 +1,11 @@
 """Take a folder for a run, without mixing studies or harming anything that is there."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from pgsim.disk import UNFINISHED, writing
-from pgsim.errors import InputError, PgsimError
+from pgsim.disk import UNFINISHED, held, writing
+from pgsim.errors import InputError
 from pgsim.study.store.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
 from pgsim.study.store.parts import LEDGER, find_parts, keep_only, part_files
 
@@ -74,23 +71,15 @@ def _is_ignorable(path: Path) -> bool:
     return path.name in (LOCK, *_LEFT_BY_FILE_BROWSERS) or path.name.endswith(UNFINISHED)
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs out of a folder. Where the file system has locks, they end with their process."""
-    lock = FileLock(folder / LOCK, timeout=0)
+def locked(folder: Path) -> AbstractContextManager[None]:
+    """Make a folder if need be, and keep other runs out of it."""
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise PgsimError(
-                f"Another run is writing to {folder}. Wait for it, or choose another folder. "
-                f"If no run is left, on this machine or another, delete {folder / LOCK}."
-            ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+    return held(
+        folder / LOCK,
+        f"Another run is writing to {folder}. Wait for it, or choose another folder. "
+        f"If no run is left, on this machine or another, delete {folder / LOCK}.",
+    )
 
 
 def start_afresh(folder: Path, manifest: Manifest) -> None:

@@ -16,8 +16,7 @@ from pgsim.report import wording
 from pgsim.report.charts.plots import Plots
 from pgsim.study.analysis.statistics import Statistics, fuel_price_range, plant_price_range
 from pgsim.study.metrics import builtin as metrics
-from pgsim.study.metrics.games import Games
-from pgsim.study.metrics.metric import columns_of
+from pgsim.study.metrics.metric import Games, columns_of
 from pgsim.study.store.columns import compact, readable
 from pgsim.training.duel import play_duel
 
