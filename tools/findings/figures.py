@@ -98,9 +98,12 @@ class Figure:
         unit, signed = UNITS[self["metric"]], self["kind"] == "effect"
         places = 1 if unit == SHARE else 2  # the players are far less certain than a further digit would be
         text = f"{wording.estimate(self.row, unit, signed=signed, places=places)} "
-        return (
-            text + wording.error(self.row, unit, places, signed=signed) + " pt" * (signed and unit == SHARE)
-        )
+        # A very narrow interval would be written with two equal ends, so it gets one more digit.
+        narrow = len({wording.number(self[end], unit, places) for end in ("low", "high")}) == 1
+        error = wording.error(self.row, unit, places, signed=signed)
+        if narrow and " to " in error:
+            error = wording.error(self.row, unit, places + 1, signed=signed)
+        return text + error + (" pt" if signed and unit == SHARE else "")
 
     @property
     def size(self) -> str:
