@@ -3,6 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CORE := setup.py $(shell find pgsim/core -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+HEADERS := $(shell find pgsim/core -name '*.h')
 
 .NOTPARALLEL:
 .PHONY: core study test lint lab findings sanitize clean
@@ -53,6 +54,6 @@ $(BIN)/python:
 	$(BIN)/pip install -q "setuptools>=77" "Cython>=3.1" -e ".$(if $(filter base,$*),,[$*])"
 	@touch $@ .venv/built
 
-.venv/built: $(CORE)
+.venv/built: $(CORE) $(HEADERS)
 	$(BIN)/python setup.py -q build_ext --inplace --force
 	@touch $@

@@ -62,6 +62,6 @@ def refuse_hint(position, message, environment):
 Errors.performance_hint = refuse_hint
 
 setup(
-    ext_modules=[Extension("pgsim.core.engine", ["pgsim/core/engine.pyx"])],
+    ext_modules=[Extension("pgsim.core.engine", ["pgsim/core/engine.pyx"], include_dirs=["."])],
     cmdclass={"build_ext": BuildCore, "build_py": BuildWithStudies},
 )

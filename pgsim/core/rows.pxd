@@ -6,8 +6,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 from pgsim.core.bits cimport count_of, has
 from pgsim.core.rulebook cimport CITIES_BREAK_TIES, COUNTED_EVENTS, MAX_RACK, SOUTH, STEP3, TRANSFORMER, Rules
 from pgsim.core.rules.bidding cimport rivals_for
-from pgsim.core.rules.flow cimport PASS, Move
-from pgsim.core.rules.market cimport minimum_bid
+from pgsim.core.rules.flow cimport PASS, Move, lot_after
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.shop cimport cheapest_token
 from pgsim.core.state cimport (
@@ -142,15 +141,9 @@ cdef inline bint note_detail(void* owner, const Game* game, Move move) noexcept 
 cdef inline void note_sale(Detail* detail, const Game* game, Move move) noexcept nogil:
     """Writes a row if this move ends the bidding with a buyer."""
     cdef const Table* table = &game.table
-    cdef Lot lot = table.lot
-    if table.decision == OFFER:
-        if move.what == PASS:
-            return
-        lot = Lot(move.what, minimum_bid(table, move.what), move.bid, table.actor, table.actor, table.waiting)
-    elif move.what == PASS:
-        lot.bidders &= ~(1 << table.actor)
-    else:
-        lot.leader, lot.price = table.actor, move.bid
+    if table.decision == OFFER and move.what == PASS:
+        return
+    cdef Lot lot = lot_after(table, move)
     if rivals_for(&lot) or lot.leader == NOBODY:
         return
     row = detail.auction

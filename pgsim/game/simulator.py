@@ -195,7 +195,7 @@ class Simulator:
 
 def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:
     """The core's table of these players, whose parameters must be in range."""
-    players = [getattr(engine, each.traits.compiled)(compiled, each) for each in strategies]
+    players = [getattr(engine, each.traits.compiled)(compiled, dict(each.parameters), None) for each in strategies]
     return Lineup(compiled, players, rotations)
 
 

@@ -2,6 +2,7 @@
 
 from pgsim.core.play cimport RunningGame
 from pgsim.core.players.common.shopping cimport basket_cost, fuel_to_burn
+from pgsim.core.players.imagination cimport imagine_houses
 from pgsim.core.players.interface cimport Agent, Choice
 from pgsim.core.players.registry cimport Memories, memory_for
 from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, STEP3

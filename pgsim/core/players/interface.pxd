@@ -10,6 +10,7 @@ cdef enum Kind:
     ROBOT
     HEURISTIC
     SEARCH
+    LEARNED
 
 cdef struct Route:
     int count

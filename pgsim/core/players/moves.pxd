@@ -3,12 +3,16 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport lowest, without_lowest
+from pgsim.core.players.common.shopping cimport can_buy, fuel_to_burn, shopping_list
 from pgsim.core.players.interface cimport Choice
+from pgsim.core.rulebook cimport NO_CARD, SOUTH
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.flow cimport PASS, Move
-from pgsim.core.rules.rack cimport least_to_give_up
-from pgsim.core.state cimport BID, BUILD, OFFER, SCRAP, Decision, Table
+from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, least_to_give_up, list_subsets
+from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.state cimport BID, BUILD, OFFER, SCRAP, Company, Decision, Table
+from pgsim.core.tokens cimport POWER, Tokens, amount, covers
 
 cdef enum:
     MAX_MOVES = 12
@@ -41,6 +45,33 @@ cdef inline void add_offers(const Table* table, int seat, MoveList* moves) noexc
 cdef inline void add_scraps(const Table* table, int seat, MoveList* moves) noexcept nogil:
     for slot in range(table.rules.plant_limit):
         add_move(moves, Move(slot, 0, least_to_give_up(table, &table.company[seat], slot)))
+
+
+cdef inline void add_baskets(const Table* table, int seat, int least_power, MoveList* moves) noexcept nogil:
+    """The cheapest fuel for each set of plants that powers at least so much, in each market. The largest first."""
+    cdef Tokens load[MAX_SUBSETS]
+    cdef Shop shop[2]
+    cdef const Company* company = &table.company[seat]
+    for side in range(table.rules.sides):
+        enter_shop(table, seat, side, &shop[side])
+    for subset in range(list_subsets(table, company, load) - 1, -1, -1):
+        for side in range(table.rules.sides if amount(load[subset], POWER) >= least_power else 0):
+            basket = shopping_list(&shop[side], company.stock, load[subset])
+            if can_buy(company, &shop[side], basket):
+                add_move(moves, Move(side if basket else <int>SOUTH, 0, basket))
+
+
+cdef inline void add_firings(const Table* table, int seat, MoveList* moves) noexcept nogil:
+    """Each set of plants that leaves at most two more cities dark than it must, with either fuel in its hybrids."""
+    cdef Tokens load[MAX_SUBSETS]
+    cdef const Company* company = &table.company[seat]
+    cdef int least = min(fuelled_capacity(table, company), company.cities) - 2, empty = 0
+    for slot in range(table.rules.plant_limit):
+        empty |= (company.plant[slot] == NO_CARD) << slot
+    for subset in range(list_subsets(table, company, load) - 1, -1, -1):
+        if subset & empty == empty and amount(load[subset], POWER) >= least and covers(company.stock, load[subset]):
+            for first in range(2):
+                add_move(moves, Move(subset, 0, fuel_to_burn(company.stock, load[subset], first)))
 
 
 cdef inline void add_limits(const Table* table, int seat, MoveList* moves) noexcept nogil:

@@ -8,12 +8,15 @@ from pgsim.core.rules.bidding cimport drop_out, raise_bid
 from pgsim.core.rules.building cimport build, next_builder, open_building_phase
 from pgsim.core.rules.bureaucracy cimport close_round, fire, open_bureaucracy, open_firing
 from pgsim.core.rules.fuel cimport buy, open_fuel_phase
-from pgsim.core.rules.market cimport bury_highest, cull, draw, drop_step3_card, replace_lowest, shrink_market
+from pgsim.core.rules.market cimport (
+    bury_highest, cull, draw, drop_step3_card, minimum_bid, replace_lowest, shrink_market,
+)
 from pgsim.core.rules.order cimport pass_espionage, sort_players
 from pgsim.core.rules.promos cimport attach, award_promo
 from pgsim.core.rules.trust cimport next_trust_house, place_trust, trust_takes_plant
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Decision, Game, PendingAction, ask,
+    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Decision, Game, Lot, PendingAction, Table,
+    ask,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -93,6 +96,18 @@ cdef inline void award_if_sold(Game* game) noexcept nogil:
             award_plant(game)
         else:
             award_promo(game)
+
+
+cdef inline Lot lot_after(const Table* table, Move move) noexcept nogil:
+    """The bidding as an offer, a bid or a dropping out would leave it."""
+    cdef Lot lot = table.lot
+    if table.decision == OFFER:
+        return Lot(move.what, minimum_bid(table, move.what), move.bid, table.actor, table.actor, table.waiting)
+    if move.what == PASS:
+        lot.bidders &= ~(1 << table.actor)
+    else:
+        lot.leader, lot.price = table.actor, move.bid
+    return lot
 
 
 cdef inline void apply_offer(Game* game, Move move) noexcept nogil:

@@ -3,6 +3,7 @@
 from pgsim.core.players.common.arithmetic cimport CENTS, option_in, scored
 from pgsim.core.rulebook cimport SOLD_OUT, Rules
 from pgsim.core.rules.flow cimport Move
+from pgsim.core.rules.rack cimport overflow
 from pgsim.core.rules.shop cimport Shop, bill, in_stock, total_at
 from pgsim.core.state cimport Company, Table, capacity_of
 from pgsim.core.tokens cimport (
@@ -65,6 +66,17 @@ cdef inline void price_loads(
 
 cdef inline int basket_cost(const Shop* shop, Tokens basket) noexcept nogil:
     return min(bill(shop, basket), <int>SOLD_OUT) if in_stock(shop, basket) else <int>SOLD_OUT
+
+
+cdef inline bint can_buy(const Company* company, const Shop* shop, Tokens basket) noexcept nogil:
+    return basket_cost(shop, basket) <= min(company.money, SOLD_OUT - 1) and not overflow(company, company.stock + basket)
+
+
+cdef inline void sell(Shop* shop, Tokens basket) noexcept nogil:
+    """Leaves the shop as the next buyer finds it."""
+    for fuel in range(FUELS):
+        shop.total[fuel] += amount(basket, fuel)
+    shop.available -= basket
 
 
 cdef inline bint every_plant_pays(

@@ -8,7 +8,7 @@ from pgsim.core.players.heuristic.player cimport make_heuristic
 cdef class HeuristicPlayer(CompiledPlayer):
     cdef Parameters params
 
-    def __cinit__(self, CompiledSetup setup not None, strategy):
-        self.params = dict(strategy.parameters)
+    def __cinit__(self, CompiledSetup setup not None, dict parameters, network):
+        self.params = parameters
         adapt_to_rules(&self.params, &setup.rules)
         make_heuristic(&self.agent, &self.params)

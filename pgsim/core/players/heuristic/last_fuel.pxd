@@ -2,7 +2,7 @@
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.players.common.arithmetic cimport times_256ths
-from pgsim.core.players.common.shopping cimport basket_cost, shopping_list
+from pgsim.core.players.common.shopping cimport basket_cost, sell, shopping_list
 from pgsim.core.players.heuristic.endgame cimport Finish, finish_of
 from pgsim.core.players.heuristic.parameters cimport params_of
 from pgsim.core.players.interface cimport Agent
@@ -10,19 +10,13 @@ from pgsim.core.rulebook cimport NORTH, SOUTH
 from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop
 from pgsim.core.state cimport Company, Table, capacity_of
-from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
+from pgsim.core.tokens cimport POWER, Tokens, amount
 
 cdef enum:
     CERTAIN = 1 << 16    # chances are out of this
     EVEN = 128           # and those against one rival out of twice this
     LEAST_CHANCE = 32    # against one rival: the forecast may be wrong
     MOST_FOR_CASH = 110  # a lead in cash counts for less than one in cities
-
-
-cdef inline void sell(Shop* shop, Tokens basket) noexcept nogil:
-    for fuel in range(FUELS):
-        shop.total[fuel] += amount(basket, fuel)
-    shop.available -= basket
 
 
 cdef inline int most_fuelled(

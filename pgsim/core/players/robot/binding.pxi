@@ -4,5 +4,5 @@ from pgsim.core.players.robot.player cimport make_robot
 
 
 cdef class RobotPlayer(CompiledPlayer):
-    def __cinit__(self, CompiledSetup setup, strategy):
+    def __cinit__(self, CompiledSetup setup, dict parameters, network):
         make_robot(&self.agent)

@@ -4,5 +4,5 @@ from pgsim.core.players.search.player cimport make_search
 
 
 cdef class SearchPlayer(HeuristicPlayer):
-    def __cinit__(self, CompiledSetup setup, strategy):
+    def __cinit__(self, CompiledSetup setup, dict parameters, network):
         make_search(&self.agent, &self.params)

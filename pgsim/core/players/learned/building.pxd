@@ -1,0 +1,75 @@
+"""The learned player's building turn: where to start, by which route, and how many houses."""
+
+from libc.stdint cimport uint64_t
+
+from pgsim.core.bits cimport bit, count_of
+from pgsim.core.lanes cimport LANES
+from pgsim.core.players.common.routes cimport plan_route
+from pgsim.core.players.heuristic.building cimport choose_houses, plan_houses
+from pgsim.core.players.heuristic.siting cimport best_rated, rate_starts
+from pgsim.core.players.imagination cimport imagine_houses, imagine_table
+from pgsim.core.players.interface cimport Choice, Route
+from pgsim.core.players.learned.evaluator cimport SURE_WIN, shift_odds
+from pgsim.core.players.learned.judge cimport Judge, judge_table, start_looking_ahead
+from pgsim.core.rules.board cimport empty_cities
+from pgsim.core.state cimport Table
+
+cdef enum:
+    STARTS_WEIGHED = 5
+    FEWER_HOUSES = 4   # than the heuristic would build, at the least
+    DOUBT_OF_START = -3  # in hundredths of log-odds, for any but the heuristic's first city
+
+
+cdef inline bint same_cities(const Route* one, const Route* other, int houses) noexcept nogil:
+    cdef uint64_t differing = 0
+    for house in range(houses):
+        differing ^= bit(one.cities[house]) ^ bit(other.cities[house])
+    return not differing
+
+
+cdef inline void weigh_houses(Judge* judge, const Route* route, int houses, int doubt, Choice* choice, int* best) noexcept nogil:
+    imagine_table(&judge.game, judge.agent.table)
+    imagine_houses(&judge.game, route, houses)
+    chance = shift_odds(judge_table(judge), doubt)
+    if chance > best[0]:
+        best[0], choice.houses, choice.route = chance, houses, route[0]
+
+
+cdef inline void weigh_other_starts(Judge* judge, int first, Choice* choice, int* best) noexcept nogil:
+    cdef int rating[LANES]
+    cdef Route route
+    cdef uint64_t free = empty_cities(judge.agent.table) & ~bit(first)
+    rate_starts(&judge.adviser, rating)
+    for _ in range(min(STARTS_WEIGHED - 1 + judge.params.knob[3], count_of(free))):
+        city = best_rated(rating, free, 1)
+        free &= ~bit(city)
+        plan_houses(&judge.adviser, city, &route)
+        for houses in range(1, route.count + 1):
+            weigh_houses(judge, &route, houses, DOUBT_OF_START, choice, best)
+
+
+cdef inline void weigh_cheapest_route(Judge* judge, const Route* usual, Choice* choice, int* best) noexcept nogil:
+    """The heuristic pays more for contested cities. The cheapest ones may leave cash, or buy one house more."""
+    cdef Route route
+    cdef const Table* table = judge.agent.table
+    cdef int chosen = choice.houses, houses
+    plan_route(table, judge.agent.seat, table.fee, table.fee, -1, chosen + 1, &route)
+    for houses in range(max(chosen, 1), route.count + 1):
+        if houses > usual.count or not same_cities(&route, usual, houses):
+            weigh_houses(judge, &route, houses, 0, choice, best)
+
+
+cdef inline void best_houses(Judge* judge, Choice* choice) noexcept nogil:
+    cdef Choice usual
+    cdef int best = -SURE_WIN, houses
+    start_looking_ahead(judge)
+    choose_houses(&judge.adviser, &usual)
+    choice[0] = usual
+    if not usual.route.count and not judge.agent.table.company[judge.agent.seat].network:
+        return
+    for houses in range(max(usual.houses - FEWER_HOUSES, 0), usual.route.count + 1):
+        weigh_houses(judge, &usual.route, houses, 0, choice, &best)
+    if not judge.agent.table.company[judge.agent.seat].network:
+        weigh_other_starts(judge, usual.route.cities[0], choice, &best)
+    elif not judge.params.knob[4]:
+        weigh_cheapest_route(judge, &usual.route, choice, &best)

@@ -1,0 +1,213 @@
+"""How this round will end for each seat, and how the next looks, if nobody buys another plant.
+
+The network learns far sooner from these worked-out figures than from the raw table.
+"""
+
+from pgsim.core.bits cimport clamp, has
+from pgsim.core.players.common.routes cimport building_step
+from pgsim.core.players.common.shopping cimport price_loads, sell, shopping_list
+from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, houses_for, sixteenths_for
+from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, FuelMarket, Plant, Rules
+from pgsim.core.rules.bureaucracy cimport step2_is_due
+from pgsim.core.rules.order cimport rank_seats
+from pgsim.core.rules.rack cimport MAX_SUBSETS, list_subsets
+from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.state cimport AUCTION, BUILDING, FUEL, TRUST_PLANTS, Company, Table, capacity_of
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, covers
+
+cdef enum:
+    CITY_WORTH = 20      # in Elektro, in a seat's wealth
+    CASH_BITS = 10       # of a finish
+    MOST_CASH = (1 << CASH_BITS) - 1
+
+# Prices are in halves of an Elektro, risks in 256ths, and houses of the next round in sixteenths.
+cdef struct SeatForecast:
+    int place            # in the order of this round's fuel and building
+    int rank             # in the order, were it settled now
+    bint has_fuel
+    bint has_built
+    int fuelled          # the most capacity that it can fuel
+    int finish           # the cities that it can power, then the cash left, as one number that orders finishes
+    int powered
+    int cash
+    int fuel_bill
+    int houses           # those that this finish needs
+    int reach            # the cities that it can pay for beside that fuel
+    int running_cost
+    int weakest          # the cities that its weakest slot powers
+    int weakest_cost
+    int power_at_risk
+    int stock_worth
+    int spare_worth      # of the fuel that it keeps for the next round
+    int spare_at_risk    # those tokens, each by the risk that its fuel runs out
+    int next_cities
+    int next_powered
+    int wealth
+
+cdef struct Forecast:
+    SeatForecast seat[MAX_SEATS]
+    Tokens bought[2]           # by Side, in the rest of this round
+    int left[FUELS]            # on sale after that
+    int refill[FUELS]
+    int burned[FUELS]          # by the whole table, in halves of a token
+    int price[PLANT_KINDS]     # next round
+    int risk[PLANT_KINDS]      # that it then runs out
+    int most_reach
+
+
+cdef inline void weigh_finishes(
+    const Table* table, const Company* company, const HousePlan* plan, const Tokens* load, const int* cost,
+    SeatForecast* seat, int* chosen,
+) noexcept nogil:
+    """Raises the seat's finish to the best of these loads at these costs, and notes that load in `chosen`."""
+    cdef int subset, cash, power, houses, finish
+    for subset in range(1 << table.rules.plant_limit):
+        cash, power = company.money - cost[subset], amount(load[subset], POWER)
+        if cash < 0:
+            continue
+        houses = 0 if seat.has_built else max(min(power, table.rules.houses) - company.cities, 0)
+        houses = min(houses, houses_for(plan, cash)) if houses else 0
+        finish = min(power, company.cities + houses) << CASH_BITS | min(cash - plan.cost[houses], <int>MOST_CASH)
+        seat.fuelled = max(seat.fuelled, power)
+        if finish > seat.finish:
+            seat.finish, seat.houses, seat.fuel_bill, chosen[0] = finish, houses, cost[subset], subset
+
+
+cdef inline void forecast_purchase(
+    const Table* table, int seat, const HousePlan* plan, const Tokens* load, Forecast* forecast
+) noexcept nogil:
+    """The seat buys for its best finish, in the market that gives it, after those before it."""
+    cdef int cost[MAX_SUBSETS]
+    cdef Shop shop
+    cdef const Company* company = &table.company[seat]
+    cdef Tokens basket = 0
+    cdef int best_side = SOUTH, side, chosen
+    for side in range(table.rules.sides):
+        enter_shop(table, seat, side, &shop)
+        sell(&shop, forecast.bought[side])
+        price_loads(&shop, company, load, 1 << table.rules.plant_limit, cost)
+        chosen = -1
+        weigh_finishes(table, company, plan, load, cost, &forecast.seat[seat], &chosen)
+        if chosen >= 0:
+            best_side, basket = side, shopping_list(&shop, company.stock, load[chosen])
+    forecast.bought[best_side] += basket
+
+
+cdef inline void forecast_finish(const Table* table, int seat, const HousePlan* plan, Forecast* forecast) noexcept nogil:
+    cdef Tokens load[MAX_SUBSETS]
+    cdef int cost[MAX_SUBSETS]
+    cdef const Company* company = &table.company[seat]
+    cdef SeatForecast* own = &forecast.seat[seat]
+    cdef int subsets = list_subsets(table, company, load), subset, chosen
+    own.has_built = table.phase > BUILDING or (table.phase == BUILDING and not has(table.waiting, seat))
+    own.has_fuel = table.phase > FUEL or (table.phase == FUEL and not has(table.waiting, seat))
+    own.fuelled, own.finish = 0, -1
+    if own.has_fuel:
+        for subset in range(subsets):
+            cost[subset] = 0 if covers(company.stock, load[subset]) else <int>SOLD_OUT
+        weigh_finishes(table, company, plan, load, cost, own, &chosen)
+    else:
+        forecast_purchase(table, seat, plan, load, forecast)
+    own.powered, own.cash = own.finish >> CASH_BITS, own.finish & MOST_CASH
+    own.reach = company.cities + (0 if own.has_built else houses_for(plan, company.money - own.fuel_bill))
+    forecast.most_reach = max(forecast.most_reach, own.reach)
+
+
+cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* forecast) noexcept nogil:
+    """Next round's price, once the first two fifths of the table's tokens are bought, and its risk."""
+    cdef const Rules* rules = table.rules
+    cdef const FuelMarket* market
+    cdef int ended = table.uranium_ended and fuel == rules.uranium, burned = forecast.burned[fuel]
+    cdef int on_offer = 0, price = SOLD_OUT, side, left, refill, tokens
+    forecast.left[fuel] = forecast.refill[fuel] = 0
+    for side in range(rules.sides):
+        market = &rules.market[side]
+        left = max(amount(table.fuel[side], fuel) - amount(forecast.bought[side], fuel), 0)
+        refill = market.refill[building_step(table) - 1][fuel] * (not ended)
+        tokens = min(left + refill, market.places[fuel])
+        if market.places[fuel] or side == SOUTH:
+            empty = min(market.places[fuel] - tokens + (burned // 5 >> (rules.sides - 1)), market.places[fuel])
+            price = min(price, market.next_two[fuel][empty])
+        forecast.left[fuel] += left
+        forecast.refill[fuel] += refill
+        on_offer += tokens
+    forecast.price[fuel] = price
+    forecast.risk[fuel] = clamp(256 * (burned - 2 * on_offer) // (burned + 2) + 77, 0, 256) * (fuel != rules.stored_fuel)
+
+
+cdef inline void forecast_fuel_prices(const Table* table, Forecast* forecast) noexcept nogil:
+    cdef int* price = forecast.price
+    cdef int* risk = forecast.risk
+    cdef int fuel, seat, slot
+    cdef Tokens rack
+    for fuel in range(FUELS):
+        forecast.burned[fuel] = 0
+    for seat in range(table.rules.players + table.rules.trust):
+        rack = table.company[seat].rack
+        for slot in range(TRUST_PLANTS if seat == table.rules.players else 0):
+            rack += table.rules.plant[table.trust.plant[slot]].load
+        for fuel in range(FUELS):
+            forecast.burned[fuel] += 2 * amount(rack, fuel) + burned_by(rack, HYBRID) * (fuel < 2)
+    for fuel in range(FUELS):
+        forecast_fuel_price(table, fuel, forecast)
+    price[<int>HYBRID], risk[<int>HYBRID] = min(price[0], price[1]), min(risk[0], risk[1])
+    price[<int>ANY_FUEL], risk[<int>ANY_FUEL] = min(price[<int>HYBRID], price[2], price[3]), 0
+    price[<int>NO_FUEL] = risk[<int>NO_FUEL] = 0
+
+
+cdef inline int cost_of_running(const Forecast* forecast, const Plant* plant) noexcept nogil:
+    return plant.burns * forecast.price[plant.kind]
+
+
+cdef inline void forecast_running_costs(const Table* table, int seat, Forecast* forecast) noexcept nogil:
+    cdef const Company* company = &table.company[seat]
+    cdef const Plant* plant
+    cdef SeatForecast* own = &forecast.seat[seat]
+    cdef int slot, fuel, power, spare, mixed = burned_by(company.rack, HYBRID)
+    own.running_cost = own.power_at_risk = own.stock_worth = own.spare_worth = own.spare_at_risk = 0
+    own.weakest = MAX_POWER + 2
+    for slot in range(table.rules.plant_limit):
+        plant, power = &table.rules.plant[company.plant[slot]], amount(company.load[slot], POWER)
+        own.running_cost += cost_of_running(forecast, plant)
+        own.power_at_risk += power * forecast.risk[plant.kind]
+        if power < own.weakest:
+            own.weakest, own.weakest_cost = power, cost_of_running(forecast, plant)
+    for fuel in range(FUELS):
+        spare = max(amount(company.stock, fuel) - amount(company.rack, fuel), 0)
+        if fuel < 2:  # this round's hybrids take theirs first
+            spare, mixed = max(spare - mixed, 0), max(mixed - spare, 0)
+        own.stock_worth += amount(company.stock, fuel) * forecast.price[fuel]
+        own.spare_worth += spare * forecast.price[fuel]
+        own.spare_at_risk += spare * forecast.risk[fuel]
+
+
+cdef inline void forecast_next_round(
+    const Table* table, int seat, const HousePlans* plans, Forecast* forecast
+) noexcept nogil:
+    cdef const Company* company = &table.company[seat]
+    cdef SeatForecast* own = &forecast.seat[seat]
+    cdef bint step2_comes = step2_is_due(table, forecast.most_reach)
+    cdef const HousePlan* plan = &plans.next_step[seat] if step2_comes else &plans.now[seat]
+    cdef int cash = own.cash + table.rules.payment[own.powered]
+    own.wealth = cash + own.stock_worth // 2 + own.fuel_bill + CITY_WORTH * (company.cities + own.houses)
+    cash += plans.now[seat].cost[own.houses] - max(own.running_cost - own.spare_worth, 0) // 2
+    own.next_cities = 16 * company.cities + sixteenths_for(plan, cash)
+    own.next_powered = min(own.next_cities, 16 * capacity_of(company))
+
+
+cdef inline void make_forecast(const Table* table, const HousePlans* plans, Forecast* forecast) noexcept nogil:
+    cdef int ranked[MAX_SEATS]
+    cdef int players = table.rules.players, place, seat
+    cdef const int* order = &table.order[0]
+    rank_seats(table, ranked)
+    if table.round == 1 and table.phase == AUCTION:
+        order = ranked
+    forecast.bought[0] = forecast.bought[1] = forecast.most_reach = 0
+    for place in range(players - 1, -1, -1):
+        seat = order[place]
+        forecast.seat[seat].place = forecast.seat[ranked[place]].rank = place
+        forecast_finish(table, seat, &plans.now[seat], forecast)
+    forecast_fuel_prices(table, forecast)
+    for seat in range(players):
+        forecast_running_costs(table, seat, forecast)
+        forecast_next_round(table, seat, plans, forecast)

@@ -1,0 +1,85 @@
+"""The learned player and its fuel: what to buy, and what to burn."""
+
+from pgsim.core.players.common.shopping cimport can_buy
+from pgsim.core.players.heuristic.buying cimport choose_purchase
+from pgsim.core.players.heuristic.firing cimport choose_firing
+from pgsim.core.players.imagination cimport imagine_rest_of_firing, imagine_table
+from pgsim.core.players.learned.evaluator cimport SURE_WIN, shift_odds
+from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
+from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move
+from pgsim.core.rulebook cimport SOUTH
+from pgsim.core.rules.bureaucracy cimport fire
+from pgsim.core.rules.flow cimport Move
+from pgsim.core.rules.fuel cimport buy
+from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.state cimport Company, Table, capacity_of
+from pgsim.core.tokens cimport FUELS, amount, tokens_of
+
+cdef enum:
+    CITIES_GIVEN_UP = 3  # sets of plants that leave more of its cities dark are not weighed
+    HOPELESS = -10       # in hundredths of log-odds: a token more that loses this much ends the search for more
+    PLENTY = 8           # tokens on sale; with fewer, buying them all may pay although the first does not
+
+cdef struct BestMove:
+    Move move
+    int chance
+
+
+cdef inline int weigh_purchase(Judge* judge, Move move, BestMove* best) noexcept nogil:
+    imagine_table(&judge.game, judge.agent.table)
+    buy(&judge.game, move.tokens, move.what)
+    chance = judge_table(judge)
+    if chance > best.chance:
+        best[0] = BestMove(move, chance)
+    return chance
+
+
+cdef inline void weigh_more_tokens(Judge* judge, int fuel, BestMove* best) noexcept nogil:
+    cdef Shop shop
+    cdef const Company* company = &judge.agent.table.company[judge.agent.seat]
+    cdef Move move = best.move
+    enter_shop(judge.agent.table, judge.agent.seat, move.what, &shop)
+    while True:
+        move.tokens += tokens_of(fuel, 1)
+        if not can_buy(company, &shop, move.tokens):
+            return
+        chance = weigh_purchase(judge, move, best)
+        if chance < shift_odds(best.chance, HOPELESS + judge.params.knob[1]) and amount(shop.available, fuel) > PLENTY:
+            return
+
+
+cdef inline Move best_purchase(Judge* judge) noexcept nogil:
+    """Fuel for the best set of plants, and then more tokens while they help."""
+    cdef MoveList moves
+    cdef const Table* table = judge.agent.table
+    cdef const Company* company = &table.company[judge.agent.seat]
+    cdef BestMove best = BestMove(Move(SOUTH, 0, 0), -SURE_WIN)
+    start_looking_ahead(judge)
+    moves.count = 0
+    add_move(&moves, choose_purchase(&judge.adviser))
+    add_baskets(table, judge.agent.seat, min(capacity_of(company), company.cities) - CITIES_GIVEN_UP, &moves)
+    for i in range(moves.count):
+        weigh_purchase(judge, moves.choice[i].move, &best)
+    for fuel in range(FUELS):
+        weigh_more_tokens(judge, fuel, &best)
+    return best.move
+
+
+cdef inline Move best_firing(Judge* judge) noexcept nogil:
+    """Judged at the start of the next round."""
+    cdef MoveList moves
+    cdef const Table* table = judge.agent.table
+    cdef BestMove best = BestMove(choose_firing(&judge.adviser), -SURE_WIN)
+    moves.count = 0
+    add_move(&moves, best.move)
+    if not judge.params.knob[2]:
+        add_firings(table, judge.agent.seat, &moves)
+    for i in range(moves.count if moves.count > 1 else 0):
+        move = moves.choice[i].move
+        imagine_table(&judge.game, table)
+        fire(&judge.game, move.what, move.tokens)
+        imagine_rest_of_firing(&judge.game, &judge.model)
+        chance = own_chance(judge, &judge.now)
+        if chance > best.chance:
+            best = BestMove(move, chance)
+    return best.move

@@ -1,0 +1,87 @@
+"""What every seat's next houses would cost, in this Step and in the next."""
+
+from libc.stdint cimport int16_t, uint64_t
+
+from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
+from pgsim.core.players.common.routes cimport building_step
+from pgsim.core.rulebook cimport MAX_SEATS, Zone
+from pgsim.core.rules.board cimport list_fees
+from pgsim.core.state cimport Table
+
+cdef enum:
+    PLANNED = 8     # houses
+    NO_SPACE = 999  # the cost of one that has nowhere to go
+    USUAL_LINK = 5  # the route cost assumed for a network that is not yet begun
+    NEXT_FEW = 3    # the houses whose cities are noted
+
+cdef struct HousePlan:
+    int16_t cost[PLANNED + 1]  # of the first n together, each the cheapest in its turn
+    uint64_t next_cities
+
+cdef struct HousePlans:
+    HousePlan now[MAX_SEATS]
+    HousePlan next_step[MAX_SEATS]
+    uint64_t networks[MAX_SEATS]  # those that the plans are for
+    int step                      # and the Step; 0 before any are made
+
+
+cdef inline void plan_without_network(const Table* table, HousePlan* plan) noexcept nogil:
+    for houses in range(1, PLANNED + 1):
+        plan.cost[houses] = houses * (table.rules.house_costs[0] + USUAL_LINK) - USUAL_LINK
+
+
+cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) noexcept nogil:
+    """House by house across the seats, so that the processor works on several at once."""
+    cdef int16_t fee[LANES]
+    cdef int16_t price[MAX_SEATS][LANES]
+    cdef int key[MAX_SEATS]
+    cdef const Zone* zone = table.zone
+    cdef int players = table.rules.players, seat, house, city
+    list_fees(table, step, fee)
+    for seat in range(players):
+        key[seat] = price_cities(price[seat], table.company[seat].reach, fee, zone.wide)
+        plans[seat].cost[0] = plans[seat].next_cities = 0
+    for house in range(PLANNED):
+        for seat in range(players):
+            if key[seat] < 0:
+                plans[seat].cost[house + 1] = NO_SPACE + plans[seat].cost[house]
+                continue
+            city = city_in(key[seat])
+            plans[seat].cost[house + 1] = plans[seat].cost[house] + cost_in(key[seat])
+            plans[seat].next_cities |= <uint64_t>(house < NEXT_FEW) << city
+            if house + 1 < PLANNED:
+                key[seat] = reprice_cities(price[seat], zone.route[city], fee, zone.wide)
+    for seat in range(players):
+        if not table.company[seat].network:
+            plan_without_network(table, &plans[seat])
+            plans[seat].next_cities = 0
+
+
+cdef inline void update_house_plans(const Table* table, HousePlans* plans) noexcept nogil:
+    """Nothing is done unless a house has been built since."""
+    cdef int step = building_step(table)
+    cdef bint same = plans.step == step
+    for seat in range(table.rules.players):
+        same = same and plans.networks[seat] == table.company[seat].network
+        plans.networks[seat] = table.company[seat].network
+    if same:
+        return
+    plans.step = step
+    plan_all_seats(table, step, plans.now)
+    if step < 3 and not table.rules.beginner:
+        plan_all_seats(table, step + 1, plans.next_step)
+    else:
+        plans.next_step = plans.now
+
+
+cdef inline int houses_for(const HousePlan* plan, int cash) noexcept nogil:
+    cdef int houses = 0, i
+    for i in range(1, PLANNED + 1):
+        houses += plan.cost[i] <= cash
+    return houses
+
+
+cdef inline int sixteenths_for(const HousePlan* plan, int cash) noexcept nogil:
+    """The houses that the cash buys, with its share of the next, in sixteenths of a house."""
+    cdef int houses = min(houses_for(plan, cash), PLANNED - 1), left = max(cash - plan.cost[houses], 0)
+    return 16 * houses + min(16 * min(left, <int>NO_SPACE) // max(plan.cost[houses + 1] - plan.cost[houses], 1), 64)

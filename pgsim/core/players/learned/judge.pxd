@@ -1,0 +1,92 @@
+"""The learned player's working memory for one decision, and its judgement of an imagined table."""
+
+from pgsim.core.players.heuristic.lateness cimport lateness
+from pgsim.core.players.heuristic.memory cimport HeuristicMemory, clear_heuristic_memory
+from pgsim.core.players.heuristic.outlook cimport house_costs_of
+from pgsim.core.players.heuristic.parameters cimport Parameters
+from pgsim.core.players.heuristic.player cimport make_heuristic
+from pgsim.core.players.imagination cimport ImaginedGame, imagine_rest_of_building, prepare_imagination
+from pgsim.core.players.interface cimport Agent
+from pgsim.core.players.learned.evaluator cimport Evaluator, evaluate, shift_odds, start_evaluator
+from pgsim.core.players.learned.network cimport Network
+from pgsim.core.rng cimport below, keyed
+from pgsim.core.rulebook cimport MAX_SEATS
+from pgsim.core.state cimport FUEL, Table
+
+cdef enum:
+    ODDS_PER_ELEKTRO = 3  # in hundredths: `noise` is given in Elektro
+
+cdef struct LearnedParameters:
+    Network network
+    Parameters model  # of the heuristic that proposes routes, and stands in for the rivals. It has no noise
+    int noise
+    bint looks_ahead
+    int knob[8]
+
+cdef struct Judge:
+    Evaluator now
+    Evaluator ahead    # for the end of the building phase
+    ImaginedGame game
+    HeuristicMemory memory
+    Agent adviser      # the heuristic, in this seat at the real table
+    Agent model        # and in any seat at the imagined one
+    const Agent* agent
+    const LearnedParameters* params
+    bint looks_ahead
+    int judged         # how many tables so far
+
+
+cdef inline void start_judge(Judge* judge, const Agent* agent) noexcept nogil:
+    judge.agent, judge.params = agent, <const LearnedParameters*>agent.parameters
+    judge.judged = judge.looks_ahead = 0
+    start_evaluator(&judge.now, judge.params.network, agent.table, agent.seat)
+    prepare_imagination(&judge.game)
+    clear_heuristic_memory(&judge.memory)
+    judge.adviser = agent[0]
+    make_heuristic(&judge.adviser, &judge.params.model)
+    judge.adviser.memory = &judge.memory
+    judge.model = judge.adviser
+    judge.model.table = &judge.game.table
+
+
+cdef inline void start_looking_ahead(Judge* judge) noexcept nogil:
+    """The model sizes the table up once, as the heuristic does in a real round, and not for each move weighed."""
+    cdef const Table* table = judge.agent.table
+    cdef Agent rival = judge.adviser
+    judge.looks_ahead = judge.params.looks_ahead and (table.phase == FUEL or table.waiting)
+    if not judge.looks_ahead:
+        return
+    start_evaluator(&judge.ahead, judge.params.network, table, judge.agent.seat)
+    for seat in range(table.rules.players):
+        rival.seat = seat
+        house_costs_of(&rival, seat)
+        lateness(&rival)
+
+
+cdef inline int own_chance(Judge* judge, Evaluator* evaluator) noexcept nogil:
+    cdef int chances[MAX_SEATS]
+    evaluate(evaluator, &judge.game.table, chances)
+    return chances[judge.agent.seat]
+
+
+cdef inline int with_noise(Judge* judge, int chance, int option) noexcept nogil:
+    """The same option of the same decision gets the same error."""
+    cdef const Table* table = judge.agent.table
+    cdef int most = ODDS_PER_ELEKTRO * judge.params.noise
+    if not most:
+        return chance
+    key = keyed(keyed(judge.agent.key, table.round << 16 | table.decision << 8 | table.waiting), option)
+    return shift_odds(chance, below(key, 2 * most + 1) - most)
+
+
+cdef inline int judge_table(Judge* judge) noexcept nogil:
+    """The seat's chance at the imagined table.
+
+    When it looks ahead, half of that is its chance once the model has played the rest of the round's fuel and building.
+    """
+    cdef int chance = own_chance(judge, &judge.now)
+    if judge.looks_ahead:
+        imagine_rest_of_building(&judge.game, &judge.model)
+        chance += (own_chance(judge, &judge.ahead) - chance) // 100 * (50 + judge.params.knob[0])
+    judge.judged += 1
+    return with_noise(judge, chance, judge.judged)
