@@ -27,7 +27,7 @@ def packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     return _packed(replace(setup, strategies=()))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     codec = Codec(setup)
     rules = _general(setup) | _deck(codec) | _fuel(codec)

@@ -1,7 +1,7 @@
 """Plays the games of a set-up: in batches for result tables, or one at a time."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
 from threading import Event
 from typing import Any
@@ -16,12 +16,15 @@ from pgsim.game import columns
 from pgsim.game.codec import as_bits
 from pgsim.game.match import Deal, Match
 from pgsim.game.names import FLUX_NUMBER, PROMOS, Decision
+from pgsim.game.networks import compiled_network
 from pgsim.game.packing import packed
 from pgsim.game.play_command import play_command
 from pgsim.game.player import Player
 from pgsim.game.python_seat import PythonSeat, player_class
+from pgsim.game.samples import Samples, Sampling
 from pgsim.loading.record_header import record_header
 from pgsim.loading.strategy import parameters
+from pgsim.model.network import Network
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 
@@ -33,6 +36,7 @@ SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
 _DETAIL_SLICE = 250
 GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
 _PROMO_SALES = 4
+_TABLES_A_SEAT = 70  # in a game, with room to spare
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,16 @@ class Simulator:
             done = end
         return Rows(self.setup, first, (games, seats, np.concatenate(auctions), np.concatenate(rounds)))
 
+    def sample(self, seed: int, deals: range, teacher: Network, how: Sampling) -> Samples:
+        """Training data from each deal's first game, as seat 0 sees it. `teacher` judges the tables."""
+        players, network, done = self.setup.players, compiled_network(teacher), 0
+        samples = Samples.empty(len(deals) * players * _TABLES_A_SEAT * how.keep // 100 + 1, players)
+        for part in [range(deal, deal + 1) for deal in deals] if self._runs_python else [deals]:
+            hosts, room = self._hosts(seed, part.start * self.setup.rotations), vars(samples[done:]).values()
+            if done < len(samples):
+                done += engine.sample_games(self._lineup, hosts, seed, part, network, *astuple(how), *room)
+        return samples[:done]
+
     def deal(self, seed: int, game: int, stop: Event | None = None) -> Match:
         """The same game that `play` plays, before its first round."""
         return Match(self._lineup.deal(seed, game, self._hosts(seed, game), stop), self._codec)
@@ -195,8 +209,14 @@ class Simulator:
 
 def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:
     """The core's table of these players, whose parameters must be in range."""
-    players = [getattr(engine, each.traits.compiled)(compiled, dict(each.parameters), None) for each in strategies]
-    return Lineup(compiled, players, rotations)
+    players = {each: _compiled_player(compiled, each) for each in dict.fromkeys(strategies)}
+    return Lineup(compiled, [players[each] for each in strategies], rotations)
+
+
+def _compiled_player(compiled: CompiledSetup, strategy: Strategy) -> engine.CompiledPlayer:
+    network = compiled_network(strategy.network) if strategy.traits.has_network else None
+    kind: Callable[..., engine.CompiledPlayer] = getattr(engine, strategy.traits.compiled)
+    return kind(compiled, dict(strategy.parameters), network)
 
 
 @lru_cache(maxsize=256)

@@ -15,18 +15,21 @@ import tomli_w
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped, resolve_path
+from pgsim.loading.networks import network_table, read_network
 from pgsim.loading.python_player import player_from_class, player_from_file
 from pgsim.loading.text import write_text
 from pgsim.loading.values import ErrorCollector, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.kinds import KINDS
 from pgsim.model.limits import PLAYER_COUNTS
+from pgsim.model.network import Network
 from pgsim.model.strategy import Parameter, PythonPlayer, Strategy
 
 FORMAT = 1
 DEFAULT = "balanced"
+EXPERT = "expert"
 
-_KEYS = ("format", "name", "description", "kind", "like", "parameters", "players")
+_KEYS = ("format", "name", "description", "kind", "like", "parameters", "players", "network")
 _PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
 
 
@@ -54,7 +57,9 @@ def write_strategy(path: str | PathLike[str], strategy: Strategy, description: s
         table["like"] = f"{file.as_posix()}:{strategy.python.class_name}"
     if strategy.parameters:
         table["parameters"] = {name: int(value) for name, value in strategy.parameters.items()}
-    write_text(path, tomli_w.dumps(table))
+    if strategy.traits.has_network:
+        table["network"] = network_table(strategy.network) if strategy.network else False
+    write_text(path, tomli_w.dumps(table, multiline_strings=True))
 
 
 def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Strategy:
@@ -120,7 +125,19 @@ def _from_table(
     values = {**inherited, **changes}
     if missing := [parameter for parameter in parameters() if parameter not in values]:
         raise InputError(f"no value is given for {', '.join(missing)}")
-    return Strategy(name, kind, FrozenDict({key: values[key] for key in parameters()}), parent.python)
+    ordered = FrozenDict({key: values[key] for key in parameters()})
+    return Strategy(name, kind, ordered, parent.python, _network(table, kind, parent, players))
+
+
+def _network(table: Mapping[str, Any], kind: str, parent: Strategy, players: int) -> Network | None:
+    """The table's own, or else its parent's, or else the expert's. `network = false` is the blank one."""
+    if not KINDS[kind].has_network:
+        if "network" in table:
+            raise InputError(f'a {kind} has no network; add kind = "learned"')
+        return None
+    if "network" in table:
+        return None if table["network"] is False else read_network(table["network"])
+    return (parent if parent.traits.has_network else resolve_strategy(EXPERT, players)).network
 
 
 def _changes(table: Mapping[str, Any], loose: Mapping[Any, Any], players: int) -> dict[str, Any]:

@@ -11,7 +11,8 @@ class PlayerKind:
     compiled: str  # its class in the engine
     seconds: float  # of CPU for a game at a table of it, roughly and on the slow side
     has_parameters: bool = True  # those of data/parameters.toml
-    adapts_by: Literal["tuning"] | None = "tuning"  # to other rules
+    has_network: bool = False
+    adapts_by: Literal["tuning", "training"] | None = "tuning"  # to other rules
     adapts_as: str | None = None  # the quicker kind that is adapted in its place
     takes_promos: bool = True
 
@@ -20,5 +21,6 @@ KINDS = {
     "robot": PlayerKind("RobotPlayer", 0.00005, has_parameters=False, adapts_by=None, takes_promos=False),
     "heuristic": PlayerKind("HeuristicPlayer", 0.0001),
     "search": PlayerKind("SearchPlayer", 1.0, adapts_as="heuristic"),
+    "learned": PlayerKind("LearnedPlayer", 0.005, has_network=True, adapts_by="training"),
 }
 PYTHON_SECONDS = 0.005  # what players written in Python add to a game

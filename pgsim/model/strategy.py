@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pgsim.model.kinds import KINDS, PlayerKind
+from pgsim.model.network import Network
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Strategy:
     kind: str
     parameters: Mapping[str, int]
     python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
+    network: Network | None = None  # for a kind that has one; None there is the blank one
 
     @property
     def traits(self) -> PlayerKind:
@@ -57,4 +59,5 @@ class Strategy:
     def describe(self) -> dict[str, Any]:
         """The strategy as JSON data."""
         python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
-        return {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters), "python": python}
+        described = {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters)}
+        return described | {"python": python} | ({"network": self.network.digest} if self.network else {})

@@ -23,7 +23,6 @@ from pgsim.core.rulebook cimport MAX_SEATS
 from pgsim.errors import InputError
 
 NETWORK_SHAPE = SEAT_INPUTS, TABLE_INPUTS, FIRST_UNITS, SECOND_UNITS
-NETWORK_BITS = INPUT_BITS, WEIGHT_BITS
 
 
 def network_inputs():
@@ -90,27 +89,27 @@ cdef class LearnedPlayer(CompiledPlayer):
 
 
 def sample_games(
-    Lineup lineup not None, list hosts, stop, uint64_t seed, games, CompiledNetwork teacher not None,
+    Lineup lineup not None, list hosts, uint64_t seed, deals, CompiledNetwork teacher not None,
     int keep, int gifts, float trace_decay, int16_t[:, ::1] tables, int16_t[:, :, ::1] seats, float[:, ::1] targets,
 ):
-    """Plays games, as seen by the lineup's first player. Returns how many rows of samples it has filled."""
+    """Plays each deal's first game. Returns how many rows of samples it has filled."""
     cdef Agent agents[MAX_SEATS]
     cdef RunningGame running
     cdef Sampler sampler
     cdef int players = lineup.setup.rules.players
-    cdef int64_t game, first = games.start, last = games.stop
+    cdef int64_t number, first = deals.start, last = deals.stop
     shapes = [tables.base.shape, seats.base.shape, targets.base.shape]
     room = len(tables)
     if shapes != [(room, TABLE_INPUTS), (room, players, SEAT_INPUTS), (room, players)] or first < 0 or not room:
         raise ValueError("the samples do not fit")
-    callbacks = lineup.make_agents(agents, hosts, stop)
+    callbacks = lineup.make_agents(agents, hosts, None)
     sampler.tables, sampler.seats = <TableInputs*>&tables[0, 0], <SeatInputs*>&seats[0, 0, 0]
     sampler.targets, sampler.count, sampler.room = &targets[0, 0], 0, room
     sampler.keep, sampler.trace_decay = keep, trace_decay
     with nogil:
-        for game in range(first, last):
-            lineup.set_up(&running, agents, seed, game)
-            sample_game(&sampler, &running, teacher.network, game % lineup.rotations, gifts)
+        for number in range(first, last):
+            lineup.set_up(&running, agents, seed, number * lineup.rotations)
+            sample_game(&sampler, &running, teacher.network, gifts)
             if running.given_up:
                 break
     raise_errors(callbacks)

@@ -167,7 +167,8 @@ cdef inline void forecast_running_costs(const Table* table, int seat, Forecast* 
     own.running_cost = own.power_at_risk = own.stock_worth = own.spare_worth = own.spare_at_risk = 0
     own.weakest = MAX_POWER + 2
     for slot in range(table.rules.plant_limit):
-        plant, power = &table.rules.plant[company.plant[slot]], amount(company.load[slot], POWER)
+        plant = &table.rules.plant[company.plant[slot]]
+        power = amount(company.load[slot], POWER)
         own.running_cost += cost_of_running(forecast, plant)
         own.power_at_risk += power * forecast.risk[plant.kind]
         if power < own.weakest:
@@ -187,8 +188,10 @@ cdef inline void forecast_next_round(
     cdef const Company* company = &table.company[seat]
     cdef SeatForecast* own = &forecast.seat[seat]
     cdef bint step2_comes = step2_is_due(table, forecast.most_reach)
-    cdef const HousePlan* plan = &plans.next_step[seat] if step2_comes else &plans.now[seat]
+    cdef const HousePlan* plan = &plans.now[seat]
     cdef int cash = own.cash + table.rules.payment[own.powered]
+    if step2_comes:
+        plan = &plans.next_step[seat]
     own.wealth = cash + own.stock_worth // 2 + own.fuel_bill + CITY_WORTH * (company.cities + own.houses)
     cash += plans.now[seat].cost[own.houses] - max(own.running_cost - own.spare_worth, 0) // 2
     own.next_cities = 16 * company.cities + sixteenths_for(plan, cash)

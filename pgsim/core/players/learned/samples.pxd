@@ -126,10 +126,10 @@ cdef inline void give_gift(Sampler* sampler, Table* table) noexcept nogil:
     company.money = max(company.money + roll(sampler, 2 * most + 1) - most, min(company.money, <int>LEAST_AFTER_GIFT))
 
 
-cdef inline void sample_game(Sampler* sampler, RunningGame* running, Network teacher, int seat, int gifts) noexcept nogil:
-    """Plays a game that has been set up, as seen from one seat. `gifts` is the percentage of rounds with one."""
+cdef inline void sample_game(Sampler* sampler, RunningGame* running, Network teacher, int gifts) noexcept nogil:
+    """Plays a game that has been set up, as seen from seat 0. `gifts` is the percentage of rounds with one."""
     table = &running.game.table
-    start_evaluator(&sampler.evaluator, teacher, table, seat)
+    start_evaluator(&sampler.evaluator, teacher, table, 0)
     prepare_imagination(&sampler.game)
     sampler.traced, sampler.builder, sampler.key = 0, NOBODY, keyed(running.agent[0].key, FORK_STREAM)
     running.observer, running.owner = sample_move, sampler

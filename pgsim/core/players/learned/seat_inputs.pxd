@@ -220,7 +220,8 @@ cdef inline void describe_upgrades(
     cdef uint64_t plants = sale & allowed_plants(table, seat) if buys else sale
     cdef int capacity = capacity_of(company), upgrade = 0, bargain = 0, last_gain = 0, gain, saved, price
     while plants:
-        plant, price = &table.rules.plant[lowest(plants)], minimum_bid(table, lowest(plants))
+        plant = &table.rules.plant[lowest(plants)]
+        price = minimum_bid(table, lowest(plants))
         gain, saved = plant.powers - own.weakest, own.weakest_cost - cost_of_running(forecast, plant)
         upgrade, bargain = max(upgrade, gain), max(bargain, 18 * gain + 2 * saved - price)
         if buys and near_end:

@@ -1,0 +1,1 @@
+"""Trains the learned player, by temporal differences in self-play."""
