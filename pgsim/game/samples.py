@@ -21,7 +21,10 @@ class Samples:
     @classmethod
     def empty(cls, count: int, players: int) -> "Samples":
         """Room for so many."""
-        tables, seats = np.empty((count, TABLE_ROOM), np.int16), np.empty((count, players, SEAT_ROOM), np.int16)
+        tables, seats = (
+            np.empty((count, TABLE_ROOM), np.int16),
+            np.empty((count, players, SEAT_ROOM), np.int16),
+        )
         return cls(tables, seats, np.empty((count, players), np.float32))
 
     @property

@@ -61,11 +61,11 @@ cdef inline void add_baskets(const Table* table, int seat, int least_power, Move
                 add_move(moves, Move(side if basket else <int>SOUTH, 0, basket))
 
 
-cdef inline void add_firings(const Table* table, int seat, MoveList* moves) noexcept nogil:
-    """Each set of plants that leaves at most two more cities dark than it must, with either fuel in its hybrids."""
+cdef inline void add_firings(const Table* table, int seat, int dark, MoveList* moves) noexcept nogil:
+    """Each set of plants that leaves at most so many more cities dark than it must, with either fuel in its hybrids."""
     cdef Tokens load[MAX_SUBSETS]
     cdef const Company* company = &table.company[seat]
-    cdef int least = min(fuelled_capacity(table, company), company.cities) - 2, empty = 0
+    cdef int least = min(fuelled_capacity(table, company), company.cities) - dark, empty = 0
     for slot in range(table.rules.plant_limit):
         empty |= (company.plant[slot] == NO_CARD) << slot
     for subset in range(list_subsets(table, company, load) - 1, -1, -1):

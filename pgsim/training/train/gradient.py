@@ -11,6 +11,8 @@ Floats = NDArray[np.float32]
 Weights = dict[str, Floats]
 
 LARGEST_WEIGHT = 32767 / WEIGHT_ONE
+# A cost in the loss on the first layer's levels. The core skips units at zero, and this puts most of them there.
+ACTIVITY_COST = 1.5e-4
 
 
 def random_weights(random: np.random.Generator) -> Weights:
@@ -52,8 +54,9 @@ class ForwardPass:
         return logs
 
     def loss(self) -> float:
-        """The cross-entropy, summed over the samples."""
-        return -float((self._targets * self._log_chances()).sum())
+        """The cross-entropy, and the cost of activity, summed over the samples."""
+        activity = self._pooled[:, :FIRST_UNITS].sum()
+        return float(ACTIVITY_COST * activity - (self._targets * self._log_chances()).sum())
 
     def gradient(self) -> Weights:
         """That of the loss."""
@@ -64,7 +67,7 @@ class ForwardPass:
         of_shared = of_second.sum(0)
         of_pooled = of_shared @ weights["pooled"].T
         of_first = _product(of_second, weights["own"].T)
-        of_first += of_pooled[:, :FIRST_UNITS] / players
+        of_first += (of_pooled[:, :FIRST_UNITS] + ACTIVITY_COST) / players
         of_first += (self._first == self._pooled[:, FIRST_UNITS:]) * of_pooled[:, FIRST_UNITS:]
         of_first *= self._first > 0
         of_table = of_first.sum(0)

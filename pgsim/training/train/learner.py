@@ -9,6 +9,8 @@ from pgsim.game.samples import Samples
 from pgsim.training.train.gradient import LARGEST_WEIGHT, ForwardPass, Weights
 from pgsim.training.train.optimizer import Soap
 
+PIECE = 256  # samples whose arrays stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Learning:
@@ -64,12 +66,17 @@ class Learner:
         """Of a batch in which each player count has its share of the samples so far."""
         batch, added = self._learning.batch, sum(buffer.added for buffer in self._buffers.values())
         counts = [(buffer, round(batch * buffer.added / added)) for buffer in self._buffers.values()]
-        drawn = [buffer.draw(count, self._random) for buffer, count in counts if count]
+        sizes = [
+            (buffer, min(count - done, PIECE)) for buffer, count in counts for done in range(0, count, PIECE)
+        ]
+        drawn = [buffer.draw(size, self._random) for buffer, size in sizes]
         parts = [ForwardPass(self.weights, samples).gradient() for samples in drawn]
         return {name: np.sum([part[name] for part in parts], axis=0) / batch for name in self.weights}
 
     def _step(self, gradient: Weights, rate: float) -> None:
         for name, layer in self.weights.items():
-            layer -= rate * (self._optimizers[name].direction(gradient[name]) + self._learning.weight_decay * layer)
+            layer -= rate * (
+                self._optimizers[name].direction(gradient[name]) + self._learning.weight_decay * layer
+            )
             np.clip(layer, -LARGEST_WEIGHT, LARGEST_WEIGHT, out=layer)
             self.average[name] += (layer - self.average[name]) / self._learning.averaged_steps

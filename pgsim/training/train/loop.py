@@ -79,7 +79,11 @@ def train_network(
 def _generations(games: SelfPlay, learner: Learner, schedule: Schedule, first: int) -> Iterator[Checkpoint]:
     samples: Sequence[Samples] = ()
     network, left = as_network(learner.average), schedule.generations - first
-    with workers() as count, _beside_the_games(count) as start, progress(left * GENERATION_GAMES, "Training") as advance:
+    with (
+        workers() as count,
+        _beside_the_games(count) as start,
+        progress(left * GENERATION_GAMES, "Training") as advance,
+    ):
         for generation in range(first, schedule.generations):
             rate = schedule.rate(generation) * min((generation - first) / GENERATIONS_TO_FULL_RATE, 1)
             wait = start(learner, samples, rate)
@@ -97,9 +101,14 @@ def _play(games: SelfPlay, generation: int, network: Network, noise: int | None)
 
 
 @contextmanager
-def _beside_the_games(workers: int) -> Iterator[Callable[[Learner, Sequence[Samples], float], Callable[[], None]]]:
+def _beside_the_games(
+    workers: int,
+) -> Iterator[Callable[[Learner, Sequence[Samples], float], Callable[[], None]]]:
     """Give a function that starts the learning, and returns one that waits for it. One job means one thread."""
-    with ThreadPoolExecutor(1) as thread, threadpool_limits(max(workers // WORKERS_A_LEARNING_THREAD, 1), "blas"):
+    with (
+        ThreadPoolExecutor(1) as thread,
+        threadpool_limits(max(workers // WORKERS_A_LEARNING_THREAD, 1), "blas"),
+    ):
 
         def start(learner: Learner, samples: Sequence[Samples], rate: float) -> Callable[[], None]:
             wait = thread.submit(learner.learn, samples, rate).result

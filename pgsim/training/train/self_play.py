@@ -18,7 +18,7 @@ TASK_GAMES = 12
 HEURISTIC_SEATS = 0.15  # of the rivals in self-play, so that it keeps meeting other habits than its own
 HEURISTICS = (DEFAULT, DEFAULT, DEFAULT, "bargainer", "builder", "hoarder", "staller", "tycoon")
 WATCHING = Sampling(keep=20, gifts=15, trace_decay=0.95)
-PLAYING = Sampling(keep=50, gifts=15, trace_decay=0.85)
+PLAYING = Sampling(keep=50, gifts=15, trace_decay=0.75)
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,12 @@ class SelfPlay:
         if noise is None:
             return Task(number, table.with_strategies(heuristics), network, WATCHING, self.seed)
         parameters = FrozenDict({**table.strategies[0].parameters, "noise": noise})
-        learner = replace(table.strategies[0], kind="learned", network=network, parameters=parameters, python=None)
-        rivals = [self.opponent or (each if random.random() < HEURISTIC_SEATS else learner) for each in heuristics]
+        learner = replace(
+            table.strategies[0], kind="learned", network=network, parameters=parameters, python=None
+        )
+        rivals = [
+            self.opponent or (each if random.random() < HEURISTIC_SEATS else learner) for each in heuristics
+        ]
         return Task(number, table.with_strategies([learner, *rivals[1:]]), network, PLAYING, self.seed)
 
 

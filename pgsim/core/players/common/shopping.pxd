@@ -124,6 +124,12 @@ cdef inline Tokens fuel_to_burn(Tokens stock, Tokens load, int first) noexcept n
     return burned
 
 
+cdef inline Tokens burned_by_fuel(Tokens rack) noexcept nogil:
+    """Hybrids are split between their two fuels. Masked far above any real rack, so that six seats fit a byte."""
+    cdef int mixed = burned_by(rack, HYBRID) & 15
+    return (rack & 0x1F1F1F1FULL) + hybrid_tokens(mixed, mixed >> 1)
+
+
 cdef inline bint needs_every_plant(const Table* table, const Company* company) noexcept nogil:
     """Whether leaving any plant cold would leave a city dark."""
     cdef unsigned int smallest = 255, slot  # less one, so that an empty slot wraps round

@@ -1,11 +1,12 @@
 """What a player expects: the cost of everybody's next houses, the price of fuel, and the end."""
 
-from libc.stdint cimport INT16_MAX, int16_t, uint64_t
+from libc.stdint cimport int16_t
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.common.arithmetic cimport CENTS, percent
-from pgsim.core.players.common.routes cimport building_step, plan_route
+from pgsim.core.players.common.routes cimport building_step, count_affordable, pack_costs, plan_route
+from pgsim.core.players.common.shopping cimport burned_by_fuel
 from pgsim.core.players.heuristic.memory cimport HOUSES_AHEAD, Appraisal, Demand, HouseCosts, memory_of, stamp_of
 from pgsim.core.players.heuristic.parameters cimport params_of
 from pgsim.core.players.interface cimport Agent, Route
@@ -13,7 +14,7 @@ from pgsim.core.rulebook cimport NORTH, SOUTH, FuelMarket, Rules
 from pgsim.core.rules.board cimport list_fees
 from pgsim.core.rules.shop cimport gets_rebate, places_empty
 from pgsim.core.state cimport AUCTION, TRUST_PLANTS, Company, Table, capacity_of
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, Tokens, amount, burned_by, hybrid_tokens
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, amount
 
 cdef enum:
     OUT_OF_REACH = 1 << 24
@@ -25,7 +26,7 @@ cdef inline const HouseCosts* house_costs_of(const Agent* agent, int seat) noexc
     cdef HouseCosts* costs = &memory_of(agent).house_costs[seat]
     if costs.stamp != stamp_of(agent.table):
         forecast_house_costs(agent.table, seat, costs)
-        costs.packed[0], costs.packed[1] = pack_four(&costs.cost[1]), pack_four(&costs.cost[5])
+        pack_costs(&costs.cost[1], costs.packed)
     return costs
 
 
@@ -49,21 +50,8 @@ cdef inline void forecast_house_costs(const Table* table, int seat, HouseCosts* 
         costs.cost[houses] = route.cost[houses]
 
 
-cdef inline uint64_t pack_four(const int* cost) noexcept nogil:
-    cdef uint64_t packed = 0
-    for i in range(4):
-        packed |= <uint64_t>min(cost[i], INT16_MAX) << 16 * i
-    return packed
-
-
 cdef inline int affordable(const HouseCosts* costs, int cash) noexcept nogil:
-    """Each cost is taken from the cash in 16 bits of its own, whose top bit survives only if the cash suffices.
-
-    That makes `balanced` 1% faster than a binary search does.
-    """
-    cdef uint64_t ones = 0x0001000100010001ULL, purse = ones * (0x8000 + clamp(cash, -1, INT16_MAX - 1))
-    cdef uint64_t paid = ((purse - costs.packed[0]) >> 15 & ones) + ((purse - costs.packed[1]) >> 15 & ones)
-    return <int>(paid * ones >> 48)
+    return count_affordable(costs.packed, cash)
 
 
 cdef inline int demand_stamp(const Table* table) noexcept nogil:
@@ -75,12 +63,6 @@ cdef inline const Demand* demand_of(const Agent* agent) noexcept nogil:
     if demand.stamp != demand_stamp(agent.table):
         count_demand(agent.table, demand)
     return demand
-
-
-cdef inline Tokens burned_by_fuel(Tokens rack) noexcept nogil:
-    """Hybrids are split between their two fuels. Masked far above any real rack, so that six seats fit a byte."""
-    cdef int mixed = burned_by(rack, HYBRID) & 15
-    return (rack & 0x1F1F1F1FULL) + hybrid_tokens(mixed, mixed >> 1)
 
 
 cdef inline void count_demand(const Table* table, Demand* demand) noexcept nogil:

@@ -11,8 +11,7 @@ from pgsim.core.players.interface cimport Agent
 from pgsim.core.players.learned.evaluator cimport LOGIT_ONE
 from pgsim.core.players.learned.judge cimport LearnedParameters
 from pgsim.core.players.learned.network cimport (
-    FIRST_UNITS, INPUT_BITS, SEAT_INPUTS, SECOND_UNITS, TABLE_INPUTS, WEIGHT_BITS, Network, Sums, Weights,
-    forward_on,
+    FIRST_UNITS, SEAT_INPUTS, SECOND_UNITS, TABLE_INPUTS, Network, Sums, Weights, forward_on,
 )
 from pgsim.core.players.learned.player cimport make_learned
 from pgsim.core.players.learned.samples cimport Sampler, sample_game
@@ -82,8 +81,7 @@ cdef class LearnedPlayer(CompiledPlayer):
         self.network = network
         self.params.network, self.params.model = network.network, parameters
         self.params.noise, self.params.model.noise = self.params.model.noise, 0
-        self.params.looks_ahead = parameters.get("look_ahead", 1)
-        self.params.knob = [parameters.get(f"knob{i}", 0) for i in range(8)]
+        self.params.looks_ahead = True
         adapt_to_rules(&self.params.model, &setup.rules)
         make_learned(&self.agent, &self.params)
 

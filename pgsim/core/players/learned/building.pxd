@@ -27,7 +27,9 @@ cdef inline bint same_cities(const Route* one, const Route* other, int houses) n
     return not differing
 
 
-cdef inline void weigh_houses(Judge* judge, const Route* route, int houses, int doubt, Choice* choice, int* best) noexcept nogil:
+cdef inline void weigh_houses(
+    Judge* judge, const Route* route, int houses, int doubt, Choice* choice, int* best
+) noexcept nogil:
     imagine_table(&judge.game, judge.agent.table)
     imagine_houses(&judge.game, route, houses)
     chance = shift_odds(judge_table(judge), doubt)
@@ -40,7 +42,7 @@ cdef inline void weigh_other_starts(Judge* judge, int first, Choice* choice, int
     cdef Route route
     cdef uint64_t free = empty_cities(judge.agent.table) & ~bit(first)
     rate_starts(&judge.adviser, rating)
-    for _ in range(min(STARTS_WEIGHED - 1 + judge.params.knob[3], count_of(free))):
+    for _ in range(min(STARTS_WEIGHED - 1, count_of(free))):
         city = best_rated(rating, free, 1)
         free &= ~bit(city)
         plan_houses(&judge.adviser, city, &route)
@@ -67,9 +69,11 @@ cdef inline void best_houses(Judge* judge, Choice* choice) noexcept nogil:
     choice[0] = usual
     if not usual.route.count and not judge.agent.table.company[judge.agent.seat].network:
         return
+    weigh_houses(judge, &usual.route, usual.houses, 0, choice, &best)  # first, as a mark for the others
     for houses in range(max(usual.houses - FEWER_HOUSES, 0), usual.route.count + 1):
-        weigh_houses(judge, &usual.route, houses, 0, choice, &best)
+        if houses != usual.houses:
+            weigh_houses(judge, &usual.route, houses, 0, choice, &best)
     if not judge.agent.table.company[judge.agent.seat].network:
         weigh_other_starts(judge, usual.route.cities[0], choice, &best)
-    elif not judge.params.knob[4]:
+    else:
         weigh_cheapest_route(judge, &usual.route, choice, &best)

@@ -1,20 +1,21 @@
 """Each seat's chance of winning, by the network, or by the score once the game is over."""
 
-from libc.stdint cimport int16_t, int32_t, int64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 from pgsim.core.bits cimport count_of, has
 from pgsim.core.players.learned.forecast cimport Forecast, make_forecast
 from pgsim.core.players.learned.house_plans cimport HousePlans, update_house_plans
 from pgsim.core.players.learned.network cimport LOGIT_BITS, Network, SeatSums, Sums
-from pgsim.core.players.learned.seat_inputs cimport SeatInputs, describe_seat
+from pgsim.core.players.learned.seat_inputs cimport SeatInputs, describe_house_costs, describe_plants, describe_seat
 from pgsim.core.players.learned.table_inputs cimport (
-    ONE, TableInputs, describe_course, describe_deck, describe_fuel, describe_market, describe_rules,
+    ONE, TableInputs, describe_board, describe_course, describe_deck, describe_fuel, describe_market,
+    describe_rules,
 )
-from pgsim.core.rulebook cimport MAX_SEATS
+from pgsim.core.rulebook cimport MAX_RACK, MAX_SEATS
 from pgsim.core.rules.building cimport ends_the_game
 from pgsim.core.rules.score cimport Outcome, score_game
-from pgsim.core.state cimport BUILDING, Table
+from pgsim.core.state cimport BUILDING, Company, Table
 
 cdef enum:
     CHANCE_BITS = 28
@@ -27,6 +28,7 @@ cdef struct Evaluator:
     TableInputs table
     SeatInputs seat[MAX_SEATS]
     HousePlans plans
+    uint64_t plants[MAX_SEATS]  # those that the inputs are for
     Network network
 
 
@@ -36,15 +38,35 @@ cdef inline void start_evaluator(Evaluator* evaluator, Network network, const Ta
     memset(&evaluator.sums, 0, sizeof(Sums) - (MAX_SEATS - players) * sizeof(SeatSums))
     memset(&evaluator.table, 0, sizeof(TableInputs))
     memset(evaluator.seat, 0, players * sizeof(SeatInputs))
+    memset(evaluator.plants, 255, sizeof(evaluator.plants))
     evaluator.seat[seat].own_seat = ONE
     evaluator.network, evaluator.plans.step = network, 0
     describe_rules(table, &evaluator.table)
     describe_deck(table, &evaluator.table)
 
 
+cdef inline uint64_t plants_in_one_word(const Company* company) noexcept nogil:
+    cdef uint64_t word = company.boosted
+    for slot in range(MAX_RACK):
+        word = word << 8 | company.plant[slot]
+    return word
+
+
+cdef inline void describe_what_was_bought(Evaluator* evaluator, const Table* table) noexcept nogil:
+    """The inputs that only a house or a plant can change."""
+    if update_house_plans(table, &evaluator.plans):
+        describe_board(table, &evaluator.table)
+        for seat in range(table.rules.players):
+            describe_house_costs(&evaluator.plans, seat, &evaluator.seat[seat])
+    for seat in range(table.rules.players):
+        if evaluator.plants[seat] != plants_in_one_word(&table.company[seat]):
+            evaluator.plants[seat] = plants_in_one_word(&table.company[seat])
+            describe_plants(table, &table.company[seat], &evaluator.seat[seat])
+
+
 cdef inline void describe_table(Evaluator* evaluator, const Table* table) noexcept nogil:
     cdef Forecast forecast
-    update_house_plans(table, &evaluator.plans)
+    describe_what_was_bought(evaluator, table)
     make_forecast(table, &evaluator.plans, &forecast)
     describe_course(table, &forecast, &evaluator.table)
     describe_fuel(&forecast, &evaluator.table)

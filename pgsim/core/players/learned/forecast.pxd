@@ -5,15 +5,17 @@ The network learns far sooner from these worked-out figures than from the raw ta
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.players.common.routes cimport building_step
-from pgsim.core.players.common.shopping cimport price_loads, sell, shopping_list
+from pgsim.core.players.common.shopping cimport basket_cost, burned_by_fuel, sell, shopping_list
 from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, houses_for, sixteenths_for
 from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.order cimport rank_seats
-from pgsim.core.rules.rack cimport MAX_SUBSETS, list_subsets
+from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
 from pgsim.core.rules.shop cimport Shop, enter_shop
 from pgsim.core.state cimport AUCTION, BUILDING, FUEL, TRUST_PLANTS, Company, Table, capacity_of
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, covers
+from pgsim.core.tokens cimport (
+    ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, shortfall, without_totals,
+)
 
 cdef enum:
     CITY_WORTH = 20      # in Elektro, in a seat's wealth
@@ -40,6 +42,7 @@ cdef struct SeatForecast:
     int stock_worth
     int spare_worth      # of the fuel that it keeps for the next round
     int spare_at_risk    # those tokens, each by the risk that its fuel runs out
+    Tokens next_needs    # what it must buy in the next round to fire all its plants
     int next_cities
     int next_powered
     int wealth
@@ -52,62 +55,58 @@ cdef struct Forecast:
     int burned[FUELS]          # by the whole table, in halves of a token
     int price[PLANT_KINDS]     # next round
     int risk[PLANT_KINDS]      # that it then runs out
+    Tokens next_on_sale
     int most_reach
 
 
-cdef inline void weigh_finishes(
-    const Table* table, const Company* company, const HousePlan* plan, const Tokens* load, const int* cost,
-    SeatForecast* seat, int* chosen,
+cdef inline bint try_finish(
+    const Table* table, const Company* company, const HousePlan* plan, int power, int fuel_bill, SeatForecast* seat
 ) noexcept nogil:
-    """Raises the seat's finish to the best of these loads at these costs, and notes that load in `chosen`."""
-    cdef int subset, cash, power, houses, finish
-    for subset in range(1 << table.rules.plant_limit):
-        cash, power = company.money - cost[subset], amount(load[subset], POWER)
-        if cash < 0:
-            continue
-        houses = 0 if seat.has_built else max(min(power, table.rules.houses) - company.cities, 0)
-        houses = min(houses, houses_for(plan, cash)) if houses else 0
-        finish = min(power, company.cities + houses) << CASH_BITS | min(cash - plan.cost[houses], <int>MOST_CASH)
-        seat.fuelled = max(seat.fuelled, power)
-        if finish > seat.finish:
-            seat.finish, seat.houses, seat.fuel_bill, chosen[0] = finish, houses, cost[subset], subset
+    """Whether fuelling so much for this bill, and then building, is the seat's best finish so far."""
+    cdef int cash = company.money - fuel_bill, houses = min(power, table.rules.houses) - company.cities
+    if cash < 0:
+        return False
+    seat.fuelled = max(seat.fuelled, power)
+    if power < seat.finish >> CASH_BITS:
+        return False
+    houses = min(houses, houses_for(plan, cash)) if houses > 0 and not seat.has_built else 0
+    finish = min(power, company.cities + houses) << CASH_BITS | min(cash - plan.cost[houses], <int>MOST_CASH)
+    if finish <= seat.finish:
+        return False
+    seat.finish, seat.houses, seat.fuel_bill = finish, houses, fuel_bill
+    return True
 
 
-cdef inline void forecast_purchase(
-    const Table* table, int seat, const HousePlan* plan, const Tokens* load, Forecast* forecast
-) noexcept nogil:
+cdef inline void forecast_purchase(const Table* table, int seat, const HousePlan* plan, Forecast* forecast) noexcept nogil:
     """The seat buys for its best finish, in the market that gives it, after those before it."""
-    cdef int cost[MAX_SUBSETS]
+    cdef Tokens load[MAX_SUBSETS]
     cdef Shop shop
     cdef const Company* company = &table.company[seat]
-    cdef Tokens basket = 0
-    cdef int best_side = SOUTH, side, chosen
+    cdef SeatForecast* own = &forecast.seat[seat]
+    cdef Tokens basket, best_basket = 0
+    cdef int subsets = list_subsets(table, company, load), best_side = SOUTH, side, subset, power
     for side in range(table.rules.sides):
         enter_shop(table, seat, side, &shop)
         sell(&shop, forecast.bought[side])
-        price_loads(&shop, company, load, 1 << table.rules.plant_limit, cost)
-        chosen = -1
-        weigh_finishes(table, company, plan, load, cost, &forecast.seat[seat], &chosen)
-        if chosen >= 0:
-            best_side, basket = side, shopping_list(&shop, company.stock, load[chosen])
-    forecast.bought[best_side] += basket
+        for subset in range(subsets - 1, -1, -1):
+            power = amount(load[subset], POWER)
+            if power >= own.finish >> CASH_BITS:  # from the whole rack down, so that few need a price
+                basket = shopping_list(&shop, company.stock, load[subset])
+                if try_finish(table, company, plan, power, basket_cost(&shop, basket), own):
+                    best_side, best_basket = side, basket
+    forecast.bought[best_side] += best_basket
 
 
 cdef inline void forecast_finish(const Table* table, int seat, const HousePlan* plan, Forecast* forecast) noexcept nogil:
-    cdef Tokens load[MAX_SUBSETS]
-    cdef int cost[MAX_SUBSETS]
     cdef const Company* company = &table.company[seat]
     cdef SeatForecast* own = &forecast.seat[seat]
-    cdef int subsets = list_subsets(table, company, load), subset, chosen
     own.has_built = table.phase > BUILDING or (table.phase == BUILDING and not has(table.waiting, seat))
     own.has_fuel = table.phase > FUEL or (table.phase == FUEL and not has(table.waiting, seat))
     own.fuelled, own.finish = 0, -1
     if own.has_fuel:
-        for subset in range(subsets):
-            cost[subset] = 0 if covers(company.stock, load[subset]) else <int>SOLD_OUT
-        weigh_finishes(table, company, plan, load, cost, own, &chosen)
+        try_finish(table, company, plan, fuelled_capacity(table, company), 0, own)
     else:
-        forecast_purchase(table, seat, plan, load, forecast)
+        forecast_purchase(table, seat, plan, forecast)
     own.powered, own.cash = own.finish >> CASH_BITS, own.finish & MOST_CASH
     own.reach = company.cities + (0 if own.has_built else houses_for(plan, company.money - own.fuel_bill))
     forecast.most_reach = max(forecast.most_reach, own.reach)
@@ -132,22 +131,26 @@ cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* for
         forecast.refill[fuel] += refill
         on_offer += tokens
     forecast.price[fuel] = price
+    forecast.next_on_sale += <Tokens>(127 if fuel == rules.stored_fuel else min(on_offer, 127)) << 8 * fuel
     forecast.risk[fuel] = clamp(256 * (burned - 2 * on_offer) // (burned + 2) + 77, 0, 256) * (fuel != rules.stored_fuel)
+
+
+cdef inline void count_burned(Tokens load, Forecast* forecast) noexcept nogil:
+    cdef int mixed = burned_by(load, HYBRID), fuel
+    for fuel in range(FUELS):
+        forecast.burned[fuel] += 2 * amount(load, fuel) + mixed * (fuel < 2)
 
 
 cdef inline void forecast_fuel_prices(const Table* table, Forecast* forecast) noexcept nogil:
     cdef int* price = forecast.price
     cdef int* risk = forecast.risk
     cdef int fuel, seat, slot
-    cdef Tokens rack
     for fuel in range(FUELS):
         forecast.burned[fuel] = 0
-    for seat in range(table.rules.players + table.rules.trust):
-        rack = table.company[seat].rack
-        for slot in range(TRUST_PLANTS if seat == table.rules.players else 0):
-            rack += table.rules.plant[table.trust.plant[slot]].load
-        for fuel in range(FUELS):
-            forecast.burned[fuel] += 2 * amount(rack, fuel) + burned_by(rack, HYBRID) * (fuel < 2)
+    for seat in range(table.rules.players):
+        count_burned(table.company[seat].rack, forecast)
+    for slot in range(TRUST_PLANTS if table.rules.trust else 0):
+        count_burned(table.rules.plant[table.trust.plant[slot]].load, forecast)
     for fuel in range(FUELS):
         forecast_fuel_price(table, fuel, forecast)
     price[<int>HYBRID], risk[<int>HYBRID] = min(price[0], price[1]), min(risk[0], risk[1])
@@ -196,6 +199,8 @@ cdef inline void forecast_next_round(
     cash += plans.now[seat].cost[own.houses] - max(own.running_cost - own.spare_worth, 0) // 2
     own.next_cities = 16 * company.cities + sixteenths_for(plan, cash)
     own.next_powered = min(own.next_cities, 16 * capacity_of(company))
+    burned = burned_by_fuel(company.rack)
+    own.next_needs = shortfall(shortfall(burned, without_totals(company.stock)), burned)
 
 
 cdef inline void make_forecast(const Table* table, const HousePlans* plans, Forecast* forecast) noexcept nogil:
@@ -205,7 +210,7 @@ cdef inline void make_forecast(const Table* table, const HousePlans* plans, Fore
     rank_seats(table, ranked)
     if table.round == 1 and table.phase == AUCTION:
         order = ranked
-    forecast.bought[0] = forecast.bought[1] = forecast.most_reach = 0
+    forecast.bought[0] = forecast.bought[1] = forecast.next_on_sale = forecast.most_reach = 0
     for place in range(players - 1, -1, -1):
         seat = order[place]
         forecast.seat[seat].place = forecast.seat[ranked[place]].rank = place

@@ -4,7 +4,7 @@ from pgsim.core.players.common.shopping cimport can_buy
 from pgsim.core.players.heuristic.buying cimport choose_purchase
 from pgsim.core.players.heuristic.firing cimport choose_firing
 from pgsim.core.players.imagination cimport imagine_rest_of_firing, imagine_table
-from pgsim.core.players.learned.evaluator cimport SURE_WIN, shift_odds
+from pgsim.core.players.learned.evaluator cimport SURE_WIN
 from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
 from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move
 from pgsim.core.rulebook cimport SOUTH
@@ -17,7 +17,7 @@ from pgsim.core.tokens cimport FUELS, amount, tokens_of
 
 cdef enum:
     CITIES_GIVEN_UP = 3  # sets of plants that leave more of its cities dark are not weighed
-    HOPELESS = -10       # in hundredths of log-odds: a token more that loses this much ends the search for more
+    LEFT_DARK = 2        # the same for firing them
     PLENTY = 8           # tokens on sale; with fewer, buying them all may pay although the first does not
 
 cdef struct BestMove:
@@ -44,7 +44,7 @@ cdef inline void weigh_more_tokens(Judge* judge, int fuel, BestMove* best) noexc
         if not can_buy(company, &shop, move.tokens):
             return
         chance = weigh_purchase(judge, move, best)
-        if chance < shift_odds(best.chance, HOPELESS + judge.params.knob[1]) and amount(shop.available, fuel) > PLENTY:
+        if chance < best.chance and amount(shop.available, fuel) > PLENTY:
             return
 
 
@@ -72,8 +72,7 @@ cdef inline Move best_firing(Judge* judge) noexcept nogil:
     cdef BestMove best = BestMove(choose_firing(&judge.adviser), -SURE_WIN)
     moves.count = 0
     add_move(&moves, best.move)
-    if not judge.params.knob[2]:
-        add_firings(table, judge.agent.seat, &moves)
+    add_firings(table, judge.agent.seat, LEFT_DARK, &moves)
     for i in range(moves.count if moves.count > 1 else 0):
         move = moves.choice[i].move
         imagine_table(&judge.game, table)

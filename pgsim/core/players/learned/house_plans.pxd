@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, uint64_t
 
 from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
-from pgsim.core.players.common.routes cimport building_step
+from pgsim.core.players.common.routes cimport building_step, count_affordable, pack_costs
 from pgsim.core.rulebook cimport MAX_SEATS, Zone
 from pgsim.core.rules.board cimport list_fees
 from pgsim.core.state cimport Table
@@ -15,7 +15,8 @@ cdef enum:
     NEXT_FEW = 3    # the houses whose cities are noted
 
 cdef struct HousePlan:
-    int16_t cost[PLANNED + 1]  # of the first n together, each the cheapest in its turn
+    int cost[PLANNED + 1]      # of the first n together, each the cheapest in its turn
+    uint64_t packed[2]         # the same, for count_affordable
     uint64_t next_cities
 
 cdef struct HousePlans:
@@ -55,30 +56,29 @@ cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) 
         if not table.company[seat].network:
             plan_without_network(table, &plans[seat])
             plans[seat].next_cities = 0
+        pack_costs(&plans[seat].cost[1], plans[seat].packed)
 
 
-cdef inline void update_house_plans(const Table* table, HousePlans* plans) noexcept nogil:
-    """Nothing is done unless a house has been built since."""
+cdef inline bint update_house_plans(const Table* table, HousePlans* plans) noexcept nogil:
+    """False if they still hold, as no house has been built since."""
     cdef int step = building_step(table)
     cdef bint same = plans.step == step
     for seat in range(table.rules.players):
         same = same and plans.networks[seat] == table.company[seat].network
         plans.networks[seat] = table.company[seat].network
     if same:
-        return
+        return False
     plans.step = step
     plan_all_seats(table, step, plans.now)
     if step < 3 and not table.rules.beginner:
         plan_all_seats(table, step + 1, plans.next_step)
     else:
         plans.next_step = plans.now
+    return True
 
 
 cdef inline int houses_for(const HousePlan* plan, int cash) noexcept nogil:
-    cdef int houses = 0, i
-    for i in range(1, PLANNED + 1):
-        houses += plan.cost[i] <= cash
-    return houses
+    return count_affordable(plan.packed, cash)
 
 
 cdef inline int sixteenths_for(const HousePlan* plan, int cash) noexcept nogil:

@@ -17,7 +17,7 @@ from pgsim.core.rules.market cimport market_plants, minimum_bid, on_sale
 from pgsim.core.rules.order cimport standing
 from pgsim.core.rules.shop cimport gets_rebate
 from pgsim.core.state cimport AUCTION, Company, Table, capacity_of, highest_plant, may_go_nuclear, owns
-from pgsim.core.tokens cimport FUELS, HYBRID, POWER, amount, burned_by
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, burned_by, shortfall, totalled
 
 cdef struct SeatInputs:
     # Cash, up to four ceilings
@@ -91,6 +91,8 @@ cdef struct SeatInputs:
     int16_t spare_worth
     int16_t spare_at_risk
     int16_t stock[4]
+    int16_t next_fuel_short
+    int16_t next_fuel_short_if_hoarded
     # The plant market as this seat could use it: now, if it may still buy, or else next round
     int16_t upgrade_now
     int16_t bargain_now
@@ -116,7 +118,7 @@ cdef struct SeatInputs:
     int16_t rebate
     # Whether it is the seat that judges. Only training against another player gives this a meaning.
     int16_t own_seat
-    int16_t unused[17]
+    int16_t unused[15]
 
 # The most that any rival of a seat has.
 cdef struct BestRival:
@@ -127,6 +129,7 @@ cdef struct BestRival:
     int bidder_money
     uint64_t next_cities  # all the rivals' together
     int ahead             # how many will be before the seat in the order after this round's building
+    Tokens buy_first      # what the others will need of the fuel market before the seat's turn
     int wealth            # the sum over all seats
 
 
@@ -163,24 +166,35 @@ cdef inline void describe_turn(const Table* table, int seat, const SeatForecast*
     x.barred_from_uranium, x.rebate = flag(not may_go_nuclear(table, seat)), flag(gets_rebate(table, seat))
 
 
-cdef inline int16_t describe_house_costs(const HousePlan* plan, int16_t* mean_cost) noexcept nogil:
+cdef inline int16_t describe_plan(const HousePlan* plan, int16_t* mean_cost) noexcept nogil:
     """That of the next 1, 2, 4 and 8 houses. Returns how far the seat is shut in."""
     for i in range(4):
         mean_cost[i] = per(min(16 * plan.cost[1 << i] >> i, 16 * 45) - 16 * 20, 160)
     return flag(plan.cost[3] >= NO_SPACE) + flag(plan.cost[6] >= NO_SPACE)
 
 
-cdef inline void describe_cities(const Table* table, int seat, const HousePlans* plans, SeatInputs* x) noexcept nogil:
+cdef inline void describe_house_costs(const HousePlans* plans, int seat, SeatInputs* x) noexcept nogil:
+    x.shut_in = describe_plan(&plans.now[seat], x.house_cost)
+    x.shut_in_next_step = describe_plan(&plans.next_step[seat], x.next_step_house_cost)
+
+
+cdef inline void describe_cities(const Table* table, int seat, SeatInputs* x) noexcept nogil:
     cdef int cities = table.company[seat].cities, capacity = capacity_of(&table.company[seat])
     cdef int end = table.rules.end_cities
     x.cities, x.cities_to_end = per(cities, 7), per(clamp(cities - end + 6, 0, 6), 3)
     x.has_end_cities, x.has_step2_cities = flag(cities >= end), flag(step2_is_due(table, cities))
     x.spare_capacity, x.dark_cities = per(clamp(capacity - cities, 0, 6), 4), per(clamp(cities - capacity, 0, 4), 2)
-    x.shut_in = describe_house_costs(&plans.now[seat], x.house_cost)
-    x.shut_in_next_step = describe_house_costs(&plans.next_step[seat], x.next_step_house_cost)
 
 
-cdef inline void describe_each_plant(const Table* table, const Company* company, SeatInputs* x) noexcept nogil:
+cdef inline void describe_capacity(const Table* table, int capacity, int weakest, SeatInputs* x) noexcept nogil:
+    cdef int over = capacity - table.rules.end_cities
+    x.capacity, x.capacity_kept = per(capacity, 7), per(capacity - weakest, 7)
+    x.capacity_to_end[0], x.capacity_to_end[1] = flag(over >= 0), per(clamp(over + 3, 0, 2), 2)
+    x.capacity_to_end[2], x.capacity_to_end[3] = per(clamp(over, 0, 3), 2), per(clamp(over + 7, 0, 4), 3)
+    x.one_plant_from_end = per(clamp(over - weakest + 7, -2, 3), 2)
+
+
+cdef inline void describe_plants(const Table* table, const Company* company, SeatInputs* x) noexcept nogil:
     cdef int weakest = MAX_POWER, second = MAX_POWER, strongest = 0, slot, kind, power, i
     x.plants = x.large_plants[0] = x.large_plants[1] = x.large_plants[2] = 0
     for kind in range(6):
@@ -192,18 +206,16 @@ cdef inline void describe_each_plant(const Table* table, const Company* company,
         for i in range(3):
             x.large_plants[i] += per(power >= 4 + i, 2)
         second, weakest, strongest = min(second, max(weakest, power)), min(weakest, power), max(strongest, power)
-    x.weakest_plant, x.second_weakest_plant, x.strongest_plant = per(weakest, 3), per(min(second, 8), 4), per(strongest, 4)
+    x.weakest_plant, x.strongest_plant = per(weakest, 3), per(strongest, 4)
+    x.second_weakest_plant = per(min(second, 8), 4)
+    for kind in range(HYBRID + 1):
+        x.burns[kind] = per(burned_by(company.rack, kind), 3)
+    describe_capacity(table, capacity_of(company), weakest, x)
 
 
-cdef inline void describe_rack(const Table* table, const Company* company, const SeatForecast* own, SeatInputs* x) noexcept nogil:
-    cdef int capacity = capacity_of(company), over = capacity - table.rules.end_cities, fuel
-    x.capacity, x.capacity_kept = per(capacity, 7), per(capacity - own.weakest, 7)
-    x.capacity_to_end[0], x.capacity_to_end[1] = flag(over >= 0), per(clamp(over + 3, 0, 2), 2)
-    x.capacity_to_end[2], x.capacity_to_end[3] = per(clamp(over, 0, 3), 2), per(clamp(over + 7, 0, 4), 3)
-    x.one_plant_from_end = per(clamp(over - own.weakest + 7, -2, 3), 2)
+cdef inline void describe_running_costs(const Company* company, const SeatForecast* own, SeatInputs* x) noexcept nogil:
     for fuel in range(FUELS):
-        x.burns[fuel], x.stock[fuel] = per(amount(company.rack, fuel), 3), per(amount(company.stock, fuel), 4)
-    x.burns[<int>HYBRID] = per(burned_by(company.rack, HYBRID), 3)
+        x.stock[fuel] = per(amount(company.stock, fuel), 4)
     x.running_cost, x.weakest_running_cost = per(own.running_cost, 40), per(own.weakest_cost, 20)
     x.power_at_risk, x.spare_at_risk = per(own.power_at_risk, 4 * 256), per(own.spare_at_risk, 2 * 256)
     x.stock_worth, x.spare_worth = per(own.stock_worth, 50), per(own.spare_worth, 25)
@@ -238,7 +250,7 @@ cdef inline void describe_upgrades(
 
 cdef inline BestRival best_rival(const Table* table, int seat, const HousePlans* plans, const Forecast* forecast) noexcept nogil:
     cdef const SeatForecast* other
-    cdef BestRival best = BestRival(0, 0, 0, 0, 0, 0, 0, forecast.seat[seat].wealth)
+    cdef BestRival best = BestRival(0, 0, 0, 0, 0, 0, 0, 0, forecast.seat[seat].wealth)
     cdef int own = standing(table, seat, table.company[seat].cities + forecast.seat[seat].houses), n, rival
     for n in range(table.rules.players - 1):
         rival = nth_rival(seat, n)
@@ -248,9 +260,16 @@ cdef inline BestRival best_rival(const Table* table, int seat, const HousePlans*
         best.finish, best.next_powered = max(best.finish, other.finish), max(best.next_powered, other.next_powered)
         best.bidder_money = max(best.bidder_money, table.company[rival].money * has(table.waiting, rival))
         best.next_cities |= plans.now[rival].next_cities
-        best.ahead += standing(table, rival, table.company[rival].cities + other.houses) > own
+        if standing(table, rival, table.company[rival].cities + other.houses) > own:
+            best.ahead += 1
+        else:
+            best.buy_first += other.next_needs
         best.wealth += other.wealth
     return best
+
+
+cdef inline int tokens_short(Tokens needs, Tokens on_sale, Tokens bought_first) noexcept nogil:
+    return amount(totalled(shortfall(shortfall(bought_first & 0x7F7F7F7FULL, on_sale), needs)), ANY_FUEL)
 
 
 cdef inline void describe_leads(
@@ -268,6 +287,8 @@ cdef inline void describe_leads(
     x.wealth_lead, x.early_wealth_lead = per(wealth, 100), per(clamp(wealth, -128, 128), 32) * (table.round <= 3)
     x.money_lead_in_auction = per(clamp(company.money - rival.bidder_money, -50, 50), 40) * (x.may_buy_plant != 0)
     x.contested_cities = per(count_of(plans.now[seat].next_cities & rival.next_cities), 2)
+    x.next_fuel_short = per(tokens_short(own.next_needs, forecast.next_on_sale, rival.buy_first), 2)
+    x.next_fuel_short_if_hoarded = per(tokens_short(own.next_needs, forecast.next_on_sale, 2 * rival.buy_first), 3)
     x.rank_after_building = rival.ahead * (ONE // (players - 1))
     x.powered_lead, x.wins_if_ended = per(clamp(lead, -4, 3), 2), wins
     x.lead_if_ended = per(clamp(lead, -3, 2), 2) * (wins != 0)
@@ -278,11 +299,11 @@ cdef inline void describe_leads(
 cdef inline void describe_seat(
     const Table* table, int seat, const HousePlans* plans, const Forecast* forecast, SeatInputs* x
 ) noexcept nogil:
+    """All but its plants and its house costs, which seldom change."""
     cdef const Company* company = &table.company[seat]
     describe_finish(table, company, &plans.now[seat], &forecast.seat[seat], x)
     describe_turn(table, seat, &forecast.seat[seat], x)
-    describe_cities(table, seat, plans, x)
-    describe_each_plant(table, company, x)
-    describe_rack(table, company, &forecast.seat[seat], x)
+    describe_cities(table, seat, x)
+    describe_running_costs(company, &forecast.seat[seat], x)
     describe_upgrades(table, seat, &plans.now[seat], forecast, x)
     describe_leads(table, seat, plans, forecast, x)

@@ -89,7 +89,7 @@ cdef struct TableInputs:
 
 cdef inline int16_t per(int value, int unit) noexcept nogil:
     """The input for a value of which `unit`, a constant, counts as one."""
-    return clamp(value * (16 * ONE // unit) >> 4, -16 * ONE, 16 * ONE)
+    return <int16_t>(value * (16 * ONE // unit) >> 4)
 
 
 cdef inline int16_t flag(bint holds) noexcept nogil:
@@ -150,6 +150,9 @@ cdef inline void describe_course(const Table* table, const Forecast* forecast, T
     x.step2_in_reach = flag(step2_is_due(table, forecast.most_reach))
     x.ends, x.end_in_reach = flag(ends_the_game(table)), flag(forecast.most_reach >= end)
     x.reach_to_end = per(clamp(forecast.most_reach - end + 4, 0, 6), 3)
+
+
+cdef inline void describe_board(const Table* table, TableInputs* x) noexcept nogil:
     x.empty_cities = per(min(count_of(empty_cities(table)), 16), 10)
 
 
