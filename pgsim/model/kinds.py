@@ -22,5 +22,6 @@ KINDS = {
     "heuristic": PlayerKind("HeuristicPlayer", 0.0001),
     "search": PlayerKind("SearchPlayer", 1.0, adapts_as="heuristic"),
     "learned": PlayerKind("LearnedPlayer", 0.005, has_network=True, adapts_by="training"),
+    "master": PlayerKind("MasterPlayer", 4.0, has_network=True, adapts_by="training", adapts_as="learned"),
 }
 PYTHON_SECONDS = 0.005  # what players written in Python add to a game

@@ -11,6 +11,7 @@ cdef enum Kind:
     HEURISTIC
     SEARCH
     LEARNED
+    MASTER
 
 cdef struct Route:
     int count

@@ -21,6 +21,22 @@ cdef struct MoveList:
     int count
     Choice choice[MAX_MOVES]
 
+# The best few moves that a player has weighed, the best first.
+cdef struct Shortlist:
+    MoveList moves
+    int room
+    int score[MAX_MOVES]
+
+
+cdef inline void add_to_shortlist(Shortlist* shortlist, const Choice* choice, int score) noexcept nogil:
+    """Of equal scores the earlier stays ahead. The room must be less than MAX_MOVES."""
+    cdef int place = shortlist.moves.count
+    while place and score > shortlist.score[place - 1]:
+        shortlist.moves.choice[place], shortlist.score[place] = shortlist.moves.choice[place - 1], shortlist.score[place - 1]
+        place -= 1
+    shortlist.moves.choice[place], shortlist.score[place] = choice[0], score
+    shortlist.moves.count = min(shortlist.moves.count + 1, shortlist.room)
+
 
 cdef inline void add_move(MoveList* moves, Move move) noexcept nogil:
     """Unless it is listed already, or the list is full."""

@@ -5,6 +5,7 @@ import os
 from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
+from pgsim.core.lanes cimport LANES
 from pgsim.core.play cimport RunningGame
 from pgsim.core.players.heuristic.adapting cimport adapt_to_rules
 from pgsim.core.players.interface cimport Agent
@@ -81,7 +82,7 @@ cdef class LearnedPlayer(CompiledPlayer):
         self.network = network
         self.params.network, self.params.model = network.network, parameters
         self.params.noise, self.params.model.noise = self.params.model.noise, 0
-        self.params.looks_ahead = True
+        self.params.look_ahead = LANES
         adapt_to_rules(&self.params.model, &setup.rules)
         make_learned(&self.agent, &self.params)
 

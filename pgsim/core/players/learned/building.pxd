@@ -11,6 +11,7 @@ from pgsim.core.players.imagination cimport imagine_houses, imagine_table
 from pgsim.core.players.interface cimport Choice, Route
 from pgsim.core.players.learned.evaluator cimport SURE_WIN, shift_odds
 from pgsim.core.players.learned.judge cimport Judge, judge_table, start_looking_ahead
+from pgsim.core.players.moves cimport add_to_shortlist
 from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.state cimport Table
 
@@ -30,9 +31,13 @@ cdef inline bint same_cities(const Route* one, const Route* other, int houses) n
 cdef inline void weigh_houses(
     Judge* judge, const Route* route, int houses, int doubt, Choice* choice, int* best
 ) noexcept nogil:
+    cdef Choice weighed
     imagine_table(&judge.game, judge.agent.table)
     imagine_houses(&judge.game, route, houses)
     chance = shift_odds(judge_table(judge), doubt)
+    if judge.shortlist != NULL:
+        weighed.houses, weighed.route = houses, route[0]
+        add_to_shortlist(judge.shortlist, &weighed, chance)
     if chance > best[0]:
         best[0], choice.houses, choice.route = chance, houses, route[0]
 

@@ -4,9 +4,10 @@ from pgsim.core.players.common.shopping cimport can_buy
 from pgsim.core.players.heuristic.buying cimport choose_purchase
 from pgsim.core.players.heuristic.firing cimport choose_firing
 from pgsim.core.players.imagination cimport imagine_rest_of_firing, imagine_table
+from pgsim.core.players.interface cimport Choice
 from pgsim.core.players.learned.evaluator cimport SURE_WIN
 from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
-from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move
+from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move, add_to_shortlist
 from pgsim.core.rulebook cimport SOUTH
 from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.flow cimport Move
@@ -26,9 +27,13 @@ cdef struct BestMove:
 
 
 cdef inline int weigh_purchase(Judge* judge, Move move, BestMove* best) noexcept nogil:
+    cdef Choice choice
     imagine_table(&judge.game, judge.agent.table)
     buy(&judge.game, move.tokens, move.what)
     chance = judge_table(judge)
+    if judge.shortlist != NULL:
+        choice.move = move
+        add_to_shortlist(judge.shortlist, &choice, chance)
     if chance > best.chance:
         best[0] = BestMove(move, chance)
     return chance

@@ -9,6 +9,7 @@ from pgsim.core.players.imagination cimport ImaginedGame, imagine_rest_of_buildi
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.players.learned.evaluator cimport Evaluator, evaluate, shift_odds, start_evaluator
 from pgsim.core.players.learned.network cimport Network
+from pgsim.core.players.moves cimport Shortlist
 from pgsim.core.rng cimport below, keyed
 from pgsim.core.rulebook cimport MAX_SEATS
 from pgsim.core.state cimport FUEL, Table
@@ -22,7 +23,7 @@ cdef struct LearnedParameters:
     Network network
     Parameters model  # of the heuristic that proposes routes, and stands in for the rivals. It has no noise
     int noise
-    bint looks_ahead
+    int look_ahead    # it looks ahead once somebody is within so many cities of the end
 
 cdef struct Judge:
     Evaluator now
@@ -35,11 +36,13 @@ cdef struct Judge:
     const LearnedParameters* params
     bint looks_ahead
     int best_at_once   # of the chances so far, before any look ahead
+    Shortlist* shortlist  # NULL unless a search wants the runners-up
     int judged         # how many tables so far
 
 
 cdef inline void start_judge(Judge* judge, const Agent* agent) noexcept nogil:
     judge.agent, judge.params = agent, <const LearnedParameters*>agent.parameters
+    judge.shortlist = NULL
     judge.judged = judge.best_at_once = judge.looks_ahead = 0
     start_evaluator(&judge.now, judge.params.network, agent.table, agent.seat)
     prepare_imagination(&judge.game)
@@ -55,7 +58,8 @@ cdef inline void start_looking_ahead(Judge* judge) noexcept nogil:
     """The model sizes the table up once, as the heuristic does in a real round, and not for each move weighed."""
     cdef const Table* table = judge.agent.table
     cdef Agent rival = judge.adviser
-    judge.looks_ahead = judge.params.looks_ahead and (table.phase == FUEL or table.waiting)
+    cdef bint near = table.most_cities + judge.params.look_ahead >= table.rules.end_cities
+    judge.looks_ahead = near and (table.phase == FUEL or table.waiting)
     if not judge.looks_ahead:
         return
     start_evaluator(&judge.ahead, judge.params.network, table, judge.agent.seat)

@@ -10,26 +10,30 @@ from pgsim.core.rules.flow cimport Move
 from pgsim.core.state cimport BID, BUILD, BUY, FIRE, OFFER, SCRAP, Decision
 
 
-cdef inline void learned_choose(const Agent* agent, Decision decision, Choice* choice) noexcept nogil:
+cdef inline void decide(Judge* judge, Decision decision, Choice* choice) noexcept nogil:
     """The transformer and the Trust's first houses, which no table shows the worth of, go as the heuristic says."""
-    cdef Judge judge
-    start_judge(&judge, agent)
     move = &choice.move
     move[0] = Move(0, 0, 0)
     if decision == OFFER:
-        move.what = best_offer(&judge)
+        move.what = best_offer(judge)
     elif decision == BID:
-        move.bid = best_limit(&judge, agent.table.lot.card)
+        move.bid = best_limit(judge, judge.agent.table.lot.card)
     elif decision == SCRAP:
-        move[0] = best_scrap(&judge)
+        move[0] = best_scrap(judge)
     elif decision == BUY:
-        move[0] = best_purchase(&judge)
+        move[0] = best_purchase(judge)
     elif decision == BUILD:
-        best_houses(&judge, choice)
+        best_houses(judge, choice)
     elif decision == FIRE:
-        move[0] = best_firing(&judge)
+        move[0] = best_firing(judge)
     else:
         heuristic_choose(&judge.adviser, decision, choice)
+
+
+cdef inline void learned_choose(const Agent* agent, Decision decision, Choice* choice) noexcept nogil:
+    cdef Judge judge
+    start_judge(&judge, agent)
+    decide(&judge, decision, choice)
 
 
 cdef inline int learned_limit(const Agent* agent, int card) noexcept nogil:

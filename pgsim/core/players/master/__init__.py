@@ -1,0 +1,1 @@
+"""The master: search on top of the learned player."""
