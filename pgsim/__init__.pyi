@@ -19,6 +19,8 @@ from .results import run as run
 from .study.spec import Study as Study
 from .training.duel import Duel as Duel
 from .training.duel import duel as duel
+from .training.train.run import Training as Training
+from .training.train.run import train as train
 from .training.tune.run import Tuning as Tuning
 from .training.tune.run import tune as tune
 

@@ -27,7 +27,7 @@ GAMES = 720_000
 TABLES = 900
 USUAL_SHARE, MARKET_SHARE = 0.15, 0.08  # of the tables: the default game, and that with other market rules
 PLAYER_COUNTS = (2, 2, 3, 3, 4, 4, 4, 5, 5, 6, 6)
-DESCRIPTION = "A learned player: a small network judges the table after each move. About 100 times slower than `balanced`"
+DESCRIPTION = "The learned player: a small network judges the table after each move. Strong, and slower"
 PROGRESS = Path(__file__).parents[1] / "build" / "expert.progress"
 
 

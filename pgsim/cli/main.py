@@ -25,6 +25,7 @@ COMMANDS = {
     "show": "Tell any game of a stored study.",
     "duel": "Play one strategy against a table of another.",
     "tune": "Search for strong parameters, and write a strategy file.",
+    "train": "Adapt the learned player to some rules, and write a strategy file.",
     "replay": "Check game records against the rules.",
     "value": "Measure what a plant, a city, a place in the order or cash is worth.",
     "what-if": "Give each seat's chances in a position of a recorded game.",

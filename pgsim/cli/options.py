@@ -80,6 +80,9 @@ Games = Annotated[
         parser=whole_number(1, MAX_GAMES), metavar="N", help="How many games, such as 5000, 10k or 1e6."
     ),
 ]
+Against = Annotated[
+    str | None, typer.Option(metavar="STRATEGY", help="A fixed opponent.  [default: self-play]")
+]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many cores to use.  [default: all]")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")

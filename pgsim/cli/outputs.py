@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
     from pgsim.findings import Finding
     from pgsim.results import Results
+    from pgsim.training.strategy_file import Adapted
 
 STDOUT, STDERR = 1, 2
 
@@ -126,3 +128,25 @@ def print_json(answer: Mapping[str, object]) -> None:
         print(line)
     else:
         answers.append(f"{line}\n")
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Around a tuning or a training: if it is stopped, say how it goes on."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped. The same command carries on from the last whole generation.", file=sys.stderr)
+        raise
+
+
+def print_adapted(adapted: "Adapted", as_json: bool) -> None:
+    """The answer of a tuning or a training."""
+    from pgsim.report.document import Document, Paragraph
+    from pgsim.report.terminal import show
+
+    if as_json:
+        before = adapted.before and asdict(adapted.before)
+        print_json(asdict(adapted.after) | {"before": before, "out": str(adapted.out)})
+    else:
+        show(Document(answer=[Paragraph(str(adapted), "verbatim")]))

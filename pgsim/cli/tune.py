@@ -1,25 +1,19 @@
 """pgsim tune"""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pgsim.cli import options
-from pgsim.cli.outputs import print_json
+from pgsim.cli.outputs import print_adapted, resumable
 from pgsim.loading.values import number
-from pgsim.parallel import notice
-from pgsim.report.document import Document, Paragraph
-from pgsim.report.terminal import show
 from pgsim.training.tune.run import GAMES, SPREAD, SPREADS, tune
 
 
 def command(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The strategy file to write.")],
-    against: Annotated[
-        str | None, typer.Option(metavar="STRATEGY", help="A fixed opponent.  [default: self-play]")
-    ] = None,
+    against: options.Against = None,
     edition: options.Edition = None,
     map: options.Map = None,
     players: options.Players = None,
@@ -48,7 +42,7 @@ def command(
     """
     setup = options.game_setup(edition, map, players, rules, strategies)
     spread = number(spread, "--spread", *SPREADS)
-    try:
+    with resumable():
         tuning = tune(
             setup,
             out=out,
@@ -60,11 +54,4 @@ def command(
             jobs=jobs,
             scheduler=scheduler,
         )
-    except KeyboardInterrupt:
-        notice("Stopped. The same command carries on from the last whole generation.")
-        raise
-    if json:
-        before = tuning.before and asdict(tuning.before)
-        print_json(asdict(tuning.after) | {"before": before, "out": str(out)})
-    else:
-        show(Document(answer=[Paragraph(str(tuning), "verbatim")]))
+    print_adapted(tuning, json)

@@ -23,7 +23,7 @@ def release_reporter() -> Callable[[], str]:
         folders = ("data", "model", "loading", "core", "game")
         files = [path for folder in folders for path in (package / folder).rglob("*")]
         for path in sorted(files, key=Path.as_posix):
-            if path.suffix in (".py", ".pyx", ".pxd", ".pxi", ".toml"):
+            if path.suffix in (".py", ".pyx", ".pxd", ".pxi", ".h", ".toml"):
                 digest.update(path.read_text(encoding="utf-8").encode())
         return f"pgsim {version.__version__} (source {digest.hexdigest()[:16]})"
 

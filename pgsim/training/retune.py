@@ -6,24 +6,43 @@ from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice
 from pgsim.training.duel import duel_on_fresh_deals
-from pgsim.training.tune.search import as_adapted, search_parameters
+from pgsim.training.strategy_file import as_adapted
+from pgsim.training.train.run import CHECK_GAMES, train_strategy
+from pgsim.training.tune.search import search_parameters
 
 SPREAD = 0.04  # of a parameter's range: the start is good already
+TRAINING_GAMES = 24_000
 
 
-def retune(setup: Setup, seed: int, games: int) -> Setup:
+def retune(setup: Setup, seed: int, games: int, training_games: int = TRAINING_GAMES) -> Setup:
     """The set-up with each of its strategies adapted in self-play. Robots stay as they are."""
-    adapted = {start: _adapt(setup, start, seed, games) for start in dict.fromkeys(setup.strategies)}
+    adapted = {start: start for start in setup.strategies}
+    for start in adapted:
+        if start.traits.adapts_by == "tuning":
+            adapted[start] = _tuned(setup, start, seed, games)
+        elif start.traits.adapts_by == "training":
+            adapted[start] = _trained(setup, start, seed, training_games)
     return setup.with_strategies([adapted[strategy] for strategy in setup.strategies])
 
 
-def _adapt(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:
+def _tuned(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:
     """A short search can end worse than it began, so its result must be shown stronger on fresh deals."""
-    if start.traits.adapts_by != "tuning":
-        return start
     found = search_parameters(setup, start, None, games, seed, spread=SPREAD)
+    return _checked(setup, start, found, max(games // 10, 100), seed, plays_if=("stronger",))
+
+
+def _trained(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:
+    """Training seldom harms, and its duel is too short to show a small gain: it plays unless shown weaker."""
+    found = train_strategy(setup, start, None, games, seed)
+    checks = min(max(games // 10, 100), CHECK_GAMES)
+    return _checked(setup, start, found, checks, seed, plays_if=("stronger", "even", "unclear"))
+
+
+def _checked(
+    setup: Setup, start: Strategy, found: Strategy, games: int, seed: int, plays_if: tuple[str, ...]
+) -> Strategy:
     challenger = replace(as_adapted(found), name="retuned")
-    duel = duel_on_fresh_deals(setup, challenger, as_adapted(start), max(games // 10, 100), seed)
-    stronger = duel.verdict == "stronger"
-    notice(f"{duel} {'It plays.' if stronger else f'{start.name} stays as it was.'}")
-    return found if stronger else start
+    duel = duel_on_fresh_deals(setup, challenger, as_adapted(start), games, seed)
+    plays = duel.verdict in plays_if
+    notice(f"{duel} {'It plays.' if plays else f'{start.name} stays as it was.'}")
+    return found if plays else start

@@ -32,7 +32,8 @@ cdef inline void add_to_shortlist(Shortlist* shortlist, const Choice* choice, in
     """Of equal scores the earlier stays ahead. The room must be less than MAX_MOVES."""
     cdef int place = shortlist.moves.count
     while place and score > shortlist.score[place - 1]:
-        shortlist.moves.choice[place], shortlist.score[place] = shortlist.moves.choice[place - 1], shortlist.score[place - 1]
+        shortlist.moves.choice[place] = shortlist.moves.choice[place - 1]
+        shortlist.score[place] = shortlist.score[place - 1]
         place -= 1
     shortlist.moves.choice[place], shortlist.score[place] = choice[0], score
     shortlist.moves.count = min(shortlist.moves.count + 1, shortlist.room)

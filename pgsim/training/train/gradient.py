@@ -1,5 +1,7 @@
 """The network in floating point, and the gradient of its cross-entropy."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,11 +9,11 @@ from pgsim.game.networks import SEAT_INPUTS, TABLE_INPUTS, fitted_layers
 from pgsim.game.samples import INPUT_ONE, Samples
 from pgsim.model.network import FIRST_UNITS, WEIGHT_ONE, Network, layer_shapes
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Weights = dict[str, Floats]
 
 LARGEST_WEIGHT = 32767 / WEIGHT_ONE
-# A cost in the loss on the first layer's levels. The core skips units at zero, and this puts most of them there.
+# A cost on the first layer's levels. The core skips units at zero, and this puts most of them there.
 ACTIVITY_COST = 1.5e-4
 
 
@@ -19,7 +21,10 @@ def random_weights(random: np.random.Generator) -> Weights:
     """A start from nothing."""
     spreads = {"seat": 0.08, "table": 0.04, "own": 0.08, "pooled": 0.03, "output": 0.03}
     shapes = layer_shapes(len(SEAT_INPUTS), len(TABLE_INPUTS))
-    return {name: random.standard_normal(shapes[name], np.float32) * spreads.get(name, 0) for name in shapes}
+    return {
+        name: random.standard_normal(shapes[name], np.float32) * np.float32(spreads.get(name, 0))
+        for name in shapes
+    }
 
 
 def as_floats(network: Network) -> Weights:
@@ -34,7 +39,7 @@ def as_network(weights: Weights) -> Network:
 
 
 class ForwardPass:
-    """The network's logits for some samples, and what their gradient needs. Arrays are by seat, then sample."""
+    """The logits for some samples, and what their gradient needs. Arrays are by seat, then by sample."""
 
     def __init__(self, weights: Weights, samples: Samples) -> None:
         self._weights, self._targets = weights, samples.targets.T

@@ -104,7 +104,7 @@ def _play(games: SelfPlay, generation: int, network: Network, noise: int | None)
 def _beside_the_games(
     workers: int,
 ) -> Iterator[Callable[[Learner, Sequence[Samples], float], Callable[[], None]]]:
-    """Give a function that starts the learning, and returns one that waits for it. One job means one thread."""
+    """Give a function that starts the learning and returns one that waits for it. One job is one thread."""
     with (
         ThreadPoolExecutor(1) as thread,
         threadpool_limits(max(workers // WORKERS_A_LEARNING_THREAD, 1), "blas"),

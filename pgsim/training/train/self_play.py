@@ -39,7 +39,7 @@ class Task:
 
 @dataclass(frozen=True)
 class SelfPlay:
-    """Each task draws one of `tables`, whose first strategy has the parameters that the learner plays with."""
+    """Each task draws one of `tables`, whose first strategy has the learner's parameters."""
 
     tables: Sequence[Setup]
     opponent: Strategy | None
@@ -48,7 +48,7 @@ class SelfPlay:
     def task(self, number: int, network: Network, noise: int | None) -> Task:
         """With no noise given, the network only watches the heuristics, as it cannot yet play."""
         random = np.random.default_rng([self.seed, number])
-        table = self.tables[random.integers(len(self.tables))]
+        table = self.tables[int(random.integers(len(self.tables)))]
         heuristics = [_preset(name, table.players) for name in random.choice(HEURISTICS, table.players)]
         if noise is None:
             return Task(number, table.with_strategies(heuristics), network, WATCHING, self.seed)

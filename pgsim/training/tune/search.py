@@ -13,6 +13,7 @@ from pgsim.loading.text import write_text
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice, progress, workers
+from pgsim.training.strategy_file import as_adapted
 from pgsim.training.tune.cma_es import POPULATION, CmaEs
 from pgsim.training.tune.parameter_space import ParameterSpace, relevant_parameters
 
@@ -30,7 +31,8 @@ def search_parameters(
 ) -> Strategy:
     """The strategy that the search ends on. With no opponent, the candidates play each other."""
     if start.traits.adapts_by != "tuning":
-        raise InputError(f"{start.name} has no parameters to tune. Start from another strategy.")
+        way = "It is adapted by `pgsim train`" if start.traits.adapts_by else "Start from another strategy"
+        raise InputError(f"{start.name} has no parameters to tune. {way}.")
     names = relevant_parameters(start, setup, held)
     if len(names) < 2:
         raise InputError("Fewer than two parameters are free to move and matter in this game.")
@@ -50,11 +52,6 @@ def search_parameters(
                 if progress_file:
                     write_text(progress_file, json.dumps({"search": fingerprint, "scores": scores}))
     return replace(search.space.strategy(search.best), kind=start.kind)
-
-
-def as_adapted(strategy: Strategy) -> Strategy:
-    """The strategy as it is adapted and checked: a slow kind of player has a quicker one stand in."""
-    return replace(strategy, kind=strategy.traits.adapts_as or strategy.kind)
 
 
 def _fingerprint(setup: Setup, settings: Sequence[object]) -> str:

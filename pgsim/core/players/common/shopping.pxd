@@ -69,7 +69,8 @@ cdef inline int basket_cost(const Shop* shop, Tokens basket) noexcept nogil:
 
 
 cdef inline bint can_buy(const Company* company, const Shop* shop, Tokens basket) noexcept nogil:
-    return basket_cost(shop, basket) <= min(company.money, SOLD_OUT - 1) and not overflow(company, company.stock + basket)
+    cdef int cost = basket_cost(shop, basket)
+    return cost < SOLD_OUT and cost <= company.money and not overflow(company, company.stock + basket)
 
 
 cdef inline void sell(Shop* shop, Tokens basket) noexcept nogil:

@@ -19,6 +19,7 @@ from pgsim.core.tokens cimport (
 
 cdef enum:
     CITY_WORTH = 20      # in Elektro, in a seat's wealth
+    RISK_WHEN_EVEN = 77  # when the table burns just what will be on sale
     CASH_BITS = 10       # of a finish
     MOST_CASH = (1 << CASH_BITS) - 1
 
@@ -77,7 +78,9 @@ cdef inline bint try_finish(
     return True
 
 
-cdef inline void forecast_purchase(const Table* table, int seat, const HousePlan* plan, Forecast* forecast) noexcept nogil:
+cdef inline void forecast_purchase(
+    const Table* table, int seat, const HousePlan* plan, Forecast* forecast
+) noexcept nogil:
     """The seat buys for its best finish, in the market that gives it, after those before it."""
     cdef Tokens load[MAX_SUBSETS]
     cdef Shop shop
@@ -97,7 +100,9 @@ cdef inline void forecast_purchase(const Table* table, int seat, const HousePlan
     forecast.bought[best_side] += best_basket
 
 
-cdef inline void forecast_finish(const Table* table, int seat, const HousePlan* plan, Forecast* forecast) noexcept nogil:
+cdef inline void forecast_finish(
+    const Table* table, int seat, const HousePlan* plan, Forecast* forecast
+) noexcept nogil:
     cdef const Company* company = &table.company[seat]
     cdef SeatForecast* own = &forecast.seat[seat]
     own.has_built = table.phase > BUILDING or (table.phase == BUILDING and not has(table.waiting, seat))
@@ -132,7 +137,8 @@ cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* for
         on_offer += tokens
     forecast.price[fuel] = price
     forecast.next_on_sale += <Tokens>(127 if fuel == rules.stored_fuel else min(on_offer, 127)) << 8 * fuel
-    forecast.risk[fuel] = clamp(256 * (burned - 2 * on_offer) // (burned + 2) + 77, 0, 256) * (fuel != rules.stored_fuel)
+    cdef int risk = clamp(256 * (burned - 2 * on_offer) // (burned + 2) + RISK_WHEN_EVEN, 0, 256)
+    forecast.risk[fuel] = risk * (fuel != rules.stored_fuel)
 
 
 cdef inline void count_burned(Tokens load, Forecast* forecast) noexcept nogil:

@@ -248,7 +248,9 @@ cdef inline void describe_upgrades(
     x.next_powered_with_upgrade = per(min(own.next_cities, 16 * (capacity + upgrade)) - own.next_powered, 32)
 
 
-cdef inline BestRival best_rival(const Table* table, int seat, const HousePlans* plans, const Forecast* forecast) noexcept nogil:
+cdef inline BestRival best_rival(
+    const Table* table, int seat, const HousePlans* plans, const Forecast* forecast
+) noexcept nogil:
     cdef const SeatForecast* other
     cdef BestRival best = BestRival(0, 0, 0, 0, 0, 0, 0, 0, forecast.seat[seat].wealth)
     cdef int own = standing(table, seat, table.company[seat].cities + forecast.seat[seat].houses), n, rival
@@ -268,8 +270,8 @@ cdef inline BestRival best_rival(const Table* table, int seat, const HousePlans*
     return best
 
 
-cdef inline int tokens_short(Tokens needs, Tokens on_sale, Tokens bought_first) noexcept nogil:
-    return amount(totalled(shortfall(shortfall(bought_first & 0x7F7F7F7FULL, on_sale), needs)), ANY_FUEL)
+cdef inline int tokens_short(Tokens needs, Tokens offered, Tokens bought_first) noexcept nogil:
+    return amount(totalled(shortfall(shortfall(bought_first & 0x7F7F7F7FULL, offered), needs)), ANY_FUEL)
 
 
 cdef inline void describe_leads(
@@ -293,7 +295,8 @@ cdef inline void describe_leads(
     x.powered_lead, x.wins_if_ended = per(clamp(lead, -4, 3), 2), wins
     x.lead_if_ended = per(clamp(lead, -3, 2), 2) * (wins != 0)
     x.cash_lead_if_tied = per(clamp(own.finish - rival.finish, -10, 10), 10) * (wins != 0 and lead == 0)
-    x.wins_by_ending, x.wins_as_it_ends = wins * (x.reaches_end != 0), wins * (table.most_cities >= table.rules.end_cities)
+    x.wins_by_ending = wins * (x.reaches_end != 0)
+    x.wins_as_it_ends = wins * (table.most_cities >= table.rules.end_cities)
 
 
 cdef inline void describe_seat(
