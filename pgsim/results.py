@@ -19,6 +19,7 @@ from pgsim.report.study import brief, files
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
 from pgsim.study.plan import plan
+from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
 from pgsim.study.spec import Study
 from pgsim.study.store.folder import REPORT
@@ -184,7 +185,7 @@ def run(
     """
     with collect_warnings() as warnings:
         study = Study(study, games=games, seed=seed)
-        cells = plan(study)
+        cells = plan(study) if out is None or overwrite else plan_to_carry_on(study, Path(out).expanduser())
     folder = _temporary_folder() if out is None else Path(out).expanduser()
     stored = run_study(
         study,

@@ -18,6 +18,7 @@ from pgsim.played_game import PlayedGame
 from pgsim.study.labels import one_line
 from pgsim.study.running import recheck
 from pgsim.study.running.batches import Batch, play_batch
+from pgsim.study.store.networks import with_weights
 from pgsim.study.store.result_store import ResultStore
 
 
@@ -42,7 +43,7 @@ def command(
         raise InputError(f"Game {game} of cell {cell} is not stored. {stored.warning}")
     setup = chosen.setup.with_strategies(
         replace(each, python=each.python and find_moved(each.python, stored.folder))
-        for each in chosen.setup.strategies
+        for each in with_weights(chosen.setup, stored.folder).strategies
     )
     batch = Batch(cell, Simulator(setup), stored.study.seed, range(game, game + 1), stored.study.detail)
     if change := recheck.change(stored, play_batch(batch), setup):

@@ -1,6 +1,7 @@
 """Reads a described set-up back through the checks that made it, as the file may have been edited since."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from pgsim.loading.values import parse_int
 from pgsim.model import limits
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
+from pgsim.model.network import NetworkReference
 from pgsim.model.rules import Rules
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import PythonPlayer, Strategy
@@ -68,7 +70,16 @@ def _strategy(described: Mapping[str, Any], players: int) -> Strategy:
     name, kind, python = described["name"], described["kind"], described["python"]
     player = python and PythonPlayer(python["class_name"], python["digest"], python["path"])
     parameters = {**_default_parameters(name, kind, players), **described["parameters"]}
-    return Strategy(name, kind, FrozenDict(parameters), player)
+    return Strategy(name, kind, FrozenDict(parameters), player, _network(described))
+
+
+def _network(described: Mapping[str, Any]) -> NetworkReference | None:
+    if (digest := described.get("network")) is None:
+        return None
+    if not re.fullmatch("[0-9a-f]{16}", digest):  # it becomes a file's name
+        raise ValueError("a network's digest")
+    file = described.get("network_file")
+    return NetworkReference((), (), b"", file and str(file), digest)
 
 
 @lru_cache(maxsize=64)

@@ -89,7 +89,10 @@ def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
     with error_context(path):
         if not table:
             raise InputError("the file is empty")
-        return _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
+        strategy = _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
+    if strategy.network and not PRESETS.ships(path) and any(names.find(key, ["network"]) for key in table):
+        return replace(strategy, network=replace(strategy.network, file=str(path.resolve())))
+    return strategy
 
 
 _preset = cache(_from_file)

@@ -1,6 +1,7 @@
 """What differs between two set-ups, under the keys that a study would set."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import PureWindowsPath
 from typing import Any
 
 from pgsim.model.frozen import leaves
@@ -65,7 +66,7 @@ def _board(a: Described, b: Described) -> Diff:
 
 
 def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Diff:
-    """The names by seat; and where one name stands for two ways to play, the parameters."""
+    """The names by seat; and where one name stands for two ways to play, what differs."""
     seats = [[strategy["name"] for strategy in side] for side in (a, b)]
     first, second = (side[:1] if len(set(side)) == 1 else side for side in seats)
     found: Diff = {"strategies": (first, second)} if first != second else {}
@@ -74,6 +75,7 @@ def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Diff:
             strategy["name"]: {
                 "kind": strategy["kind"],
                 "code": strategy["python"] and strategy["python"]["digest"],
+                "network": strategy.get("network"),
                 **strategy["parameters"],
             }
             for strategy in side
@@ -81,4 +83,15 @@ def _strategies(a: Sequence[Described], b: Sequence[Described]) -> Diff:
         }
         for side in (a, b)
     ]
-    return found | _unequal(*(_flat(side, "strategies") for side in plays))
+    found |= _unequal(*(_flat(side, "strategies") for side in plays))
+    for name in plays[0]:
+        if (key := f"strategies.{name}.network") in found:
+            found[key] = _network(a, name), _network(b, name)
+    return found
+
+
+def _network(seats: Sequence[Described], name: str) -> str:
+    """A network by its digest, and by its file if it has one."""
+    strategy = next(each for each in seats if each["name"] == name)
+    digest, file = strategy.get("network"), strategy.get("network_file")
+    return f"{PureWindowsPath(file).name} ({digest[:8]})" if digest and file else (digest or "none")[:8]

@@ -28,13 +28,20 @@ def layer_shapes(seat_inputs: int, table_inputs: int) -> dict[str, tuple[int, ..
     }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
     """Data alone. `weights` has the layers end to end, as little-endian 16-bit integers."""
 
     seat_inputs: tuple[str, ...] = field(repr=False)
     table_inputs: tuple[str, ...] = field(repr=False)
     weights: bytes = field(repr=False)
+    file: str | None = None  # the user's file that it was read from
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     @classmethod
     def of(cls, seat_inputs: Sequence[str], table_inputs: Sequence[str], layers: Layers) -> "Network":
@@ -59,3 +66,19 @@ class Network:
         """A hash of all of it."""
         names = repr((self.seat_inputs, self.table_inputs)).encode()
         return hashlib.sha256(names + self.weights).hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkReference(Network):
+    """A network as a description of a set-up names it. It equals that network, but has no weights."""
+
+    named: str = ""
+
+    @property
+    def digest(self) -> str:
+        """That of the network which it stands for."""
+        return self.named
+
+    def layers(self) -> Layers:
+        """Refused: the weights must be read first."""
+        raise LookupError(f"the weights of network {self.named} have not been read")

@@ -60,4 +60,5 @@ class Strategy:
         """The strategy as JSON data."""
         python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
         described = {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters)}
-        return described | {"python": python} | ({"network": self.network.digest} if self.network else {})
+        network = {"network": self.network.digest, "network_file": self.network.file} if self.network else {}
+        return described | {"python": python} | network

@@ -23,6 +23,7 @@ from pgsim.study.running.recheck import first_change
 from pgsim.study.spec import Study
 from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
+from pgsim.study.store.networks import store_networks, with_weights
 from pgsim.study.store.parts import keep_only, overlap
 from pgsim.study.store.result_store import ResultStore
 from pgsim.training.retune import retune
@@ -97,6 +98,7 @@ class _Run:
         """Play what the folder lacks."""
         try:
             self.start_or_resume(cells, overwrite)
+            store_networks(self.folder, (cell.setup for cell in cells))
             setups = [self.setup_to_play(cell) for cell in cells]
             stored = self.play(setups)
             warn_if_unrepeatable(setups, stored.study.seed)
@@ -131,7 +133,8 @@ class _Run:
     ) -> bool:
         """Whether stored games come out as they did. If not, they are refused unless they are to go."""
         setups = [
-            _with_code(played.setup, asked.setup) for played, asked in zip(stored.cells, cells, strict=True)
+            self._playable(played.setup, asked.setup)
+            for played, asked in zip(stored.cells, cells, strict=True)
         ]
         change = first_change(stored, setups)
         if old.guessed:
@@ -158,12 +161,21 @@ class _Run:
                 f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(self.manifest.cells)})."
             )
             with collect_warnings() as stored.tuning_warnings:
-                stored.retuned = retune(cell.setup, MAX_SEED - study.seed, study.retune).describe()
+                retuned = retune(cell.setup, MAX_SEED - study.seed, study.retune)
+            store_networks(self.folder, [retuned])
+            stored.retuned = retuned.describe()
             self.manifest.write(self.folder)
         else:
             for sentence in stored.tuning_warnings:
                 warn(sentence)
-        return _with_code(stored.cell().setup, cell.setup)
+        return self._playable(stored.cell().setup, cell.setup)
+
+    def _playable(self, stored: Setup, asked: Setup) -> Setup:
+        """A stored set-up, which only names its Python players and networks, with their code and weights."""
+        seats = zip(
+            with_weights(stored, self.folder, asked.strategies).strategies, asked.strategies, strict=True
+        )
+        return asked.with_strategies(replace(played, python=given.python) for played, given in seats)
 
     def play(self, setups: Sequence[Setup]) -> ResultStore:
         """Play until the study has its games, or its precision."""
@@ -196,12 +208,6 @@ class _Run:
         with progress(games, "Playing") as advance:
             BatchRunner(stored, setups, self.workers).play(lacking, advance)
         return ResultStore(self.folder, self.manifest)
-
-
-def _with_code(stored: Setup, asked: Setup) -> Setup:
-    """A stored set-up, which only names its Python players, with their code."""
-    seats = zip(stored.strategies, asked.strategies, strict=True)
-    return asked.with_strategies(replace(played, python=given.python) for played, given in seats)
 
 
 def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: int) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from pgsim.disk import UNFINISHED, held, writing
 from pgsim.errors import InputError
 from pgsim.study.store.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
+from pgsim.study.store.networks import remove_other_networks
 from pgsim.study.store.parts import LEDGER, find_parts, keep_only, part_files
 
 LOCK = ".pgsim-lock"
@@ -89,4 +90,5 @@ def start_afresh(folder: Path, manifest: Manifest) -> None:
             (folder / name).unlink(missing_ok=True)
     if (folder / LEDGER).exists() or any(part_files(folder)):
         keep_only(folder, [])
+    remove_other_networks(folder, (cell.asked() for cell in manifest.cells))
     manifest.write(folder)

@@ -60,6 +60,10 @@ class StoredCell(BaseModel):
     retuned: dict[str, Any] | None = None
     tuning_warnings: list[str] = []
 
+    def asked(self) -> Setup:
+        """Its set-up before any retuning."""
+        return setup_from_description(self.setup)
+
     def cell(self) -> Cell:
         """The cell as it is played."""
         setup = setup_from_description(self.retuned or self.setup)
@@ -102,7 +106,7 @@ class Manifest(BaseModel):
         ]:
             return "it varied other keys or values"
         for before, after in zip(old.cells, self.cells, strict=True):
-            played, asked = setup_from_description(before.setup), setup_from_description(after.setup)
+            played, asked = before.asked(), after.asked()
             played = _with_passed_classes(played, asked)
             if played != asked:
                 changed = ", ".join(list(diff(played, asked))[:5]) or "settings"
