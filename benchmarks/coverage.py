@@ -101,7 +101,7 @@ class Unstored:
         self.groups = [self.cells]
         self.keys = pl.DataFrame([{"cell": cell.index, **cell.keys} for cell in self.cells])
         self.study = SimpleNamespace(
-            smallest_effects={}, populations=(), across=(), compare=compared_keys(study)
+            retunings=1, smallest_effects={}, populations=(), across=(), compare=compared_keys(study)
         )
         self._asked = study
         self._simulators = [Simulator(cell.setup) for cell in self.cells]

@@ -43,7 +43,7 @@ def command(
         raise InputError(f"Game {game} of cell {cell} is not stored. {stored.warning}")
     setup = chosen.setup.with_strategies(
         replace(each, python=each.python and find_moved(each.python, stored.folder))
-        for each in with_weights(chosen.setup, stored.folder).strategies
+        for each in with_weights(stored.setup_of(chosen, game), stored.folder).strategies
     )
     batch = Batch(cell, Simulator(setup), stored.study.seed, range(game, game + 1), stored.study.detail)
     if change := recheck.change(stored, play_batch(batch), setup):

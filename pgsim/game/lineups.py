@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgsim.game.packing import packed
-from pgsim.game.simulator import GAME_ROW, SEAT_ROW, SLICE, Simulator, seat_strategies
+from pgsim.game.simulator import GAME_ROW, SEAT_ROW, Simulator, games_a_slice, seat_strategies
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 
@@ -30,10 +30,11 @@ def play_lineups(
             rows[:] = _play_hosted(setup.with_strategies(strategies), seed, first_deal, deals, stop)
             continue
         lineup = seat_strategies(compiled, strategies, rotations=1)
-        for done in range(0, deals, SLICE):
+        size = games_a_slice(setup.with_strategies(strategies))
+        for done in range(0, deals, size):
             if stop is not None and stop.is_set():
                 raise KeyboardInterrupt
-            part = slice(done, done + SLICE)
+            part = slice(done, done + size)
             lineup.play(seed, first_deal + done, hosts, stop, games[part], rows[part].reshape(-1))
     return seats
 

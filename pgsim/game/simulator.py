@@ -32,7 +32,7 @@ __all__ = ["FLUX_NUMBER", "PROMOS", "RECORD_FORMAT", "Rows", "Simulator"]
 
 RECORD_FORMAT = 1
 
-SLICE = 2000  # games between looks at Ctrl-C: under a tenth of a second
+SLICE_SECONDS = 0.2  # between looks at Ctrl-C, at most
 _DETAIL_SLICE = 250
 GAME_ROW, SEAT_ROW, _AUCTION_ROW, _ROUND_ROW = map(columns.row_type, row_formats())
 _PROMO_SALES = 4
@@ -87,18 +87,22 @@ class Rows:
 
 
 class Simulator:
-    """Game `n` is deal `n // rotations`, with the strategies moved `n % rotations` seats clockwise."""
+    """Game `n` is deal `n // rotations`, with the strategies moved `n % rotations` seats clockwise.
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    `others` are the same set-up with its players tuned otherwise. All then take the deals in turn.
+    """
+
+    def __init__(self, setup: Setup, *others: Setup) -> None:
+        self.setup, self._setups = setup, (setup, *others)
         self._runs_python = setup.runs_python
         compiled, self._codec = packed(setup)
-        for strategy in setup.strategies:
+        for strategy in (strategy for each in self._setups for strategy in each.strategies):
             _check_parameters(strategy)
-        self._lineup = seat_strategies(compiled, setup.strategies, setup.rotations)
+        self._rotations, self._slice = setup.rotations, games_a_slice(setup)
+        self._lineups = [seat_strategies(compiled, each.strategies, self._rotations) for each in self._setups]
 
-    def __reduce__(self) -> tuple[type, tuple[Setup]]:
-        return Simulator, (self.setup,)
+    def __reduce__(self) -> tuple[type, tuple[Setup, ...]]:
+        return Simulator, self._setups
 
     def play(self, seed: int, first: int, count: int, detail: int = 0, stop: Event | None = None) -> Rows:
         """Games `first` to `first + count - 1`. Those below `detail` also get auctions and rounds."""
@@ -110,8 +114,7 @@ class Simulator:
             if stop is not None and stop.is_set():
                 raise KeyboardInterrupt
             game = first + done
-            size = min(detail - game, _DETAIL_SLICE) if game < detail else SLICE
-            end = done + (1 if self._runs_python else min(size, count - done))
+            end = done + min(self._games_at_once(game, detail), count - done)
             batch = (
                 seed,
                 game,
@@ -123,13 +126,22 @@ class Simulator:
             if game < detail:
                 room = (end - done) * (players * self.setup.rules.round_limit + _PROMO_SALES)
                 sales, turns = np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
-                sold, taken = self._lineup.play(*batch, sales, turns)
+                sold, taken = self._lineup(game).play(*batch, sales, turns)
                 auctions.append(sales[:sold].copy())
                 rounds.append(turns[:taken].copy())
             else:
-                self._lineup.play(*batch)
+                self._lineup(game).play(*batch)
             done = end
         return Rows(self.setup, first, (games, seats, np.concatenate(auctions), np.concatenate(rounds)))
+
+    def _games_at_once(self, game: int, detail: int) -> int:
+        if self._runs_python:
+            return 1
+        most = self._slice if len(self._lineups) == 1 else self._rotations - game % self._rotations
+        return min(most, detail - game, _DETAIL_SLICE) if game < detail else most
+
+    def _lineup(self, game: int = 0) -> Lineup:
+        return self._lineups[game // self._rotations % len(self._lineups)]
 
     def sample(self, seed: int, deals: range, teacher: Network, how: Sampling) -> Samples:
         """Training data from each deal's first game, as seat 0 sees it. `teacher` judges the tables."""
@@ -138,19 +150,19 @@ class Simulator:
         for part in [range(deal, deal + 1) for deal in deals] if self._runs_python else [deals]:
             hosts, room = self._hosts(seed, part.start * self.setup.rotations), vars(samples[done:]).values()
             if done < len(samples):
-                done += engine.sample_games(self._lineup, hosts, seed, part, network, *astuple(how), *room)
+                done += engine.sample_games(self._lineup(), hosts, seed, part, network, *astuple(how), *room)
         return samples[:done]
 
     def deal(self, seed: int, game: int, stop: Event | None = None) -> Match:
         """The same game that `play` plays, before its first round."""
-        return Match(self._lineup.deal(seed, game, self._hosts(seed, game), stop), self._codec)
+        return Match(self._lineup(game).deal(seed, game, self._hosts(seed, game), stop), self._codec)
 
     def lay_out(self, deal: Deal, stop: Event | None = None) -> Match:
         """A game in the set-up's first zone, from a deal that fits the rules."""
         market, deck, reshuffled = (
             [self._codec.code(card) for card in cards] for cards in (deal.market, deal.deck, deal.reshuffled)
         )
-        compiled = self._lineup.lay_out(
+        compiled = self._lineup().lay_out(
             list(deal.order),
             as_bits(market),
             deck,
@@ -205,6 +217,11 @@ class Simulator:
     @cached_property
     def _play_command(self) -> str:
         return play_command(self.setup)
+
+
+def games_a_slice(setup: Setup) -> int:
+    """How many games the core may play without a look at Ctrl-C."""
+    return max(int(SLICE_SECONDS / setup.game_seconds), 1)
 
 
 def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:

@@ -37,6 +37,11 @@ class Setup:
         return any(strategy.python for strategy in self.strategies)
 
     @property
+    def can_adapt(self) -> bool:
+        """Whether some seat's player can be tuned or trained."""
+        return any(strategy.traits.adapts_by for strategy in self.strategies)
+
+    @property
     def game_seconds(self) -> float:
         """What a game takes of a CPU, roughly and on the slow side."""
         slowest = max(strategy.traits.seconds for strategy in self.strategies)

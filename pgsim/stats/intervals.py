@@ -50,7 +50,7 @@ def with_intervals(
     deals that each move it by `jump`. All are cut to the range `lowest` to `highest`. One deal gives null.
     """
     estimate, variance, event_size, deals = floats(frame, "estimate", "variance", "event_size", "deals")
-    critical = critical_value(deals, comparisons)
+    critical = critical_value(independent_units(frame), comparisons)
     floor = UNSEEN_EVENTS * event_size**2
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = estimate * (1 - estimate)
@@ -67,9 +67,16 @@ def with_intervals(
     estimate = np.where(np.isclose(estimate, cut), cut, estimate)
     low, high = np.clip(ends, np.fmin(lowest, estimate), np.fmax(highest, estimate))
     columns = {"estimate": estimate, "low": low, "high": high, "se": np.sqrt(variance)}.items()
+    if "se_deals" in frame:
+        frame = frame.with_columns(pl.col("se_deals").clip(nullable("floor", np.sqrt(floor))))
     return frame.drop("variance", "event_size", "lowest", "highest").with_columns(
         nullable(*column) for column in columns
     )
+
+
+def independent_units(frame: pl.DataFrame) -> Floats:
+    """What each row's variance was measured over: its `retunings` if it has any, or else its `deals`."""
+    return floats(frame.select(units=pl.coalesce(pl.col("^retunings$"), "deals")), "units")[0]
 
 
 def floats(frame: pl.DataFrame, *names: str) -> list[Floats]:

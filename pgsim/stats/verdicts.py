@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from pgsim.stats.intervals import ALPHA, floats, holm, nullable, upper_tail
+from pgsim.stats.intervals import ALPHA, floats, holm, independent_units, nullable, upper_tail
 
 EFFECT = "effect"
 NEGLIGIBLE = "no effect that matters"
@@ -17,12 +17,12 @@ def judge(differences: pl.DataFrame) -> pl.DataFrame:
     The rows need `estimate`, `se`, `deals` and `smallest_effect`. `p_adjusted` tests for no difference,
     and `p_equivalent` (two one-sided tests) for one as large as `smallest_effect`; both are Holm's.
     """
-    estimate, se, deals, smallest = floats(differences, "estimate", "se", "deals", "smallest_effect")
-    size = np.abs(estimate)
+    estimate, se, smallest = floats(differences, "estimate", "se", "smallest_effect")
+    size, units = np.abs(estimate), independent_units(differences)
     se = np.maximum(se, 1e-12)  # a difference that the rules fix has no error
-    p_value = 2 * upper_tail(size / se, deals)
+    p_value = 2 * upper_tail(size / se, units)
     p_adjusted = holm(p_value)
-    p_equivalent = holm(upper_tail((smallest - size) / se, deals))
+    p_equivalent = holm(upper_tail((smallest - size) / se, units))
     verdict = np.select(
         [np.isnan(p_value), p_equivalent < ALPHA, p_adjusted < ALPHA],
         [TOO_FEW, NEGLIGIBLE, EFFECT],

@@ -17,6 +17,8 @@ Value = TypeVar("Value")
 
 STRATEGY_PREFIX = "strategies."
 DEFAULT_TUNING_GAMES = 1_000_000
+DEFAULT_TRAINING_GAMES = 24_000
+MAX_RETUNINGS = 100
 
 
 def _table(value: object, what: str) -> dict[str, object]:
@@ -164,10 +166,10 @@ def _precision(value: object, what: str) -> float | dict[str, float]:
     return read_sizes(value, what) if value and isinstance(value, Mapping) else _size(value, what)
 
 
-def _tuning_games(value: object, what: str) -> int:
-    """A switch, or the number of games to tune each cell with. 0 is off."""
+def retuning_games(value: object, what: str, default: int = DEFAULT_TUNING_GAMES) -> int:
+    """A switch, or the number of games to tune or train each cell with. 0 is off."""
     try:
-        return DEFAULT_TUNING_GAMES * flag(value, what)
+        return default * flag(value, what)
     except InputError:
         return parse_int(value, f"{what} (true, false, or the games to tune a cell with)", 0, MAX_GAMES)
 
@@ -184,7 +186,8 @@ class StudyKeys:
     seed: Key[int, partial(parse_int, low=0, high=MAX_SEED), 1]
     detail: Key[int, partial(parse_int, low=0, high=MAX_GAMES), 20_000]  # games with auctions and rounds rows
     precision: Key[float | dict[str, float] | None, _precision, None]
-    retune: Key[int, _tuning_games, False]
+    retune: Key[int, retuning_games, False]
+    retunings: Key[int, partial(parse_int, low=1, high=MAX_RETUNINGS), 1]  # of each cell
     game: Key[dict[str, object], read_game, {}, "[game]"]
     compare: Key[dict[str, list[object]], _sweep, {}, "[compare]"]
     across: Key[dict[str, list[object]], _sweep, {}, "[across]"]

@@ -11,7 +11,15 @@ from pgsim.errors import InputError
 from pgsim.loading.text import read_toml
 from pgsim.loading.values import ErrorCollector, error_context
 from pgsim.notices import add_to_collections, collect_warnings
-from pgsim.study.keys import KEYS, StudyKeys, covers, read_key, top_level
+from pgsim.study.keys import (
+    DEFAULT_TRAINING_GAMES,
+    KEYS,
+    StudyKeys,
+    covers,
+    read_key,
+    retuning_games,
+    top_level,
+)
 from pgsim.study.labels import one_line
 from pgsim.study.shipped import find_study
 
@@ -56,6 +64,8 @@ class Study(StudyKeys):
                 for key in KEYS:
                     setattr(self, key, errors.read(read_key, key, self._written | self._changes))
             self._check_each_key_is_set_once()
+            if self.retunings > 1 and not self.retune:
+                raise InputError("retunings counts the tunings that `retune` makes. Add retune = true.")
             if self.games is None and self.precision is None and not self.balance:
                 raise InputError(
                     "Say how many games each cell gets, such as games = 10_000, or give a precision."
@@ -71,6 +81,13 @@ class Study(StudyKeys):
         for one, other in product(varied, varied + fixed):
             if one != other and covers(one[1], other[1]):
                 raise InputError(f"{other[1]} is set by both {one[0]} and {other[0]}. Keep one of them.")
+
+    @property
+    def training_games(self) -> int:
+        """What `retune` trains a learned player with: its number, or else a default of training's own."""
+        return retuning_games(
+            (self._written | self._changes).get("retune", 0), "retune", DEFAULT_TRAINING_GAMES
+        )
 
     def naming_file(self) -> AbstractContextManager[None]:
         """Put the study file's name before any mistake found inside."""
@@ -93,7 +110,9 @@ class Study(StudyKeys):
         rows = "".join(
             f"<tr><th>{key}</th><td style='text-align:left'>{html.escape(one_line(value))}</td></tr>"
             for key in KEYS
-            if key not in ("title", "description") and (value := getattr(self, key))
+            if key not in ("title", "description")
+            and (key != "retunings" or self.retune)
+            and (value := getattr(self, key))
         )
         return (
             f"<h4>{html.escape(self.title)}</h4><p>{html.escape(self.description)}</p><table>{rows}</table>"

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from pgsim.model.limits import MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice
@@ -11,18 +14,27 @@ from pgsim.training.train.run import CHECK_GAMES, train_strategy
 from pgsim.training.tune.search import search_parameters
 
 SPREAD = 0.04  # of a parameter's range: the start is good already
-TRAINING_GAMES = 24_000
 
 
-def retune(setup: Setup, seed: int, games: int, training_games: int = TRAINING_GAMES) -> Setup:
-    """The set-up with each of its strategies adapted in self-play. Robots stay as they are."""
+def retune(setup: Setup, seed: int, games: int, training_games: int | None = None) -> Setup:
+    """The set-up with each of its strategies adapted in self-play. Robots stay as they are.
+
+    Parameters are tuned with `games` games, and so is a network trained unless `training_games` is given.
+    """
     adapted = {start: start for start in setup.strategies}
     for start in adapted:
         if start.traits.adapts_by == "tuning":
             adapted[start] = _tuned(setup, start, seed, games)
         elif start.traits.adapts_by == "training":
-            adapted[start] = _trained(setup, start, seed, training_games)
+            adapted[start] = _trained(setup, start, seed, training_games or games)
     return setup.with_strategies([adapted[strategy] for strategy in setup.strategies])
+
+
+def retuning_seed(study_seed: int, retuning: int) -> int:
+    """The seed of one of a study's retunings, whose deals are not those of the study or of another."""
+    if retuning == 0:
+        return MAX_SEED - study_seed
+    return int(np.random.SeedSequence([retuning, study_seed]).generate_state(1, np.uint64)[0]) & MAX_SEED
 
 
 def _tuned(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:

@@ -16,7 +16,7 @@ class Miser(Player):
 
 @pytest.mark.parametrize("first", ["builder", "robot", Miser])
 def test_a_lineup_plays_each_deal_as_a_study_does_in_its_first_rotation(first, monkeypatch):
-    monkeypatch.setattr(lineups, "SLICE", 2)
+    monkeypatch.setattr(lineups, "games_a_slice", lambda _: 2)
     setup = resolve_setup({"players": 3, "strategies": [first, "balanced", "novice"]})
     rows = play_lineups(setup, [(setup.strategies, 4), (setup.strategies, 9)], seed=7, deals=5)
     usual = Simulator(setup).play(7, 4 * 3, 10 * 3).raw[1].reshape(10, 3, 3)[:, 0]

@@ -65,7 +65,7 @@ def test_smallest_effects_reach_the_verdicts():
 def test_retuned_players_are_the_ones_measured_and_are_tuned_once(tmp_path, monkeypatch):
     tuned = []
 
-    def retune(setup, seed, games):
+    def retune(setup, seed, games, training_games):
         tuned.append((setup.rules.discount_token, seed != 1, games))
         return with_named_strategies(setup, [{"name": "balanced", "noise": 5}])
 

@@ -40,7 +40,7 @@ def with_caveats(stored: ResultStore, summary: Summary) -> list[Block]:
         players += " Whether they hold for other players was not tested."
     blocks: list[Block] = [
         *answer(stored, summary),
-        Paragraph(f"{scope.unfinished_sentence(summary)} {players}"),
+        Paragraph(f"{scope.unfinished_sentence(summary)} {players}{scope.retuning_caveat(stored)}"),
     ]
     if stored.complete:
         return blocks

@@ -77,6 +77,22 @@ def unfinished_sentence(summary: Summary) -> str:
     return f"{stopped:,} of {count(games, 'game')} stopped unfinished; the other metrics leave them out."
 
 
+def retuning_caveat(stored: ResultStore) -> str:
+    """What the intervals make of the luck of tuning, after a space; nothing if no player was retuned."""
+    study = stored.study
+    if not study.retune or not any(cell.setup.can_adapt for cell in stored.cells):
+        return ""
+    if study.retunings == 1:
+        return (
+            " Each cell's players were retuned once, so the intervals leave out the luck of that tuning. "
+            "With retunings = 5 they would cover it."
+        )
+    return (
+        f" Each cell's players were retuned {study.retunings} times, independently. The intervals of "
+        "estimates and effects cover the spread between those retunings."
+    )
+
+
 def comparison_label(stored: ResultStore, cell: Cell) -> str:
     """What tells this arm's comparison from the others."""
     only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pgsim.stats.intervals import ALPHA
+from pgsim.stats.intervals import ALPHA, independent_units
 from pgsim.stats.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, judge
 
 SIGN_AND_SIZE = "agree in sign and size"
@@ -43,7 +43,9 @@ def with_agreement(effects: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
 
 def _sizes(rows: pl.DataFrame) -> pl.DataFrame:
     """For each finding, whether every two populations are shown to be alike, or some two to be unlike."""
-    figures = rows.select("finding", "row", "estimate", "se", "deals", "smallest_effect")
+    figures = rows.select(
+        "finding", "row", "estimate", "se", "smallest_effect", deals=independent_units(rows)
+    )
     pairs = figures.join(figures, on="finding").filter(pl.col("row") < pl.col("row_right"))
     gaps = pairs.select(
         "finding",

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from threadpoolctl import threadpool_limits
 
 from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import judge
 from pgsim.study.analysis import factorial
 from pgsim.study.analysis.agreement import with_agreement
-from pgsim.study.analysis.contrasts import StudyMoments, deal_series
+from pgsim.study.analysis.contrasts import RETUNING_COLUMNS, StudyMoments, deal_series
 from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.metrics.metric import Games, Metric, columns_of
 from pgsim.study.plan import Cell
@@ -22,7 +23,16 @@ from pgsim.study.store.columns import table_and_name
 from pgsim.study.store.parts import MAIN_TABLES
 from pgsim.study.store.result_store import ResultStore
 
-FIGURES = ["metric", "estimate", "low", "high", "games", "deals", "se"]
+FIGURES: list[str | pl.Expr] = [
+    "metric",
+    "estimate",
+    "low",
+    "high",
+    "games",
+    "deals",
+    "se",
+    cs.by_name(RETUNING_COLUMNS, require_all=False),
+]
 
 
 @dataclass(frozen=True)
@@ -80,10 +90,12 @@ def _metrics(stored: ResultStore) -> dict[str, Metric]:
 
 def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[StudyMoments, pl.DataFrame]:
     """The one pass over the games, for the moments and the distributions."""
-    moments, spread = StudyMoments(), Counter[tuple[int, str, int | None]]()
+    retunings = stored.study.retunings
+    moments, spread = StudyMoments(retunings), Counter[tuple[int, str, int | None]]()
+    names = columns_of(metrics) | ({"game"} if retunings > 1 else set())
     for group, cells in enumerate(stored.groups):
         blocks = moments.open(cells, metrics)
-        for read in stored.chunks(group, columns_of(metrics)):
+        for read in stored.chunks(group, names):
             chunk = {index: Games(stored.cells[index].setup, columns) for index, columns in read.items()}
             for block in blocks:
                 block.add(chunk)

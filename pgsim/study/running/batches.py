@@ -27,6 +27,8 @@ BATCHES_A_SECOND = 200  # at most, from all workers together: what a Dask schedu
 MIN_UNSAVED_SECONDS = 3
 MAX_UNSAVED_SECONDS = 120
 
+Retunings = Sequence[Setup]  # the set-ups that take a cell's deals in turn; usually there is one
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -115,18 +117,18 @@ def lacking_parts(stored: ResultStore) -> list[tuple[Cell, range]]:
 class BatchRunner:
     """Plays and stores the games that a study lacks."""
 
-    def __init__(self, stored: ResultStore, setups: Sequence[Setup], workers: int) -> None:
+    def __init__(self, stored: ResultStore, setups: Sequence[Retunings], workers: int) -> None:
         self._stored = stored
         self._setups = setups
         self._batch_seconds = max(BATCH_SECONDS, workers / BATCHES_A_SECOND)
-        self._game_seconds = [setup.game_seconds for setup in setups]  # until a batch is timed
+        self._game_seconds = [cell.setup.game_seconds for cell in stored.cells]  # until a batch is timed
         self._pending: list[_PendingPart] = []
         self._started = time.monotonic()
 
     def play(self, lacking: Iterable[tuple[Cell, range]], advance: Callable[[int], None]) -> None:
         """Play and store these parts. If it is stopped, what was played is stored first."""
         try:
-            with play_batches(self._batches(lacking), self._setups) as results:
+            with play_batches(self._batches(lacking), [each[0] for each in self._setups]) as results:
                 for played in results:
                     self._take(played)
                     advance(len(played.games))
@@ -139,7 +141,7 @@ class BatchRunner:
         study = self._stored.study
         for cell, games in lacking:
             self._pending.append(_PendingPart(cell, games, repairs=games in self._stored.damaged(cell)))
-            simulator = Simulator(self._setups[cell.index])
+            simulator = Simulator(*self._setups[cell.index])
             while games:
                 fitting = int(self._batch_seconds / self._game_seconds[cell.index])
                 size = cell.whole_deals(min(max(fitting, 1), MAX_BATCH_GAMES))

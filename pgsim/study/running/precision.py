@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from math import ceil
 
 import polars as pl
+import polars.selectors as cs
 
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.builtin import by_metric
@@ -17,20 +18,36 @@ WHOLE_DEALS = 60  # so many games are whole deals at every player count
 FIRST_GAMES = 10 * WHOLE_DEALS
 OVERSHOOT = 1.05  # aim a little beyond, so that the next look is usually the last
 MOST_GROWTH = 20  # the width of a rare event shrinks faster than the square root foretells
+SMALL_PART = 0.1  # of a variance: without it, an interval would be a twentieth narrower
 RARE = 0.05  # a metric of fewer of the games than this is waited for only if it is named
 
 
 def games_needed(summary: Summary, precision: float | Mapping[str, float], played: int) -> int:
     """The games a cell to have at the next look; `played` if every estimate and effect is precise enough."""
-    columns = ["metric", "low", "high", "games"]
+    intervals = _intervals(summary, precision, played)
+    if "se_deals" in intervals:
+        # Games narrow only the part of an interval that the deals cause, and are wasted once that is small.
+        from_deals = (pl.col("se_deals") / pl.col("se")).pow(2)
+        intervals = intervals.filter(from_deals > SMALL_PART)
+    return next_look(max(intervals["excess"], default=0.0), played)
+
+
+def is_met(summary: Summary, precision: float | Mapping[str, float], played: int) -> bool:
+    """Whether every estimate and effect is precise enough."""
+    return bool((_intervals(summary, precision, played)["excess"] <= 1).all())
+
+
+def _intervals(summary: Summary, precision: float | Mapping[str, float], played: int) -> pl.DataFrame:
+    """Those that are waited for, with the `excess`: how many times as wide as asked each is."""
+    columns = cs.by_name("metric", "low", "high", "games", "se", "se_deals", require_all=False)
     intervals = pl.concat([summary.estimates.select(columns), summary.effects.select(columns)]).drop_nulls()
     if isinstance(precision, Mapping):
         asked = by_metric(precision, list(summary.metrics.values()), "metric in precision")
     else:
         asked = dict.fromkeys(summary.metrics, precision)
         intervals = intervals.filter(pl.col("games") >= RARE * played)
-    ratios = [(high - low) / 2 / asked[name] for name, low, high, _ in intervals.rows() if name in asked]
-    return next_look(max(ratios, default=0.0), played)
+    wanted = pl.col("metric").replace_strict(asked, default=None, return_dtype=pl.Float64)
+    return intervals.with_columns(excess=(pl.col("high") - pl.col("low")) / 2 / wanted).drop_nulls()
 
 
 def next_look(excess: float, played: int) -> int:

@@ -8,29 +8,32 @@ import polars as pl
 from pgsim.game.simulator import Simulator
 from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
-from pgsim.study.running.batches import Batch, Played, play_batches
+from pgsim.study.running.batches import Batch, Played, Retunings, play_batches
 from pgsim.study.store.columns import compact
 from pgsim.study.store.parts import overlap
 from pgsim.study.store.result_store import ResultStore
 from pgsim.version import __version__
 
 
-def first_change(stored: ResultStore, setups: Sequence[Setup]) -> str | None:
+def first_change(stored: ResultStore, setups: Sequence[Retunings]) -> str | None:
     """Play some games of each cell again. If one differs from its rows, say how and why."""
     study = stored.study
     samples = (
-        Batch(cell.index, Simulator(setup), study.seed, games, study.detail)
-        for cell, setup in zip(stored.cells, setups, strict=True)
+        Batch(cell.index, Simulator(*retunings), study.seed, games, study.detail)
+        for cell, retunings in zip(stored.cells, setups, strict=True)
         for games in _sampled_games(stored, cell)
     )
-    with play_batches(samples, setups) as results:
-        return next(filter(None, (change(stored, played, setups[played.cell]) for played in results)), None)
+    firsts = [retunings[0] for retunings in setups]
+    with play_batches(samples, firsts) as results:
+        return next(filter(None, (change(stored, played, firsts[played.cell]) for played in results)), None)
 
 
 def _sampled_games(stored: ResultStore, cell: Cell) -> Iterator[range]:
     """A cell's first games and its last, which another version may have played; and where detail ends."""
     parts = [part.games for part in stored.parts[cell.index]]
-    size, detail = cell.setup.sample_games, stored.study.detail
+    study, setup = stored.study, cell.setup
+    each_retuning = study.retunings * setup.rotations * (study.retunings > 1)
+    size, detail = max(setup.sample_games, each_retuning), study.detail
     start, end = (parts[0].start, parts[-1].stop) if parts else (0, 0)
     spans = [range(start, start + size // 2), range(max(end - size // 2, start + size // 2), end)]
     return filter(None, starmap(overlap, product([*spans, range(detail - 1, detail + 1)], parts)))

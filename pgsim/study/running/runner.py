@@ -10,7 +10,7 @@ from rich.filesize import decimal
 from pgsim.disk import WriteError
 from pgsim.errors import InputError, PgsimError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, warn
 from pgsim.parallel import notice, progress, workers
@@ -18,15 +18,15 @@ from pgsim.study.analysis.summary import analyse
 from pgsim.study.metrics.builtin import by_metric, metrics_for
 from pgsim.study.plan import Cell
 from pgsim.study.running import precision
-from pgsim.study.running.batches import BatchRunner, lacking_parts
+from pgsim.study.running.batches import BatchRunner, Retunings, lacking_parts
 from pgsim.study.running.recheck import first_change
 from pgsim.study.spec import Study
 from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
-from pgsim.study.store.networks import store_networks, with_weights
+from pgsim.study.store.networks import NETWORKS, LostNetwork, store_networks, with_weights
 from pgsim.study.store.parts import keep_only, overlap
 from pgsim.study.store.result_store import ResultStore
-from pgsim.training.retune import retune
+from pgsim.training.retune import retune, retuning_seed
 from pgsim.version import __version__
 from pgsim.words import count
 
@@ -99,9 +99,9 @@ class _Run:
         try:
             self.start_or_resume(cells, overwrite)
             store_networks(self.folder, (cell.setup for cell in cells))
-            setups = [self.setup_to_play(cell) for cell in cells]
+            setups = [self.setups_to_play(cell) for cell in cells]
             stored = self.play(setups)
-            warn_if_unrepeatable(setups, stored.study.seed)
+            warn_if_unrepeatable([retunings[0] for retunings in setups], stored.study.seed)
             self.manifest.write(self.folder)  # with the last warnings
             return stored
         except (KeyboardInterrupt, WriteError):
@@ -120,6 +120,7 @@ class _Run:
         manifest.pgsim_version, manifest.later_versions = old.pgsim_version, old.later_versions
         for cell, before in zip(manifest.cells, old.cells, strict=True):
             cell.retuned, cell.tuning_warnings = before.retuned, before.tuning_warnings
+            cell.later_retunings = before.later_retunings
         if manifest.study.precision is not None:
             manifest.set_games(max(manifest.study.games, min(old.study.games, self.most)))
         # Asking for fewer games does not shrink the results.
@@ -132,10 +133,7 @@ class _Run:
         self, stored: ResultStore, old: Manifest, cells: Sequence[Cell], overwrite: bool
     ) -> bool:
         """Whether stored games come out as they did. If not, they are refused unless they are to go."""
-        setups = [
-            self._playable(played.setup, asked.setup)
-            for played, asked in zip(stored.cells, cells, strict=True)
-        ]
+        setups = [self._playable_retunings(stored.setups(cell), cell.setup) for cell in cells]
         change = first_change(stored, setups)
         if old.guessed:
             if change:
@@ -151,24 +149,41 @@ class _Run:
             )
         return not change
 
-    def setup_to_play(self, cell: Cell) -> Setup:
-        """The set-up to play. With `retune` its players are tuned once, on deals that are not measured."""
+    def setups_to_play(self, cell: Cell) -> Retunings:
+        """With `retune` the players are tuned once for each retuning, on deals that are not measured."""
         study, stored = self.manifest.study, self.manifest.cells[cell.index]
         if not study.retune:
-            return cell.setup
-        if stored.retuned is None:
-            self.notify(
-                f"Tuning the players of cell {cell.index} ({cell.index + 1} of {len(self.manifest.cells)})."
-            )
-            with collect_warnings() as stored.tuning_warnings:
-                retuned = retune(cell.setup, MAX_SEED - study.seed, study.retune)
-            store_networks(self.folder, [retuned])
-            stored.retuned = retuned.describe()
+            return [cell.setup]
+        for sentence in stored.tuning_warnings:
+            warn(sentence)
+        for number in range(len(stored.retunings()), study.retunings):
+            which = f", retuning {number + 1} of {study.retunings}" * (study.retunings > 1)
+            place = f"{cell.index + 1} of {len(self.manifest.cells)}{which}"
+            self.notify(f"Tuning the players of cell {cell.index} ({place}).")
+            with collect_warnings() as sentences:
+                retuned = self._retune(cell.setup, number)
+            stored.tuning_warnings = list(dict.fromkeys([*stored.tuning_warnings, *sentences]))
+            stored.add_retuning(retuned)
             self.manifest.write(self.folder)
-        else:
-            for sentence in stored.tuning_warnings:
-                warn(sentence)
-        return self._playable(stored.cell().setup, cell.setup)
+        return self._playable_retunings(stored.retunings(), cell.setup)
+
+    def _retune(self, asked: Setup, number: int) -> Setup:
+        study = self.manifest.study
+        retuned = retune(asked, retuning_seed(study.seed, number), study.retune, study.training_games)
+        store_networks(self.folder, [retuned])
+        return retuned
+
+    def _playable_retunings(self, stored: Retunings, asked: Setup) -> Retunings:
+        """A network that `retune` trained, and that is lost, is trained again: a seed gives the same one."""
+        for number, setup in enumerate(stored):
+            try:
+                self._playable(setup, asked)
+            except LostNetwork:
+                self.notify(
+                    f"A network in {self.folder / NETWORKS} is lost or damaged, and is trained again."
+                )
+                self._retune(asked, number)
+        return [self._playable(setup, asked) for setup in stored]
 
     def _playable(self, stored: Setup, asked: Setup) -> Setup:
         """A stored set-up, which only names its Python players and networks, with their code and weights."""
@@ -177,19 +192,27 @@ class _Run:
         )
         return asked.with_strategies(replace(played, python=given.python) for played, given in seats)
 
-    def play(self, setups: Sequence[Setup]) -> ResultStore:
+    def play(self, setups: Sequence[Retunings]) -> ResultStore:
         """Play until the study has its games, or its precision."""
         while True:
             stored = self._complete(setups)
             games, asked = stored.study.games, stored.study.precision
-            if asked is None or (needed := precision.games_needed(analyse(stored), asked, games)) <= games:
+            if asked is None:
+                return stored
+            summary = analyse(stored)
+            if (needed := precision.games_needed(summary, asked, games)) <= games:
+                if stored.study.retunings > 1 and not precision.is_met(summary, asked, games):
+                    warn(
+                        "The precision is not met, and more games would not meet it: the retunings differ "
+                        "by too much. Ask for more `retunings`, or give `retune` more games."
+                    )
                 return stored
             if games >= self.most:
                 warn(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
                 return stored
             self.manifest.set_games(min(needed, self.most))
 
-    def _complete(self, setups: Sequence[Setup]) -> ResultStore:
+    def _complete(self, setups: Sequence[Retunings]) -> ResultStore:
         """Play the games that the manifest asks for and the folder lacks."""
         stored = ResultStore(self.folder, self.manifest)
         if stored.faults:

@@ -14,6 +14,7 @@ from pgsim.loading.stored import setup_from_description
 from pgsim.model.diff import diff
 from pgsim.model.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
+from pgsim.study.keys import MAX_RETUNINGS
 from pgsim.study.labels import Label
 from pgsim.study.plan import Cell, compared_keys
 from pgsim.study.spec import Study
@@ -45,6 +46,8 @@ class StoredStudy(BaseModel):
     smallest_effects: dict[str, float]
     retune: int  # the games that each cell's players are tuned with; 0 if they are not
     command: str
+    training_games: int = 0  # the same for learned players; 0 if none is trained
+    retunings: Annotated[int, Field(ge=1, le=MAX_RETUNINGS)] = 1
 
 
 class StoredCell(BaseModel):
@@ -58,14 +61,29 @@ class StoredCell(BaseModel):
     baseline: int
     setup: dict[str, Any]
     retuned: dict[str, Any] | None = None
+    later_retunings: list[list[dict[str, Any]]] = []  # the strategies of each but the first
     tuning_warnings: list[str] = []
 
     def asked(self) -> Setup:
         """Its set-up before any retuning."""
         return setup_from_description(self.setup)
 
+    def retunings(self) -> list[Setup]:
+        """The set-ups that have been retuned so far."""
+        if self.retuned is None:
+            return []
+        later = [self.retuned | {"strategies": strategies} for strategies in self.later_retunings]
+        return [setup_from_description(described) for described in (self.retuned, *later)]
+
+    def add_retuning(self, setup: Setup) -> None:
+        """Keep one more."""
+        if self.retuned is None:
+            self.retuned = setup.describe()
+        else:
+            self.later_retunings.append([strategy.describe() for strategy in setup.strategies])
+
     def cell(self) -> Cell:
-        """The cell as it is played."""
+        """The cell as its first deal is played."""
         setup = setup_from_description(self.retuned or self.setup)
         return Cell(self.index, self.keys, self.arm, self.group, self.population, self.baseline, setup)
 
@@ -98,7 +116,7 @@ class Manifest(BaseModel):
 
     def change_since(self, old: "Manifest") -> str | None:
         """Why games played for this cannot join those played for `old`, or None if they can."""
-        for key in "seed", "detail", "retune":
+        for key in "seed", "detail", "retune", "retunings":
             if (was := getattr(old.study, key)) != (now := getattr(self.study, key)):
                 return f"{key} was {was} and is now {now}"
         if [(cell.keys, cell.group) for cell in self.cells] != [
@@ -111,6 +129,8 @@ class Manifest(BaseModel):
             if played != asked:
                 changed = ", ".join(list(diff(played, asked))[:5]) or "settings"
                 return f"cell {after.index} differed in {changed}"
+        if (was := old.study.training_games) != (now := self.study.training_games):
+            return f"its players were trained with {was:,} games, and are now to be with {now:,}"
         return None
 
 
@@ -127,6 +147,8 @@ def new_manifest(study: Study, cells: Sequence[Cell], games: int) -> Manifest:
     """The manifest of a study that has not been played yet."""
     copied = {key: getattr(study, key) for key in StoredStudy.model_fields}
     own = {"compare": compared_keys(study), "across": [*study.across], "populations": [*study.populations]}
+    if not any(each.traits.adapts_by == "training" for cell in cells for each in cell.setup.strategies):
+        copied["training_games"] = 0
     return Manifest(
         format=FORMAT,
         pgsim_version=__version__,
@@ -169,5 +191,7 @@ def _check_cells(manifest: Manifest) -> None:
     for index, stored in enumerate(manifest.cells):
         cell = stored.cell()
         in_place = (cell.index, cell.group, cell.baseline) == (index, index // arms, index - index % arms)
+        if len(stored.retunings()) > manifest.study.retunings:
+            raise ValueError(index)
         if not in_place or cell.keys.keys() != manifest.cells[0].keys.keys():
             raise ValueError(index)

@@ -12,6 +12,7 @@ import polars as pl
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import Rows
 from pgsim.loading.names import match
+from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
 from pgsim.study.store import columns
 from pgsim.study.store.manifest import Manifest, read_manifest
@@ -34,6 +35,7 @@ class ResultStore:
         self.version = ", ".join(manifest.versions)
         self.run_warnings = manifest.warnings
         self.cells = [cell.cell() for cell in manifest.cells]
+        self._stored_cells = manifest.cells
         self.groups = [list(cells) for _, cells in groupby(self.cells, lambda cell: cell.group)]
         self._empty: dict[tuple[str, int], pl.DataFrame] = {}
         self._schemas: dict[Path, pl.Schema] = {}
@@ -45,6 +47,15 @@ class ResultStore:
                 self.parts[part.cell].append(part)
                 self._faults[part.cell, part.first] = part.faults(self._place, self.study.detail)
         self.faults = [fault for faults in self._faults.values() for fault in faults.values()]
+
+    def setups(self, cell: Cell) -> list[Setup]:
+        """The set-ups that take a cell's deals in turn: one for each retuning, or else the only one."""
+        return self._stored_cells[cell.index].retunings() or [cell.setup]
+
+    def setup_of(self, cell: Cell, game: int) -> Setup:
+        """The set-up that played a game. Like every stored one, it only names its networks and classes."""
+        setups = self.setups(cell)
+        return setups[game // cell.setup.rotations % len(setups)]
 
     def intact(self, cell: Cell, tables: Collection[str], span: range = EVERY_GAME) -> list[Part]:
         """A cell's parts that hold some of the games in `span`, and have these tables undamaged."""
@@ -167,6 +178,9 @@ class ResultStore:
 
     def _labelled(self, rows: pl.LazyFrame, cell: Cell) -> pl.LazyFrame:
         rows = columns.readable(rows, cell.setup)
+        if self.study.retunings > 1:
+            retuning = (pl.col("deal") % self.study.retunings).alias("retuning")
+            rows = rows.select("cell", "game", "deal", retuning, pl.exclude("cell", "game", "deal"))
         own = rows.collect_schema()  # a varied `zone` is already a column of the games
         keys = [
             pl.lit(value, self.keys.schema[key]).alias(key)
