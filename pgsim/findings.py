@@ -23,6 +23,7 @@ from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import number, parse_int
 from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
+from pgsim.parallel.budget import default_games
 from pgsim.report import html, terminal
 from pgsim.report.document import Document, Passage
 from pgsim.report.experiments.balance import balance_document
@@ -31,6 +32,11 @@ from pgsim.report.experiments.plants import plants_document
 from pgsim.report.experiments.rounds import cash_document, order_document
 from pgsim.report.experiments.what_if import what_if_document
 from pgsim.study.spec import Study
+
+PLANT_GAMES = default_games(80_000, with_experts=4000)
+CITY_GAMES = default_games(10_000, with_experts=500)
+ROUND_GAMES = default_games(4000, with_experts=300)
+WHAT_IF_GAMES = default_games(20_000, with_experts=4000)
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +96,7 @@ def value_plants(
     *,
     plants: Sequence[int | str] | None = None,
     precision: float = 3,
-    games: int = 80_000,
+    games: int = PLANT_GAMES,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -111,7 +117,7 @@ def value_plants(
 def value_cities(
     game: Game = None,
     *,
-    games: int = 10_000,
+    games: int = CITY_GAMES,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -131,7 +137,7 @@ def value_cities(
 def value_order(
     game: Game = None,
     *,
-    games: int = 4000,
+    games: int = ROUND_GAMES,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -151,7 +157,7 @@ def value_cash(
     game: Game = None,
     *,
     amount: int = 10,
-    games: int = 4000,
+    games: int = ROUND_GAMES,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -175,7 +181,7 @@ def what_if(
     round: int | None = None,
     move: int = 1,
     strategies: object = DEFAULT,
-    games: int = 20_000,
+    games: int = WHAT_IF_GAMES,
     seed: int = 1,
     jobs: int | None = None,
     scheduler: str | None = None,

@@ -34,8 +34,8 @@ def command(
 ) -> None:
     """Search for strong parameters with CMA-ES, starting from --strategy, and write a strategy file.
 
-    It plays 15 million games unless --games says otherwise. If it is stopped, the same command carries
-    on. The result is measured on deals that the search never saw.
+    It plays 15 million games (300,000 against `expert`) unless --games says otherwise. If it is stopped,
+    the same command carries on. The result is measured on deals that the search never saw.
 
     Example:
       pgsim tune --map usa --against balanced --games 2e6 --out reply.toml

@@ -13,8 +13,9 @@ from pgsim.game.simulator import Simulator
 from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import Game, as_setup
 from pgsim.loading.values import parse_int
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.model.limits import MAX_SEED
 from pgsim.parallel import map_unordered, pieces, progress
+from pgsim.parallel.budget import games_to_play, task_size
 from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
 
@@ -35,7 +36,7 @@ class Experiment:
 
     def __init__(self, game: Game, games: int, seed: int) -> None:
         self.setup = as_setup(game)
-        self.games = parse_int(games, "games", 1, MAX_GAMES)
+        self.games = games_to_play(games, self.setup)
         self.seed = parse_int(seed, "seed", 0, MAX_SEED)
         self._deals = 0
         warn_of_misspelt_methods(self.setup.strategies)
@@ -70,7 +71,7 @@ class Experiment:
         rotations = self.setup.rotations
         deals = range(self._deals, self._deals + -(-games // rotations))
         self._deals = deals.stop
-        tasks = pieces(deals, TASK_DEALS)
+        tasks = pieces(deals, task_size(TASK_DEALS, self.setup))
         # Most of the time between playouts is Python's, so threads would queue for it.
         done = map_unordered(partial(fork_deals, self.setup, self.seed, fork), tasks, processes=True)
         with progress(len(deals) * rotations, label) as advance:

@@ -35,7 +35,7 @@ def play_command(setup: Setup) -> str:
 def _spec(strategy: Strategy) -> str | type:
     python = strategy.python
     if python is None:
-        return strategy.name
+        return (strategy.network and strategy.network.file) or strategy.name
     return python.given or f"{python.path}:{python.class_name}"
 
 

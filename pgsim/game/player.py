@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from pgsim.errors import IllegalMove
 from pgsim.game.names import Decision
@@ -14,12 +14,14 @@ Tokens = Mapping[str, int]
 
 
 class Player:
-    """Override any decisions. The others, and `super()`, are those of the compiled player it inherits.
+    """Override any decisions. The others, and `super()`, are those of its `base_strategy`.
 
+    That is a preset such as "expert", a strategy file or a table, written out in the class itself.
     A new instance is made, with no arguments, for each seat of each game. Wherever a plant is to be
     returned, its number will do.
     """
 
+    base_strategy: ClassVar[object] = "balanced"
     _key = 0
 
     @cached_property

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,9 @@ from pgsim.loading import names
 from pgsim.loading.text import read_text
 from pgsim.loading.values import error_context
 from pgsim.model.strategy import PythonPlayer
+
+BASE = "base_strategy"  # the attribute of a class that names the strategy which it inherits
+USUAL_BASE = "balanced"
 
 _given_classes: dict[str, list[type]] = {}  # by name, in the order in which they were first seen
 
@@ -65,7 +69,40 @@ def load_class(player: PythonPlayer) -> type:
     found = getattr(_run(player.path, source), player.class_name, None)
     if not isinstance(found, type):
         raise InputError(f"{player.path}: {player.class_name} is not a class")
+    if getattr(found, BASE, USUAL_BASE) != _written_base(source, player.class_name):
+        raise InputError(
+            f"{player.path}: pgsim reads {BASE} without running the file. Write it out in the class "
+            f'{player.class_name} itself, as in {BASE} = "expert".'
+        )
     return found
+
+
+def base_of(player: PythonPlayer) -> object:
+    """The strategy that a class inherits, as its author named it. No file is run."""
+    if player.source is None:
+        return getattr(player.given, BASE, USUAL_BASE)
+    return _written_base(player.source, player.class_name)
+
+
+@cache
+def _written_base(source: str, class_name: str) -> object:
+    """The literal in a class, or else in the first of its parents in the same file that has one."""
+    written: dict[str, object] = {}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ClassDef):
+            inherited = [written[name] for name in map(ast.unparse, node.bases) if name in written]
+            if found := [*_assigned_bases(node), *inherited]:
+                written[node.name] = found[0]
+    return written.get(class_name, USUAL_BASE)
+
+
+def _assigned_bases(node: ast.ClassDef) -> Iterator[object]:
+    for line in reversed(node.body):
+        if isinstance(line, ast.Assign | ast.AnnAssign) and line.value:
+            targets = line.targets if isinstance(line, ast.Assign) else [line.target]
+            if BASE in map(ast.unparse, targets):
+                with suppress(ValueError, TypeError):  # it is no literal, which `load_class` refuses
+                    yield ast.literal_eval(line.value)
 
 
 def _digest(code: bytes) -> str:

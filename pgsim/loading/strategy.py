@@ -16,7 +16,7 @@ from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped, resolve_path
 from pgsim.loading.networks import network_table, read_network
-from pgsim.loading.python_player import player_from_class, player_from_file
+from pgsim.loading.python_player import BASE, base_of, player_from_class, player_from_file
 from pgsim.loading.text import write_text
 from pgsim.loading.values import ErrorCollector, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
@@ -29,7 +29,7 @@ FORMAT = 1
 DEFAULT = "balanced"
 EXPERT = "expert"
 
-_KEYS = ("format", "name", "description", "kind", "like", "parameters", "players", "network")
+_KEYS = ("format", "name", "description", "kind", "like", "parameters", "players", "network", "python")
 _PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
 
 
@@ -66,22 +66,34 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
     check_like_depth(depth)
     if isinstance(spec, Strategy):
         return spec
-    if isinstance(spec, type):
-        return _python_strategy(player_from_class(spec), players)
+    if player := _python_player(spec, folder):
+        return _python_strategy(player, players, folder, depth)
     if isinstance(spec, Mapping):
         return _from_table(spec, None, players, folder, depth)
-    if isinstance(spec, str | Path) and (python := _PYTHON.fullmatch(str(spec).strip())):
-        if not python["name"]:
-            raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
-        return _python_strategy(
-            player_from_file(resolve_path(python["file"], folder), python["name"]), players
-        )
     path = PRESETS.locate(spec, folder)
     return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
 
 
-def _python_strategy(player: PythonPlayer, players: int) -> Strategy:
-    return replace(resolve_strategy(DEFAULT, players), name=player.class_name, python=player)
+def _python_player(spec: object, folder: Path | None) -> PythonPlayer | None:
+    """The player of a class or of "file.py:Class"; None for anything else."""
+    if isinstance(spec, type):
+        return player_from_class(spec)
+    if not isinstance(spec, str | Path) or not (python := _PYTHON.fullmatch(str(spec).strip())):
+        return None
+    if not python["name"]:
+        raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
+    return player_from_file(resolve_path(python["file"], folder), python["name"])
+
+
+def _python_strategy(player: PythonPlayer, players: int, folder: Path | None, depth: int) -> Strategy:
+    """A file that the class names as its base is sought beside the class's own."""
+    with error_context(f"{player.class_name}.{BASE}"):
+        base = _resolve(
+            base_of(player), players, Path(player.path).parent if player.path else folder, depth + 1
+        )
+        if base.python:
+            raise InputError(f"it cannot be a Python player. Make the class a subclass of {base.name}.")
+    return replace(base, name=player.class_name, python=player)
 
 
 def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
@@ -111,6 +123,12 @@ def _from_table(
         parent = _resolve(table.get("like", DEFAULT), players, folder, depth + 1)
     else:
         parent = Strategy(kind or DEFAULT, kind or "heuristic", FrozenDict())
+    if "python" in table:
+        if not (player := _python_player(table["python"], folder)):
+            raise InputError('python names a class, as in python = "miser.py:Miser"')
+        if "like" not in table:
+            parent = _python_strategy(player, players, folder, depth)
+        parent = replace(parent, name=player.class_name, python=player)
     kind = kind or parent.kind
     if "name" in table:
         name = names.new_name(table["name"], "name")

@@ -84,7 +84,7 @@ def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[
 
 def _is_one_value(key: str, value: Mapping[str, object]) -> bool:
     if fold(key) == "strategies":
-        return any(fold(str(inner)) in ("like", "name", "kind", "parameters") for inner in value)
+        return any(fold(str(inner)) in ("like", "name", "kind", "parameters", "python") for inner in value)
     return fold(key) in ("map", "plants", "edition")
 
 

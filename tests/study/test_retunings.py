@@ -19,7 +19,7 @@ from pgsim.study.metrics.metric import Games
 from pgsim.study.plan import plan
 from pgsim.study.running import runner
 from pgsim.training.retune import retuning_seed
-from pgsim.training.train import loop
+from tests.support.networks import trained
 from tests.support.studies import assert_same_rows, files, pgsim_command, play, small
 
 NOISES = (0, 10, 30)
@@ -118,12 +118,11 @@ def test_training_has_a_default_of_its_own(tmp_path, tunings, retune, games):
 
 
 def test_a_trained_network_that_is_lost_is_trained_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "TASKS", 1)
-    monkeypatch.setattr(loop, "GENERATION_GAMES", loop.TASK_GAMES)
+    monkeypatch.setattr("pgsim.training.retune.train_strategy", lambda *given: trained(1 + given[-1] % 17))
     monkeypatch.setattr(
         "pgsim.training.retune.duel_on_fresh_deals", lambda *_: SimpleNamespace(verdict="stronger")
     )
-    study = small(games=4, compare={}, game={"strategies": "expert"}, retune=48, retunings=2)
+    study = small(games=4, compare={}, game={"strategies": "expert"}, retune=True, retunings=2)
     stored = play(study, tmp_path)
     before = files(tmp_path / "networks")
     assert len(before) == 3

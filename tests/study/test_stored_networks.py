@@ -1,27 +1,16 @@
 """A study keeps the networks of its learned players."""
 
-from dataclasses import replace
-
 import pytest
 
 import pgsim
 from pgsim.loading import strategy as loading
 from pgsim.loading.setup import resolve_setup
-from pgsim.loading.strategy import resolve_strategy, write_strategy
+from pgsim.loading.strategy import write_strategy
 from pgsim.model.diff import diff
-from pgsim.model.network import Network
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
+from tests.support.networks import EXPERT, trained
 from tests.support.studies import assert_same_rows, pgsim_command, play, small
-
-EXPERT = resolve_strategy("expert", 4)
-
-
-def trained(shift=1):
-    """The expert, with some of its weights changed."""
-    network, layers = EXPERT.network, EXPERT.network.layers()
-    changed = {**layers, "first_bias": layers["first_bias"] + 200 * shift}
-    return replace(EXPERT, network=Network.of(network.seat_inputs, network.table_inputs, changed))
 
 
 def study(strategies, games=4):

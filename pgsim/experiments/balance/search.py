@@ -20,6 +20,7 @@ from pgsim.experiments.balance.spec import Goal, Point
 from pgsim.game.simulator import Simulator
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, pieces, stop_event
+from pgsim.parallel.budget import task_size
 from pgsim.stats.by_deal import means, moments
 from pgsim.stats.intervals import Floats, critical_value, floats
 from pgsim.study.metrics.metric import Games, Metric, columns_of
@@ -194,7 +195,8 @@ def estimates(
 
 def _tasks(runs: Sequence[VariantDeals], games: int) -> Iterator[tuple[int, Setup, range]]:
     for index, (setup, deals) in enumerate(runs):
-        yield from ((index, setup, piece) for piece in pieces(deals, ceil(games / setup.rotations)))
+        size = ceil(min(games, task_size(TASK_GAMES, setup)) / setup.rotations)
+        yield from ((index, setup, piece) for piece in pieces(deals, size))
 
 
 def _play(

@@ -12,6 +12,7 @@ from pgsim.loading.values import as_list, as_table, error_context, flag, number,
 from pgsim.model.limits import MAX_GAMES
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
+from pgsim.parallel.budget import default_games, games_to_play
 from pgsim.study.keys import read_game, read_sizes
 from pgsim.study.labels import one_line
 from pgsim.study.metrics.builtin import by_metric, metrics_for
@@ -20,7 +21,7 @@ from pgsim.study.plan import plan
 from pgsim.study.spec import Study
 
 KEYS = ("move", "target", "tolerance", "search_games")
-GAMES = 400_000
+GAMES = default_games(400_000, with_experts=10_000)
 SEARCH_GAMES = 12  # for each game that confirms
 WIDEST = 10_000
 MOST_MOVED = 12
@@ -108,7 +109,8 @@ def read_goal(study: Study) -> Goal:
     warn_of_misspelt_methods(cells[0].setup.strategies)
     warn_if_unrepeatable([cells[0].setup], study.seed)
     with study.naming_file(), error_context("[balance]"):
-        table, games = names.match_keys(study.balance, KEYS), study.games or GAMES
+        table = names.match_keys(study.balance, KEYS)
+        games = games_to_play(study.games or GAMES, cells[0].setup)
         goal = Goal(
             cells[0].setup,
             {key: value for key, value in study.game.items() if key.partition(".")[0] != "strategies"},

@@ -24,6 +24,7 @@ from pgsim.loading.values import as_list, error_context, parse_int, short_repr
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
+from pgsim.parallel.budget import games_to_play, task_size
 from pgsim.stats import possible
 from pgsim.stats.by_deal import means, moments, pooled
 
@@ -69,7 +70,7 @@ def chances(
     position: Position, alternatives: object, games: int, seed: int, jobs: int | None, scheduler: str | None
 ) -> Chances:
     """Play the position on, as it stands and after each alternative, or else after the record's own move."""
-    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
+    games, seed = games_to_play(games, position.setup), parse_int(seed, "seed", 0, MAX_SEED)
     (match, played), tried = position.reach(), _named(alternatives)
     if played is not None and not tried:
         tried = {f"as played: {in_words([played])}": read_steps(played)}
@@ -141,7 +142,7 @@ def _play(position: Position, alternatives: Alternatives, seed: int, playouts: r
 
 
 def _table(position: Position, alternatives: Alternatives, seed: int, games: int) -> pl.DataFrame:
-    tasks = pieces(range(games), TASK_PLAYOUTS)
+    tasks = pieces(range(games), task_size(TASK_PLAYOUTS, position.setup))
     play = partial(_play, position, alternatives, seed)
     wins: list[pl.DataFrame] = []
     gains: list[pl.DataFrame] = []

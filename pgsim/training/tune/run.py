@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pgsim.loading import names
-from pgsim.loading.setup import Game, as_setup
+from pgsim.loading.setup import Game, as_setup, with_named_strategies
 from pgsim.loading.strategy import parameters
 from pgsim.loading.values import as_list, number, parse_int
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.model.limits import MAX_SEED
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import workers
+from pgsim.parallel.budget import default_games, games_to_play
 from pgsim.training.strategy_file import Adapted, adapt_and_write
 from pgsim.training.tune.search import search_parameters
 
-GAMES = 15_000_000
+GAMES = default_games(15_000_000, with_experts=300_000)
 SPREAD = 0.08  # of a parameter's range
 SPREADS = (0.001, 0.5)  # the least and the most
 CHECK_GAMES = 200_000
@@ -57,7 +58,8 @@ def tune(
     call carries on. A file that is already at `out` is kept beside it, as a backup.
     """
     setup, path = as_setup(game), Path(out).expanduser()
-    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
+    rivals = setup if against is None else with_named_strategies(setup, [against])
+    games, seed = games_to_play(games, rivals), parse_int(seed, "seed", 0, MAX_SEED)
     held = [names.match(name, parameters(), "parameter") for name in as_list(hold)]
     spread = number(spread, "spread", *SPREADS)
 
