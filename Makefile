@@ -9,7 +9,7 @@ HEADERS := $(shell find pgsim/core -name '*.h')
 .PHONY: core study test lint lab findings sanitize clean
 
 study: .venv/has-base core
-	$(BIN)/pgsim run studies/discount-token.toml --overwrite
+	$(BIN)/pgsim run studies/token.toml --overwrite
 
 test: .venv/has-dev core
 	$(BIN)/pytest -n auto

@@ -15,9 +15,10 @@ from pgsim.extras import require
 from pgsim.loading.names import match
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.report import terminal
-from pgsim.report.study import brief, files
+from pgsim.report.study import brief, checks, files
+from pgsim.study.analysis.checks import analyse_and_check
 from pgsim.study.analysis.statistics import Statistics
-from pgsim.study.analysis.summary import Summary, analyse
+from pgsim.study.analysis.summary import Summary
 from pgsim.study.plan import plan
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
@@ -32,14 +33,14 @@ if TYPE_CHECKING:
 
     from pgsim.report.charts.plots import Plots
 
-ALL_TABLES = (*TABLES, "estimates", "effects", "factorial", "cells")
+ALL_TABLES = (*TABLES, "estimates", "effects", "factorial", "second_opinion", "cells")
 
 
 class Results:
     """A study's games, and what they show.
 
     `games`, `seats`, `auctions` and `rounds` are polars LazyFrames over the stored rows. `estimates`,
-    `effects` and `factorial` are DataFrames. All have the study's varied keys as columns.
+    `effects`, `factorial` and `second_opinion` are DataFrames. All have the study's varied keys as columns.
     """
 
     def __init__(self, stored: ResultStore) -> None:
@@ -49,16 +50,20 @@ class Results:
     @cached_property
     def _summary(self) -> Summary:
         with collect_warnings() as sentences:
-            summary = analyse(self._stored)
+            summary = analyse_and_check(self._stored)
         self._later_warnings += sentences
         return summary
 
     @property
     def warnings(self) -> list[str]:
-        """What the run warned of, and what is amiss with the folder or the analysis, as sentences."""
-        _ = self._summary
+        """As sentences: a second opinion that disagrees, stalled play, and what else is amiss."""
         stored = self._stored
-        return list(dict.fromkeys([*stored.run_warnings, *stored.folder_warnings, *self._later_warnings]))
+        found = [*self._failed_checks, *stored.run_warnings, *stored.folder_warnings, *self._later_warnings]
+        return list(dict.fromkeys(found))
+
+    @property
+    def _failed_checks(self) -> list[str]:
+        return checks.warnings(self._stored, self._summary)
 
     @property
     def folder(self) -> Path:
@@ -109,6 +114,14 @@ class Results:
     def factorial(self) -> pl.DataFrame:
         """Main effects and interactions. Empty unless two or more keys are compared."""
         return self._summary.factorial
+
+    @property
+    def second_opinion(self) -> pl.DataFrame:
+        """The effects that `expert` finds, or its estimates if nothing is compared. Empty if it did not play.
+
+        `agrees` is false where they are shown to differ from the study's own by an amount that matters.
+        """
+        return self._summary.second_opinion
 
     @cached_property
     def statistics(self) -> Statistics:

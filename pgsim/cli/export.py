@@ -14,7 +14,8 @@ def command(
     table: Annotated[
         str,
         typer.Argument(
-            metavar="TABLE", help="games, seats, auctions, rounds, estimates, effects, factorial or cells."
+            metavar="TABLE",
+            help="games, seats, auctions, rounds, estimates, effects, factorial, second_opinion or cells.",
         ),
     ],
     to: Annotated[

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pgsim.disk import check_writable, write_atomically
-from pgsim.notices import printed_warnings
+from pgsim.notices import printed_warnings, warn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,7 +78,10 @@ def write_picture(path: Path, figure: "Figure") -> None:
 def print_results(results: "Results", as_json: bool) -> None:
     """Print a study's findings, for people or for scripts."""
     if as_json:
-        tables = {"estimates": results.estimates.to_dicts(), "effects": results.effects.to_dicts()}
+        for sentence in results._failed_checks:  # for people they open the answer
+            warn(sentence)
+        names = "estimates", "effects", "second_opinion"
+        tables = {name: getattr(results, name).to_dicts() for name in names}
         print_json({"folder": str(results.folder), "complete": results.complete, **tables})
     else:
         results.show()

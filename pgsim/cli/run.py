@@ -21,6 +21,10 @@ def command(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace another study's results in DIR.")
     ] = False,
+    second_opinion: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Games a cell that `expert` plays as a check, or false for none."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Play a study, store it, print its effects and write its report.
@@ -29,11 +33,11 @@ def command(
     games of each cell. A study that seats a file.py:Class player runs that file's code.
 
     Example:
-      pgsim run discount-token --games 10000
+      pgsim run token --games 10000
     """
     from pgsim.results import run
     from pgsim.study.spec import Study
 
-    asked = Study(study, games=games, seed=seed)
+    asked = Study(study, games=games, seed=seed, second_opinion=second_opinion)
     folder = out or Path("results", asked.name)
     print_results(run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite), json)

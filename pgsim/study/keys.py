@@ -1,6 +1,7 @@
 """The keys of a study file, each declared once in `StudyKeys`, and how each is read."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated as Key
 from typing import TypeVar
@@ -174,6 +175,14 @@ def retuning_games(value: object, what: str, default: int = DEFAULT_TUNING_GAMES
         return parse_int(value, f"{what} (true, false, or the games to tune a cell with)", 0, MAX_GAMES)
 
 
+def _expert_games(value: object, what: str) -> bool | int:
+    """A switch, or the games that experts play in each cell."""
+    if type(value) is not int:
+        with suppress(InputError):
+            return flag(value, what)
+    return parse_int(value, f"{what} (true, false, or the games that experts play in a cell)", 0, MAX_GAMES)
+
+
 class StudyKeys:
     """Each key's type, its reader, and what is read if it is not given. docs/studies.md explains them.
 
@@ -188,6 +197,7 @@ class StudyKeys:
     precision: Key[float | dict[str, float] | None, _precision, None]
     retune: Key[int, retuning_games, False]
     retunings: Key[int, partial(parse_int, low=1, high=MAX_RETUNINGS), 1]  # of each cell
+    second_opinion: Key[bool | int | None, _expert_games, None]
     game: Key[dict[str, object], read_game, {}, "[game]"]
     compare: Key[dict[str, list[object]], _sweep, {}, "[compare]"]
     across: Key[dict[str, list[object]], _sweep, {}, "[across]"]

@@ -96,10 +96,11 @@ class Study(StudyKeys):
     @property
     def command(self) -> str:
         """What to type to get the same results again."""
-        if self._origin is None or set(self._changes) - {"games", "seed"}:
+        if self._origin is None or set(self._changes) - {"games", "seed", "second_opinion"}:
             return f"pgsim.run({self!r})"
         games = [] if self.games is None else ["--games", str(self.games)]
-        return shlex.join(["pgsim", "run", self._origin, *games, "--seed", str(self.seed)])
+        experts = ["--second-opinion", one_line(self.second_opinion)] * ("second_opinion" in self._changes)
+        return shlex.join(["pgsim", "run", self._origin, *games, "--seed", str(self.seed), *experts])
 
     def __repr__(self) -> str:
         origin = [] if self._origin is None else [repr(self._origin)]

@@ -23,7 +23,8 @@ def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     # Drawing is most of a small run's cost, and has tests of its own.
     monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
-    status, out, _ = pgsim_command(capsys, "run", name, "--games", 2000, "--jobs", 1)
+    experts = ["--second-opinion", 10] if pgsim.Study(name).second_opinion else []
+    status, out, _ = pgsim_command(capsys, "run", name, "--games", 2000, "--jobs", 1, *experts)
     assert status == 0
     assert pgsim.Study(name).title in out
     folder = tmp_path / "results" / name
@@ -58,3 +59,13 @@ def test_the_switches_of_editions_are_all_that_makes_the_original_recharged():
     }
     (switched,) = plan(pgsim.Study(games=1, game={"edition": "megawatts", "map": "germany", **switches}))
     assert switched.setup.rules == arms["recharged"].rules
+
+
+def test_the_halves_of_the_token_are_each_without_the_other():
+    results = pgsim.run(pgsim.Study("token", games=100, second_opinion=False), jobs=1)
+    sales = results.auctions.filter("discounted").collect()
+    removal, bid = (f"the token's {half} alone" for half in ("removal", "cheap bid"))
+    assert (sales.filter(arm=removal)["minimum"] == sales.filter(arm=removal)["plant"]).all()
+    assert sales.filter(arm=bid)["minimum"].unique().to_list() == [1]
+    unsold = dict(results.games.group_by("arm").agg(pl.col("fired_discount_unsold").sum()).collect().rows())
+    assert unsold[bid] == 0 < unsold[removal]

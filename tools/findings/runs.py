@@ -47,7 +47,7 @@ class Run:
 def runs() -> Iterator[Run]:
     """Every run, the dearest last."""
     for name in STUDIES:
-        study = pgsim.Study(name)
+        study = pgsim.Study(name, second_opinion=False)
         yield Run(name, FULL, study)
         if "strategies" not in study.compare:
             yield Run(
@@ -55,4 +55,5 @@ def runs() -> Iterator[Run]:
             )
     for name, games in TUNING_GAMES.items():
         four = {"across": {"players": [4]}} if pgsim.Study(name).across else {}
-        yield Run(name, RETUNED, pgsim.Study(name, games=RETUNED_GAMES, detail=0, retune=games, **four))
+        study = pgsim.Study(name, games=RETUNED_GAMES, detail=0, retune=games, second_opinion=False, **four)
+        yield Run(name, RETUNED, study)

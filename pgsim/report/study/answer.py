@@ -4,7 +4,7 @@ import polars as pl
 
 from pgsim.report import wording
 from pgsim.report.document import Block, Paragraph, Passage
-from pgsim.report.study import effect_sentences, scope
+from pgsim.report.study import checks, effect_sentences, scope
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.study.analysis.cell_labels import arm_label, cell_label, group_label, joined
@@ -36,10 +36,14 @@ def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
 def with_caveats(stored: ResultStore, summary: Summary) -> list[Block]:
     """The answer, and what must be read with it."""
     players = "These are findings about the simulated players; people may play otherwise."
-    if len(stored.study.populations) < 2 and scope.arms(stored) and not tournaments(stored, summary):
+    one_kind = len(stored.study.populations) < 2 and summary.second_opinion.is_empty()
+    if one_kind and scope.arms(stored) and not tournaments(stored, summary):
         players += " Whether they hold for other players was not tested."
     blocks: list[Block] = [
+        *checks.failed(stored, summary),
         *answer(stored, summary),
+        Paragraph(checks.passed(stored, summary)),
+        Paragraph(stored.second_opinion_warning),
         Paragraph(f"{scope.unfinished_sentence(summary)} {players}{scope.retuning_caveat(stored)}"),
     ]
     if stored.complete:

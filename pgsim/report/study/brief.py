@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pgsim.report.document import Document, Paragraph, Table
-from pgsim.report.study import answer, files, scope, tables
+from pgsim.report.study import answer, checks, files, scope, tables
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.store.result_store import ResultStore
@@ -55,3 +55,4 @@ def _tables(stored: ResultStore, summary: Summary) -> Iterator[Table]:
     yield tables.factorial(stored, summary, MOST_ROWS // 2)
     if "agreement" in summary.effects.columns:
         yield tables.populations(stored, summary, MOST_ROWS // 2)
+    yield checks.table(stored, summary, MOST_ROWS)

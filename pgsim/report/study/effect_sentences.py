@@ -82,20 +82,20 @@ def _changed(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:
 
 
 def _lists(summary: Summary, lists: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{opening}: {listed(_topics(summary, names))}." for opening, names in lists.items() if names]
+    return [f"{opening}: {listed(topics(summary, names))}." for opening, names in lists.items() if names]
 
 
-def _topics(summary: Summary, names: Sequence[str]) -> list[str]:
+def topics(summary: Summary, names: Sequence[str]) -> list[str]:
     """The metrics' labels for running text, with a whole family as one."""
     split = {metric.family for name, metric in summary.metrics.items() if name not in names}
-    topics = []
+    found = []
     for metric in (summary.metrics[name] for name in names):
         keeps_case = metric.strategy or metric.label.startswith("Step")
         if metric.family_label and metric.family not in split:
-            topics.append(metric.family_label)
+            found.append(metric.family_label)
         else:
-            topics.append(metric.label if keeps_case else metric.label[0].lower() + metric.label[1:])
-    return list(dict.fromkeys(topics))
+            found.append(metric.label if keeps_case else metric.label[0].lower() + metric.label[1:])
+    return list(dict.fromkeys(found))
 
 
 def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -> str:
@@ -104,12 +104,12 @@ def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -
     clauses = []
     for sign in (1, -1):
         if alike := [row for row in real if row["estimate"] * sign > 0]:
-            clauses.append(_change(metric, alike) + _where(alike, settings) + _most(alike, settings))
+            clauses.append(change(metric, alike) + _where(alike, settings) + _most(alike, settings))
     text = "; but ".join(clauses)
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _change(metric: Metric, rows: Sequence[Row]) -> str:
+def change(metric: Metric, rows: Sequence[Row]) -> str:
     """Effects of one sign in words: one with its interval, or else the least and the greatest."""
     unit, up = metric.unit, rows[0]["estimate"] > 0
     least, greatest = (pick(rows, key=lambda row: abs(row["estimate"])) for pick in (min, max))
@@ -182,7 +182,7 @@ def _tally(metric: Metric, rows: Sequence[Row], names: Mapping[int, str]) -> str
     if not real:
         return text
     largest = max(real, key=lambda row: abs(row["estimate"]))
-    return f"{text} The largest measured is with {names[largest['cell']]}: {_change(metric, [largest])}."
+    return f"{text} The largest measured is with {names[largest['cell']]}: {change(metric, [largest])}."
 
 
 def _agreement(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:

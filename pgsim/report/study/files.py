@@ -1,5 +1,7 @@
 """The files that a study leaves for people: its tables as CSV, and its report."""
 
+from contextlib import suppress
+
 import polars as pl
 
 from pgsim.disk import WriteError, write_atomically
@@ -9,10 +11,17 @@ from pgsim.study.analysis.summary import Summary
 from pgsim.study.store.folder import REPORT
 from pgsim.study.store.result_store import ResultStore
 
+LABELS = {
+    "estimates": "Estimates",
+    "effects": "Effects",
+    "factorial": "Factorial",
+    "second_opinion": "Experts",
+}
+
 
 def names(summary: Summary) -> dict[str, str]:
     """What `write` leaves in the study's folder."""
-    return {"Report": REPORT} | {name.capitalize(): f"{name}.csv" for name in _tables(summary)}
+    return {"Report": REPORT} | {LABELS[name]: f"{name}.csv" for name in _tables(summary)}
 
 
 def write(stored: ResultStore, summary: Summary) -> None:
@@ -36,12 +45,18 @@ def write(stored: ResultStore, summary: Summary) -> None:
             write_atomically(stored.folder / name, texts[name].encode())
         except WriteError as error:
             failures.append(str(error))
+    if stored.second_opinion is None and not kept:
+        with suppress(OSError):  # of a second opinion that has since been turned off
+            (stored.folder / "second_opinion.csv").unlink()
     if failures:
         raise WriteError(f"{' '.join(failures)} The games are safe, and `pgsim report` tries again.")
 
 
 def _has_lost_rows(stored: ResultStore, summary: Summary) -> bool:
     """Whether a report would be worse than one that was written earlier."""
+    experts = stored.second_opinion
+    if stored.second_opinion_warning and (experts is None or experts.faults):
+        return True
     if stored.complete or stored.faults:
         return bool(stored.faults)
     try:
@@ -55,5 +70,5 @@ def _has_lost_rows(stored: ResultStore, summary: Summary) -> bool:
 
 
 def _tables(summary: Summary) -> dict[str, pl.DataFrame]:
-    crossed = {"factorial": summary.factorial} if summary.factorial.height else {}
-    return {"estimates": summary.estimates, "effects": summary.effects} | crossed
+    tables: dict[str, pl.DataFrame] = {name: getattr(summary, name) for name in LABELS}
+    return {name: table for name, table in tables.items() if table.height or name in ("estimates", "effects")}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pgsim.report.charts import play_charts, study_charts
 from pgsim.report.document import Block, Document, Folded, Paragraph, Section, Table, Topics
 from pgsim.report.html import as_page
-from pgsim.report.study import answer, scope, tables
+from pgsim.report.study import answer, checks, scope, tables
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
@@ -20,6 +20,12 @@ INTERVALS = (
     "Intervals, and figures after ±, are 95% and take the deal as the unit. “pt” are percentage points."
 )
 WHERE_FIGURES_ARE = "Every figure is in estimates.csv and effects.csv, beside this page."
+SECOND_OPINION = (
+    "Tables of `expert`, the learned player, played some of the same deals. The two disagree where the gap "
+    "between their figures is shown to be more than the smallest effect of interest, and agree where it is "
+    "shown to be less. second_opinion.csv has every metric."
+)
+UNTESTED = "This was not tested. A second opinion, or several populations of players, would tell."
 VERDICTS = {
     "Effect": "the difference is not zero, after Holm’s adjustment over all the study’s effects.",
     "No effect that matters": "an equivalence test shows it to be less than the smallest effect of interest.",
@@ -53,17 +59,23 @@ def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     yield Section("Distributions", [first, spread])
     yield Section("Win share by first order", [first, study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
-    if compares:
-        tested = "agreement" in summary.effects.columns
-        untested = Paragraph("This was not tested. A study with several populations of players would tell.")
-        found = tables.populations(stored, summary, MOST_ROWS) if tested else untested
-        yield Section("Does it hold for other players?", [found])
+    if compares or summary.second_opinion.height:
+        yield Section("Does it hold for other players?", _other_players(stored, summary))
     stopped = tables.unfinished(stored, summary, MOST_CELLS)
     yield Section("Unfinished games", [Paragraph(scope.unfinished_sentence(summary)), stopped])
     glossary = Folded([tables.glossary(summary)])
     yield Section("What the figures mean", [glossary, Paragraph(INTERVALS), Topics(list(VERDICTS.items()))])
     files = f"Played with pgsim {stored.version}. {WHERE_FIGURES_ARE}"
     yield Section("To make it again", [Paragraph(stored.study.command, "verbatim"), Paragraph(files, "note")])
+
+
+def _other_players(stored: ResultStore, summary: Summary) -> list[Block]:
+    blocks: list[Block] = []
+    if summary.second_opinion.height:
+        blocks += [Paragraph(SECOND_OPINION), checks.table(stored, summary, MOST_ROWS)]
+    if "agreement" in summary.effects.columns:
+        blocks.append(tables.populations(stored, summary, MOST_ROWS))
+    return blocks or [Paragraph(UNTESTED)]
 
 
 def _first(there_are: int) -> Paragraph:

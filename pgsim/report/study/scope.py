@@ -12,7 +12,8 @@ from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
-MOST_ARMS_TOLD = 3  # beyond this the arms are told together
+MOST_ARMS_TOLD = 4  # beyond this the arms are told together
+MANY_PAIRINGS = 5
 SAMPLE_CELLS = 4
 
 
@@ -31,7 +32,7 @@ def arms_by_change(stored: ResultStore) -> dict[str, list[Cell]]:
 
 def is_only_tournament(stored: ResultStore, contests: Sequence[Tournament]) -> bool:
     """Whether the arms are just a tournament's many pairings, so that their baseline means nothing."""
-    pairings = len(stored.groups[0]) > MOST_ARMS_TOLD + 1
+    pairings = len(stored.groups[0]) >= MANY_PAIRINGS
     return (
         bool(contests)
         and pairings

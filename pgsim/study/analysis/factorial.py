@@ -25,7 +25,7 @@ def terms(cells: Sequence[Cell], compared: Sequence[str]) -> Iterator[Term]:
     """The terms of a group whose arms are every combination of two or more keys; the baseline is first."""
     levels = {key: list(dict.fromkeys(cell.keys[key] for cell in cells)) for key in compared}
     factors = [key for key in compared if len(levels[key]) > 1]
-    if len(factors) < 2 or len(cells) > MOST_CELLS:
+    if len(factors) < 2 or len(cells) > MOST_CELLS or len(cells) < prod(map(len, levels.values())):
         return
     for size in range(1, MOST_KEYS_IN_TERM + 1):
         for keys in combinations(factors, size):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -45,6 +45,9 @@ class Summary:
     effects: pl.DataFrame  # a metric in an arm, less the baseline's
     factorial: pl.DataFrame  # main effects and interactions, where several keys are compared
     distributions: pl.DataFrame  # cell, metric, value, games; the value is null where a game has none
+    # These two are filled in by checks.py.
+    second_opinion: pl.DataFrame = field(default_factory=pl.DataFrame)
+    stalls: pl.DataFrame = field(default_factory=pl.DataFrame)
 
 
 def analyse(stored: ResultStore) -> Summary:

@@ -6,6 +6,7 @@ from itertools import product, starmap
 import polars as pl
 
 from pgsim.game.simulator import Simulator
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
 from pgsim.study.running.batches import Batch, Played, Retunings, play_batches
@@ -15,25 +16,25 @@ from pgsim.study.store.result_store import ResultStore
 from pgsim.version import __version__
 
 
-def first_change(stored: ResultStore, setups: Sequence[Retunings]) -> str | None:
-    """Play some games of each cell again. If one differs from its rows, say how and why."""
+def first_change(stored: ResultStore, setups: Sequence[Retunings], most: int = MAX_GAMES) -> str | None:
+    """Play up to `most` games of each cell again. If one differs from its rows, say how and why."""
     study = stored.study
     samples = (
         Batch(cell.index, Simulator(*retunings), study.seed, games, study.detail)
         for cell, retunings in zip(stored.cells, setups, strict=True)
-        for games in _sampled_games(stored, cell)
+        for games in _sampled_games(stored, cell, most)
     )
     firsts = [retunings[0] for retunings in setups]
     with play_batches(samples, firsts) as results:
         return next(filter(None, (change(stored, played, firsts[played.cell]) for played in results)), None)
 
 
-def _sampled_games(stored: ResultStore, cell: Cell) -> Iterator[range]:
+def _sampled_games(stored: ResultStore, cell: Cell, most: int) -> Iterator[range]:
     """A cell's first games and its last, which another version may have played; and where detail ends."""
     parts = [part.games for part in stored.parts[cell.index]]
     study, setup = stored.study, cell.setup
     each_retuning = study.retunings * setup.rotations * (study.retunings > 1)
-    size, detail = max(setup.sample_games, each_retuning), study.detail
+    size, detail = max(min(setup.sample_games, most), each_retuning), study.detail
     start, end = (parts[0].start, parts[-1].stop) if parts else (0, 0)
     spans = [range(start, start + size // 2), range(max(end - size // 2, start + size // 2), end)]
     return filter(None, starmap(overlap, product([*spans, range(detail - 1, detail + 1)], parts)))

@@ -20,6 +20,8 @@ from pgsim.study.plan import Cell
 from pgsim.study.running import precision
 from pgsim.study.running.batches import BatchRunner, Retunings, lacking_parts
 from pgsim.study.running.recheck import first_change
+from pgsim.study.running.second_opinion import play_second_opinion
+from pgsim.study.second_opinion import plan_second_opinion
 from pgsim.study.spec import Study
 from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
@@ -66,7 +68,7 @@ def run_study(
         _load_python_players(cells)
         with folders.locked(folder):
             run = _Run(folder, manifest, most, cores, notify=(lambda _: None) if temporary else notice)
-            return run.finish(cells, overwrite)
+            return run.finish(cells, overwrite, study.second_opinion)
 
 
 def _check_metric_names(study: Study, cells: Sequence[Cell]) -> None:
@@ -94,7 +96,9 @@ class _Run:
     workers: int
     notify: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
 
-    def finish(self, cells: Sequence[Cell], overwrite: bool) -> ResultStore:
+    def finish(
+        self, cells: Sequence[Cell], overwrite: bool, second_opinion: bool | int | None
+    ) -> ResultStore:
         """Play what the folder lacks."""
         try:
             self.start_or_resume(cells, overwrite)
@@ -102,8 +106,12 @@ class _Run:
             setups = [self.setups_to_play(cell) for cell in cells]
             stored = self.play(setups)
             warn_if_unrepeatable([retunings[0] for retunings in setups], stored.study.seed)
+            experts, games = plan_second_opinion(cells, stored.study.games, second_opinion, stored.study.seed)
+            self.manifest.second_opinion_games = games
             self.manifest.write(self.folder)  # with the last warnings
-            return stored
+            if experts:
+                play_second_opinion(self.folder, self.manifest, experts, self.workers, self.notify)
+            return ResultStore(self.folder, self.manifest) if games or stored.second_opinion_games else stored
         except (KeyboardInterrupt, WriteError):
             self.notify(
                 f"Stopped. What was played is in {self.folder}, and the same command carries on from there."
@@ -118,6 +126,7 @@ class _Run:
             folders.start_afresh(folder, manifest)
             return
         manifest.pgsim_version, manifest.later_versions = old.pgsim_version, old.later_versions
+        manifest.second_opinion_games = old.second_opinion_games  # until the study has its games
         for cell, before in zip(manifest.cells, old.cells, strict=True):
             cell.retuned, cell.tuning_warnings = before.retuned, before.tuning_warnings
             cell.later_retunings = before.later_retunings

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pgsim.disk import UNFINISHED, held, writing
 from pgsim.errors import InputError
-from pgsim.study.store.manifest import MANIFEST, DamagedManifest, Manifest, read_manifest
+from pgsim.study.store.manifest import MANIFEST, SECOND_OPINION, DamagedManifest, Manifest, read_manifest
 from pgsim.study.store.networks import remove_other_networks
 from pgsim.study.store.parts import LEDGER, find_parts, keep_only, part_files
 
 LOCK = ".pgsim-lock"
 REPORT = "report.html"
-REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", REPORT)
+REPORT_FILES = ("estimates.csv", "effects.csv", "factorial.csv", "second_opinion.csv", REPORT)
 ELSEWHERE = "Choose another folder with --out, or replace them with --overwrite (overwrite=True)."
 _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
@@ -85,6 +85,11 @@ def locked(folder: Path) -> AbstractContextManager[None]:
 
 def start_afresh(folder: Path, manifest: Manifest) -> None:
     """Give a folder a new study. The old one's files go first, so that they never pass for the new one's."""
+    if (experts := folder / SECOND_OPINION).is_dir():
+        with writing(experts):
+            (experts / MANIFEST).unlink(missing_ok=True)
+        keep_only(experts, [])
+        remove_other_networks(experts, [])
     for name in REPORT_FILES:
         with writing(folder / name):
             (folder / name).unlink(missing_ok=True)

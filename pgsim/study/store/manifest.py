@@ -22,6 +22,7 @@ from pgsim.version import __version__
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+SECOND_OPINION = "second-opinion"  # a folder of results inside the study's
 
 
 class DamagedManifest(InputError):
@@ -95,6 +96,7 @@ class Manifest(BaseModel):
     pgsim_version: str  # which played the first games
     later_versions: list[str] = []  # which added to them
     warnings: list[str] = []  # of the latest run
+    second_opinion_games: Annotated[int, Field(ge=0, le=MAX_GAMES)] = 0  # a cell; 0 if it has none
     guessed: bool = Field(default=False, exclude=True)  # from a study, for games whose own is lost
     study: StoredStudy
     cells: Annotated[list[StoredCell], Field(min_length=1, max_length=MAX_CELLS)]

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import polars as pl
 
+from pgsim.errors import InputError
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import Rows
 from pgsim.loading.names import match
 from pgsim.model.setup import Setup
 from pgsim.study.plan import Cell
 from pgsim.study.store import columns
-from pgsim.study.store.manifest import Manifest, read_manifest
+from pgsim.study.store.manifest import SECOND_OPINION, Manifest, read_manifest
 from pgsim.study.store.parts import LEDGER, MAIN_TABLES, TABLES, Part, find_parts, gaps, overlap
 from pgsim.words import count
 
@@ -34,6 +35,7 @@ class ResultStore:
         self.study = manifest.study
         self.version = ", ".join(manifest.versions)
         self.run_warnings = manifest.warnings
+        self.second_opinion_games = manifest.second_opinion_games
         self.cells = [cell.cell() for cell in manifest.cells]
         self._stored_cells = manifest.cells
         self.groups = [list(cells) for _, cells in groupby(self.cells, lambda cell: cell.group)]
@@ -117,7 +119,31 @@ class ResultStore:
             f"{self.folder / LEDGER} does not list {count(len(self._unlisted), 'file')} of games. "
             "They are used, though with no checksums to check them by."
         )
-        return [unlisted] * bool(self._unlisted) + [self.warning] * (not self.complete)
+        found = [unlisted] * bool(self._unlisted) + [self.warning] * (not self.complete)
+        return [*found, self.second_opinion_warning] if self.second_opinion_warning else found
+
+    @cached_property
+    def second_opinion(self) -> "ResultStore | None":
+        """The experts' games, if the study has a second opinion and it can be read."""
+        if not self.second_opinion_games:
+            return None
+        try:
+            manifest = read_manifest(self._place / SECOND_OPINION)
+        except (InputError, OSError):
+            return None
+        manifest.set_games(self.second_opinion_games)
+        return ResultStore(self._place / SECOND_OPINION, manifest)
+
+    @property
+    def second_opinion_warning(self) -> str:
+        """What the second opinion lacks; empty if it is whole, or if the study has none."""
+        experts = self.second_opinion
+        if not self.second_opinion_games or (experts and experts.complete):
+            return ""
+        state = f"is incomplete. {experts.missing}" if experts else "is missing or cannot be read."
+        return (
+            f"The second opinion in {self.folder / SECOND_OPINION} {state} Run the study again to finish it."
+        )
 
     @property
     def damage(self) -> str:
