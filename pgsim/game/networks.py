@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pgsim.core.engine import NETWORK_SHAPE, CompiledNetwork, network_inputs
 from pgsim.errors import InputError
+from pgsim.loading.values import error_context
 from pgsim.model.network import Layers, Network, layer_shapes
 
 
@@ -30,11 +31,12 @@ def fitted_layers(network: Network | None) -> Layers:
         shapes = layer_shapes(len(SEAT_INPUTS), len(TABLE_INPUTS))
         return {name: np.zeros(shape, np.int16) for name, shape in shapes.items()}
     layers = network.layers()
-    return {
-        **layers,
-        "seat": _rows_for(SEAT_INPUTS, network.seat_inputs, layers["seat"]),
-        "table": _rows_for(TABLE_INPUTS, network.table_inputs, layers["table"]),
-    }
+    with error_context(network.file):
+        return {
+            **layers,
+            "seat": _rows_for(SEAT_INPUTS, network.seat_inputs, layers["seat"]),
+            "table": _rows_for(TABLE_INPUTS, network.table_inputs, layers["table"]),
+        }
 
 
 def _rows_for(wanted: Sequence[str], named: Sequence[str], rows: NDArray[np.int16]) -> NDArray[np.int16]:

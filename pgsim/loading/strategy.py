@@ -47,14 +47,16 @@ def resolve_strategy(spec: object, players: int, folder: Path | None = None) -> 
 
 def write_strategy(path: str | PathLike[str], strategy: Strategy, description: str) -> None:
     """Write a strategy file that plays as `strategy` does, at every player count."""
-    table: dict[str, Any] = {"format": FORMAT, "description": description, "kind": strategy.kind}
+    table: dict[str, Any] = {"format": FORMAT, "kind": strategy.kind, "description": description}
     if strategy.python is not None:
         if strategy.python.path is None:
             raise InputError(f"{strategy.name} is a class passed from Python, which a file cannot name")
         file = Path(strategy.python.path)
         with suppress(ValueError):  # on another drive
             file = Path(relpath(file, Path(path).resolve().parent))  # so that the project can move
-        table["like"] = f"{file.as_posix()}:{strategy.python.class_name}"
+        table["python" if strategy.traits.has_network else "like"] = (
+            f"{file.as_posix()}:{strategy.python.class_name}"
+        )
     if strategy.parameters:
         table["parameters"] = {name: int(value) for name, value in strategy.parameters.items()}
     if strategy.traits.has_network:
@@ -102,7 +104,12 @@ def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
         if not table:
             raise InputError("the file is empty")
         strategy = _from_table(table, PRESETS.name_of(path), players, path.parent, depth)
-    if strategy.network and not PRESETS.ships(path) and any(names.find(key, ["network"]) for key in table):
+        given = {names.find(key, _KEYS) for key in table}
+        if strategy.network and "kind" in given and not given & {"network", "like"}:
+            raise InputError(
+                'it has no [network]. Is the file cut short? For the shipped network, add like = "expert".'
+            )
+    if strategy.network and "network" in given and not PRESETS.ships(path):
         return replace(strategy, network=replace(strategy.network, file=str(path.resolve())))
     return strategy
 

@@ -27,7 +27,8 @@ _ENCODINGS = (
 )
 _SAMPLE_BYTES = 5_000_000
 _OTHER_FORMATS = re.compile(
-    r"\.(jsonl?|geojson|ya?ml|xml|html?|ini|[ct]sv|xls.?|od[st]|numbers|docx?|rtf|pdf|zip)"
+    r"\.(jsonl?|geojson|ya?ml|xml|html?|ini|[ct]sv|xls.?|od[st]|numbers|docx?|rtf|pdf|zip"
+    r"|pkl|pickle|np[yz]|pth?|onnx|h5|safetensors)"
 )
 _PLUS_SIGN = re.compile(r"^(?!.*bonus)([^#=\n]+=(?:[^#\"'\n]*[ ,\[])?\+\d+(?![\d.])[^#\n]*)", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
@@ -160,6 +161,8 @@ def _syntax_message(problem: str, text: str) -> str:
         problem = "a key or table is given twice " + problem[problem.rfind("(") :]
     place = re.search(r"at line (\d+)", problem)
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if not place and (text.count('"""') % 2 or text.rstrip().endswith(("[", ","))):
+        return f"not valid TOML: {problem[:200]}. A text or a list never ends: is the file cut short?"
     hints = [
         hint for pattern, hint in _TOML_HINTS if re.search(pattern, line[:200]) and "twice" not in problem
     ]

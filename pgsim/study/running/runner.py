@@ -9,6 +9,7 @@ from rich.filesize import decimal
 
 from pgsim.disk import WriteError
 from pgsim.errors import InputError, PgsimError
+from pgsim.game.networks import fitted_layers
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
@@ -66,6 +67,8 @@ def run_study(
     with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as cores:
         manifest.warnings += warnings
         _load_python_players(cells)
+        for network in {each.network for cell in cells for each in cell.setup.strategies if each.network}:
+            fitted_layers(network)  # refuses one of a later pgsim's
         with folders.locked(folder):
             run = _Run(folder, manifest, most, cores, notify=(lambda _: None) if temporary else notice)
             return run.finish(cells, overwrite, study.second_opinion)
