@@ -33,7 +33,7 @@ from pgsim.report.experiments.rounds import cash_document, order_document
 from pgsim.report.experiments.what_if import what_if_document
 from pgsim.study.spec import Study
 
-PLANT_GAMES = default_games(80_000, with_experts=4000)
+PLANT_GAMES = default_games(80_000, with_experts=1500)
 CITY_GAMES = default_games(10_000, with_experts=500)
 ROUND_GAMES = default_games(4000, with_experts=300)
 WHAT_IF_GAMES = default_games(20_000, with_experts=4000)

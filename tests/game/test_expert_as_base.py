@@ -3,6 +3,7 @@
 import shlex
 
 import pytest
+from support.studies import pgsim_command
 
 import pgsim
 from pgsim.errors import InputError, PlayerError
@@ -11,7 +12,6 @@ from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import resolve_strategy, write_strategy
-from tests.support.studies import pgsim_command
 
 PLAYERS = """\
 import pgsim

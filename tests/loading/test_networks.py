@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.networks import trained
+from support.studies import play, small
 
 from pgsim.errors import InputError
 from pgsim.loading.strategy import resolve_strategy, write_strategy
-from tests.support.networks import trained
-from tests.support.studies import play, small
 
 
 @pytest.fixture

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import joblib
 import pytest
+from support.networks import trained
 from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play, small
 
 from pgsim.errors import PgsimError
-from pgsim.loading.strategy import parameters
+from pgsim.loading.strategy import parameters, write_strategy
 from pgsim.parallel import map_unordered, workers
 from pgsim.study.running import batches, runner
 
@@ -171,3 +172,10 @@ def test_the_loss_of_the_last_worker_is_told(monkeypatch):
         local.scale(0)
         assert told.wait(60)
     assert notices[0].startswith("Waiting for workers")
+
+
+def test_a_trained_player_plays_the_same_on_a_cluster(client, tmp_path):
+    write_strategy(tmp_path / "mine.toml", trained(), "Trained")
+    study = small(games=8, game={"strategies": [str(tmp_path / "mine.toml"), "expert", "expert", "balanced"]})
+    there = play(study, tmp_path / "there", jobs=None, scheduler=client.scheduler.address)
+    assert_same_rows(there, play(study, tmp_path / "here"))

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from support.networks import trained
+from support.studies import assert_same_rows, files, pgsim_command, play, small
 
 import pgsim
 from pgsim.loading.setup import with_named_strategies
@@ -19,8 +21,6 @@ from pgsim.study.metrics.metric import Games
 from pgsim.study.plan import plan
 from pgsim.study.running import runner
 from pgsim.training.retune import retuning_seed
-from tests.support.networks import trained
-from tests.support.studies import assert_same_rows, files, pgsim_command, play, small
 
 NOISES = (0, 10, 30)
 MIXED = ["balanced", "robot", "robot", "robot"]

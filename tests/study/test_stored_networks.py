@@ -1,6 +1,8 @@
 """A study keeps the networks of its learned players."""
 
 import pytest
+from support.networks import EXPERT, trained
+from support.studies import assert_same_rows, pgsim_command, play, small
 
 import pgsim
 from pgsim.loading import strategy as loading
@@ -9,8 +11,6 @@ from pgsim.loading.strategy import write_strategy
 from pgsim.model.diff import diff
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
-from tests.support.networks import EXPERT, trained
-from tests.support.studies import assert_same_rows, pgsim_command, play, small
 
 
 def study(strategies, games=4):

@@ -20,7 +20,7 @@ from pgsim.study.store.result_store import ResultStore
 
 MOST_SERIES = 6
 EFFECTS_NOTE = (
-    "Lines are 95% intervals by deal. A filled mark is an effect, after allowing for the number of "
+    "Lines are 95% intervals. A filled mark is an effect, after allowing for the number of "
     "comparisons. Inside the grey band a difference is too small to matter."
 )
 ORDER_TITLE = "Win share by first order"
@@ -133,7 +133,7 @@ def estimates(
         metric = summary.metrics[name]
         axis = {SHARE: "Per cent", "par": "Times par"}.get(metric.unit, metric.unit.capitalize())
         found.append(panels.forest(metric.label, panels.scaled(part, wording.scale(metric.unit)), axis))
-    return Chart(found, legend, "Lines are 95% intervals by deal.")
+    return Chart(found, legend, "Lines are 95% intervals.")
 
 
 def distributions(

@@ -13,7 +13,7 @@ MOST_ROWS = 70
 MOST_ARMS = 16  # whose rules are spelled out
 NOTEBOOK_ROWS = 16
 
-KEY = "± is a 95% interval by deal; pt are percentage points. Verdicts allow for the number of comparisons."
+KEY = "± is a 95% interval; pt are percentage points. Verdicts allow for the number of comparisons."
 
 
 def for_terminal(stored: ResultStore, summary: Summary) -> Document:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pgsim.loading import names
 from pgsim.loading.setup import Game, as_setup, with_named_strategies
-from pgsim.loading.strategy import parameters
+from pgsim.loading.strategy import DEFAULT, parameters
 from pgsim.loading.values import as_list, number, parse_int
 from pgsim.model.limits import MAX_SEED
 from pgsim.model.strategy import Strategy
@@ -58,7 +58,7 @@ def tune(
     call carries on. A file that is already at `out` is kept beside it, as a backup.
     """
     setup, path = as_setup(game), Path(out).expanduser()
-    rivals = setup if against is None else with_named_strategies(setup, [against])
+    rivals = with_named_strategies(setup, [DEFAULT if against is None else against])
     games, seed = games_to_play(games, rivals), parse_int(seed, "seed", 0, MAX_SEED)
     held = [names.match(name, parameters(), "parameter") for name in as_list(hold)]
     spread = number(spread, "spread", *SPREADS)
