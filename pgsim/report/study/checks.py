@@ -19,8 +19,8 @@ from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 HEADLINES = ("rounds", "winner_powered")
-MOST_TOLD = 2  # metrics that get a sentence of their own
-MOST_NAMED = 8
+MOST_TOLD = 4  # comparisons that get a sentence of their own
+MOST_NAMED = 8  # further metrics
 DISAGREEMENT = "The answer depends on who plays: the second opinion disagrees"
 
 
@@ -78,7 +78,7 @@ def _own(row: Row) -> Row:
 
 
 def _disagreement(stored: ResultStore, summary: Summary) -> list[str]:
-    """The comparison in which they differ most, with both figures; then where else they differ."""
+    """The comparisons in which they differ most, with both figures; then where else they differ."""
     if summary.second_opinion.is_empty():
         return []
     judged = summary.second_opinion.filter(pl.col("verdict") != TOO_FEW)
@@ -90,14 +90,17 @@ def _disagreement(stored: ResultStore, summary: Summary) -> list[str]:
     )
     if found.is_empty():
         return []
-    cell = stored.cells[found["cell"][0]]
-    told = found.filter(cell=cell.index).head(MOST_TOLD).rows(named=True)
-    sentences = [_both_figures(stored, cell, summary.metrics[row["metric"]], row) for row in told]
-    sentences[0] = _setting(stored, cell) + sentences[0]
-    others = set(found["metric"]) - {row["metric"] for row in told}
+    widest = found["cell"].unique(maintain_order=True).head(MOST_TOLD).sort()
+    sentences, told = [], set()
+    for cell in (stored.cells[index] for index in widest):
+        rows = found.filter(cell=cell.index).head(len(HEADLINES) if len(widest) == 1 else 1).rows(named=True)
+        figures = (_both_figures(stored, cell, summary.metrics[row["metric"]], row) for row in rows)
+        sentences.append(_setting(stored, cell) + " ".join(figures))
+        told |= {row["metric"] for row in rows}
+    others = set(found["metric"]) - told
     if topics := effect_sentences.topics(summary, [name for name in summary.metrics if name in others]):
         sentences.append(f"They disagree also on: {listed(topics, MOST_NAMED)}.")
-    if (checked := judged["cell"].n_unique()) > 1:
+    if (checked := judged["cell"].n_unique()) > len(widest):
         kind = "comparisons" if scope.arms(stored) else "cells"
         sentences.append(
             f"A disagreement is shown in {found['cell'].n_unique()} of the {checked} {kind} checked."

@@ -13,6 +13,7 @@ from pgsim.study.store.result_store import ResultStore
 SAMPLE_GAMES = 3000  # the first of a cell: whole deals at every player count
 IDLE_ROUNDS = 5
 WEAK_WINNER = 0.6  # of the cities that end the game
+CITIES_SHORT = 5  # at least: a short game is often won a few cities under its end
 NO_SALES, WEAK_WINNERS = "no sales", "weak winners"
 
 
@@ -24,7 +25,8 @@ def end_threshold(setup: Setup) -> int:
 def weak_winner_cities(setup: Setup) -> int:
     """The most that a weak winner powers. It is less where no player's plants could power the threshold."""
     strongest = sorted(plant.powers for plant in setup.plants)[-setup.rules.plant_limit :]
-    return int(WEAK_WINNER * min(end_threshold(setup), sum(strongest)))
+    in_reach = min(end_threshold(setup), sum(strongest))
+    return min(int(WEAK_WINNER * in_reach), in_reach - CITIES_SHORT)
 
 
 def _without_sales(stored: ResultStore, cell: Cell) -> pl.LazyFrame:

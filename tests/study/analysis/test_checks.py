@@ -84,7 +84,7 @@ def test_without_detail_the_winners_show_the_stall():
     [
         {"edition": "original", "map": "italy", "players": 2},  # the weakest winners of any shipped table
         {"edition": "original", "map": "korea", "players": 2},  # and the fewest sales
-        {"beginner": True},
+        {"edition": "megawatts", "map": "korea", "players": 3, "beginner": True},
         {"plant_limit": 2},
         {"round_limit": 2},
     ],
