@@ -47,6 +47,12 @@ def expected(tmp_path_factory):
     return play(small(games=600), tmp_path_factory.mktemp("one thread"))
 
 
+def test_the_second_opinion_is_the_same_on_a_cluster(client, tmp_path):
+    study = small(second_opinion=8)
+    there = play(study, tmp_path / "cluster", jobs=None, scheduler=client.scheduler.address)
+    assert_same_rows(there.second_opinion, play(study, tmp_path / "here").second_opinion)
+
+
 def test_the_users_own_dask_configuration_gives_the_same_rows(client, expected, tmp_path):
     with joblib.parallel_config(backend="dask", client=client):
         assert set(map_unordered(lambda _: os.getpid(), range(4))) <= set(client.run(os.getpid).values())

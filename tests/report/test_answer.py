@@ -49,9 +49,9 @@ def test_opposite_effects_are_each_told_with_their_setting(tmp_path):
 
 
 def test_many_arms_are_counted_and_the_largest_comes_with_a_warning(tmp_path):
-    sentences, _ = told(tmp_path, compare={"end_cities": [15, 9, 12, 13, 17]})
+    sentences, _ = told(tmp_path, compare={"end_cities": [15, 9, 11, 12, 13, 17]})
     assert sentences[0].startswith(
-        "Rounds, in 4 comparisons: higher in 1 and lower in 3. "
+        "Rounds, in 5 comparisons: higher in 1 and lower in 4. "
         "The largest measured is with end_cities = 9: games are"
     )
     assert any("overstated" in sentence for sentence in sentences)
