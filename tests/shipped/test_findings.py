@@ -86,7 +86,6 @@ def test_real_runs_give_the_direction_and_the_agreement(compare, rises, falls, t
 
 
 def test_every_study_has_its_runs_and_each_can_be_played():
-    assert {run.name for run in runs.runs()} == {
-        name for name in shipped_studies() if not pgsim.Study(name).balance
-    }
+    played = {run.name for run in runs.runs()} | {"token"}  # which `make study` plays
+    assert played == {name for name in shipped_studies() if not pgsim.Study(name).balance}
     assert all(plan(run.study) for run in runs.runs() if run.way != runs.FULL)

@@ -33,14 +33,14 @@ def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
     return [*ranked, Passage("How the games went", sentences)]
 
 
-def with_caveats(stored: ResultStore, summary: Summary) -> list[Block]:
+def with_caveats(stored: ResultStore, summary: Summary, *, name_folder: bool = True) -> list[Block]:
     """The answer, and what must be read with it."""
     players = "These are findings about the simulated players; people may play otherwise."
     one_kind = len(stored.study.populations) < 2 and summary.second_opinion.is_empty()
     if one_kind and scope.arms(stored) and not tournaments(stored, summary):
         players += " Whether they hold for other players was not tested."
     blocks: list[Block] = [
-        *checks.failed(stored, summary),
+        *checks.failed(stored, summary, name_folder=name_folder),
         *answer(stored, summary),
         Paragraph(checks.passed(stored, summary)),
         Paragraph(stored.second_opinion_warning),

@@ -34,7 +34,8 @@ def for_notebook(stored: ResultStore, summary: Summary) -> Document:
         table = tables.ranking(contests[0])
     else:
         table = tables.overview(stored, summary, NOTEBOOK_ROWS)
-    return Document(scope.title(stored), scope.played(stored), [table], answer.with_caveats(stored, summary))
+    found = answer.with_caveats(stored, summary, name_folder=False)  # a notebook outlives a temporary folder
+    return Document(scope.title(stored), scope.played(stored), [table], found)
 
 
 def _tables(stored: ResultStore, summary: Summary) -> Iterator[Table]:

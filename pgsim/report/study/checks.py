@@ -31,12 +31,12 @@ def warnings(stored: ResultStore, summary: Summary) -> list[str]:
     return found + ([" ".join(stall)] if stall else [])
 
 
-def failed(stored: ResultStore, summary: Summary) -> list[Block]:
+def failed(stored: ResultStore, summary: Summary, *, name_folder: bool) -> list[Block]:
     """The same, for the top of the answer."""
     blocks: list[Block] = []
     if disagreement := _disagreement(stored, summary):
         blocks += [Paragraph(f"{DISAGREEMENT}.", "warning"), Passage("", disagreement)]
-    if stall := _stall(stored, summary):
+    if stall := _stall(stored, summary, name_folder):
         where, *signs, command = stall
         blocks += [Paragraph(where, "warning"), Paragraph(" ".join(signs)), Paragraph(command, "verbatim")]
     return blocks
@@ -47,8 +47,8 @@ def passed(stored: ResultStore, summary: Summary) -> str:
     rows, experts = summary.second_opinion, stored.second_opinion
     if experts is None or rows.is_empty() or not rows["agrees"].all():
         return ""
-    opening = f"A second opinion from `expert` ({count(experts.study.games, 'game')} a cell"
-    opening += f", in {len(experts.cells)} cells)" if len(experts.cells) < len(stored.cells) else ")"
+    size = f"{count(experts.games, 'game')} in {count(len(experts.cells), 'cell')}"
+    opening = f"A second opinion from `expert` ({size})"
     if (rows["verdict"] == AGREE).all():
         return f"{opening} agrees on every metric."
     return f"{opening} shows no disagreement, though it has too few games to rule out all that would matter."
@@ -138,7 +138,7 @@ def _finding(metric: Metric, row: Row) -> str:
     return f"no clear change in “{metric.label}” ({size}; 95% interval {span})"
 
 
-def _stall(stored: ResultStore, summary: Summary) -> list[str]:
+def _stall(stored: ResultStore, summary: Summary, name_folder: bool = True) -> list[str]:
     """Where play has stalled, how it shows in the worst cell, and last the command that tells such a game."""
     if summary.stalls.is_empty():
         return []
@@ -147,12 +147,13 @@ def _stall(stored: ResultStore, summary: Summary) -> list[str]:
     where = f" with {cell_label(stored, worst)}" if len(stored.cells) > 1 else ""
     if others:
         where = f" in {len(others) + 1} of the {len(stored.cells)} cells, most of all{where}"
-    folder = str(stored.folder)
+    folder = str(stored.folder) if name_folder else "DIR"
+    hint = "" if name_folder else ", with the `folder` of these results as DIR"
     command = ["pgsim", "show", f"./{folder}" if folder.startswith("-") else folder]
     return [
         f"Play has stalled{where}.",
         *(_sign(worst, row) for row in signs),
-        "Figures from such games may say more about these players than about the rules. To read one:",
+        f"Figures from such games may say more about these players than about the rules. To read one{hint}:",
         shlex.join([*command, "--cell", str(worst.index), "--game", str(signs[0]["game"])]),
     ]
 

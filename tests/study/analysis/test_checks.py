@@ -74,6 +74,12 @@ def test_the_game_to_look_at_has_stalled(token, capsys):
     assert token.auctions.filter(**game).collect()["round"].n_unique() <= rounds / 2
 
 
+def test_a_notebook_tells_of_the_stall_and_names_no_folder(token):
+    cell = token._repr_html_()
+    assert "pgsim show DIR --cell 0" in cell
+    assert token.folder.name not in cell
+
+
 def test_without_detail_the_winners_show_the_stall():
     (stall,) = run(games=600, detail=0, game={"discount_token": False}).warnings
     assert "the winner powers 10 cities or fewer, though it takes 17" in stall
