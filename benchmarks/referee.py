@@ -12,7 +12,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -67,10 +67,10 @@ def own_plants(random: Random) -> Settings:
     return {"plant_changes": changes, "plants_out": [random.randint(28, 38)]}
 
 
-def mixed_in(random: Random, game: Settings) -> Settings:
+def mixed_in(random: Random, game: Settings, strategies: Sequence[object]) -> Settings:
     """The changes to one shipped game."""
     players = game["players"]
-    changes: Settings = {"strategies": random.choices(PLAYERS, k=random.choice((1, players)))}
+    changes: Settings = {"strategies": random.choices(strategies, k=random.choice((1, players)))}
     if random.random() < 0.6:
         changes |= {switch: random.random() < 0.5 for switch in random.sample(SWITCHES, 5)}
     if random.random() < 0.5:
@@ -94,12 +94,12 @@ def mixed_in(random: Random, game: Settings) -> Settings:
     return changes
 
 
-def finished_games(seed: int, each: int) -> Iterator[dict[str, Any]]:
+def finished_games(seed: int, each: int, strategies: Sequence[object]) -> Iterator[dict[str, Any]]:
     """Records without end, `each` from a set-up."""
     random, games = Random(seed), shipped_games()
     for lap in count():
         for game in random.sample(games, len(games)):
-            simulator = Simulator(resolve_setup(game | mixed_in(random, game)))
+            simulator = Simulator(resolve_setup(game | mixed_in(random, game, strategies)))
             first = lap * each
             records = (simulator.record(seed, number) for number in range(first, first + each))
             yield from (record for record in records if "result" in record)
@@ -112,11 +112,13 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--each", type=int, default=10, help="games from each set-up")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--strategy", action="append", help="seat only these; may be repeated")
     parser.add_argument("--keep", type=Path, metavar="FILE", help="keep the records here")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = options.keep or Path(folder, "games.jsonl")
-        write_records(path, islice(finished_games(options.seed, options.each), options.games))
+        games = finished_games(options.seed, options.each, options.strategy or PLAYERS)
+        write_records(path, islice(games, options.games))
         return subprocess.run([*shlex.split(options.checker), str(path)], check=False).returncode
 
 

@@ -2,11 +2,13 @@
 
     python benchmarks/speed.py baseline "build/baseline germany.txt {games}"
     python benchmarks/speed.py rules
+    python benchmarks/speed.py expert
 
 The baseline's command must play `{games}` four-player games of Recharged on germany. Its CPU time is
 measured from outside, so it need print nothing.
 """
 
+import os
 import resource
 import shlex
 import subprocess
@@ -16,6 +18,9 @@ from statistics import median
 
 import typer
 
+from pgsim.core.engine import vector_paths
+from pgsim.game.networks import compiled_network
+from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
 from pgsim.loading.editions import shipped_pairs
 from pgsim.loading.setup import resolve_setup
@@ -80,6 +85,23 @@ def rules(runs: int = 7, games: int = 500) -> None:
         print(f"{player}, the slowest of {len(ratios)}:")
         for ratio, name in sorted(ratios)[:4]:
             print(f"  {ratio:.2f}  {name}")
+
+
+@app.command()
+def expert(runs: int = 9, games: int = 150) -> None:
+    """Four experts against four `balanced`, on each vector path of this machine."""
+    balanced = _timer({}, 80 * games)
+    for path in vector_paths():
+        os.environ["PGSIM_VECTOR_PATH"] = path
+        compiled_network.cache_clear()
+        timer = _timer({"strategies": "expert"}, games)
+        pairs = [(timer(run), balanced(run)) for run in range(runs)]
+        ratios = [usual / own for own, usual in pairs]
+        played = signature(Simulator(resolve_setup({"strategies": "expert"})).play(1, 0, games))
+        print(
+            f"{path:9} {median(own for own, _ in pairs):5,.0f} games a CPU-second, 1/{median(ratios):.0f} of "
+            f"balanced's ({min(ratios):.0f} to {max(ratios):.0f}), signature {played}"
+        )
 
 
 if __name__ == "__main__":

@@ -36,6 +36,8 @@ RULES = st.fixed_dictionaries(
     optional={
         **{key: st.booleans() for key, rule in DEFINITIONS.items() if rule.form is SWITCH},
         "opening_market": st.sampled_from(("fixed", "random")),
+        "discount_minimum": st.integers(1, 60),
+        "discount_share": st.integers(0, 100),
         "market_size": st.integers(4, 9),
         "plant_limit": st.integers(1, 6),
         "start_money": st.integers(0, 10_000),
@@ -56,12 +58,12 @@ RULES = st.fixed_dictionaries(
 
 
 def any_player(random, name):
-    """The robot, or a heuristic with each parameter at an end of its range or anywhere between."""
+    """The robot, or another kind with each parameter at an end of its range or anywhere between."""
     if random.random() < 0.2:
         return "robot"
     ranges = [(each.name, each.low, each.high) for each in parameters().values()]
     values = {key: random.choice((low, high, random.randint(low, high))) for key, low, high in ranges}
-    kind = "search" if random.random() < 0.02 else "heuristic"
+    [kind] = random.choices(("heuristic", "learned", "search", "master"), (82, 15, 2, 1))
     return values | {"name": name, "kind": kind, "search_budget": 10}
 
 
@@ -79,7 +81,7 @@ def test_money_fuel_cards_and_houses_are_conserved_at_every_decision(rules, edit
         games = Simulator(resolve_setup(rules | table | {"round_limit": 30}))
     except InputError:
         reject()
-    searching = any(strategy.kind == "search" for strategy in games.setup.strategies)
+    searching = any(strategy.kind in ("search", "master") for strategy in games.setup.strategies)
     for game in range(1 if searching else 12):
         assert games.deal(seed, game).audit() is None
 

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 import pytest
-from support.tables import GAMES, NOISY, SEARCHER, simulator
+from support.tables import GAMES, NOISY, QUICK_MASTER, SEARCHER, simulator
 
 from pgsim.game.names import Decision
 from pgsim.game.records.replay import replay
@@ -71,7 +71,7 @@ def moves_before_a_draw(match):
 
 @pytest.mark.property
 @pytest.mark.parametrize("game", ["recharged", "trust", "promos"])
-@pytest.mark.parametrize("strategy", ["robot", "balanced", NOISY, SEARCHER], ids=str)
+@pytest.mark.parametrize("strategy", ["robot", "balanced", NOISY, SEARCHER, "expert", QUICK_MASTER], ids=str)
 def test_no_player_sees_or_decides_differently_between_two_decks_that_fit(strategy, game):
     match, compared, last = simulator(game, strategy).deal(1, 0), 0, None
     while match.take_turn():

@@ -5,6 +5,7 @@ from pgsim.loading.setup import resolve_setup
 from pgsim.model.rules import PROMOS
 
 NOISY = {"name": "noisy", "noise": 20}
+QUICK_MASTER = {"name": "quick master", "like": "master", "search_budget": 10}
 SEARCHER = {"name": "searcher", "kind": "search", "search_budget": 10}
 
 GAMES = {

@@ -12,8 +12,10 @@ from pgsim.core.rulebook cimport MAX_POWER, STEP3
 from pgsim.core.rules.auction cimport scrap
 from pgsim.core.rules.building cimport build, next_builder
 from pgsim.core.rules.bureaucracy cimport close_round, fire
+from pgsim.core.rules.deck cimport put_under
 from pgsim.core.rules.flow cimport award_if_sold, begin_round, run_pending
 from pgsim.core.rules.fuel cimport buy
+from pgsim.core.rules.market cimport draw
 from pgsim.core.rules.promos cimport attach
 from pgsim.core.rules.rack cimport least_to_give_up
 from pgsim.core.state cimport ATTACH, BUILD, BUREAUCRACY, BUY, CLOSE_ROUND, FIRE, FUEL, NOTHING, SCRAP, Game, Lot, Table
@@ -58,6 +60,12 @@ cdef inline void imagine_sale(ImaginedGame* game, const Table* table, int buyer,
         attach(&game.table, largest_plant(table, buyer))
     if card > STEP3 and table.phase == BUREAUCRACY and table.pending[0] == CLOSE_ROUND:
         imagine_next_round(game)
+
+
+cdef inline void imagine_draw(ImaginedGame* game, int card) noexcept nogil:
+    """Of a plant that the spy has seen."""
+    put_under(game, card)
+    draw(game)
 
 
 cdef inline void imagine_next_round(ImaginedGame* game) noexcept nogil:

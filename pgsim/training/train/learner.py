@@ -48,7 +48,7 @@ class Learner:
         self._learning, self._random = learning, random
         self._optimizers = {name: Soap(layer.shape) for name, layer in weights.items()}
         self._buffers: dict[int, ReplayBuffer] = {}
-        self._steps_due = 0.0
+        self._steps, self._steps_due = 0, 0.0
 
     def learn(self, fresh: Iterable[Samples], rate: float) -> None:
         """Remember some samples, and take as many steps as they pay for."""
@@ -74,9 +74,12 @@ class Learner:
         return {name: np.sum([part[name] for part in parts], axis=0) / batch for name in self.weights}
 
     def _step(self, gradient: Weights, rate: float) -> None:
+        self._steps += 1
         for name, layer in self.weights.items():
             layer -= rate * (
                 self._optimizers[name].direction(gradient[name]) + self._learning.weight_decay * layer
             )
             np.clip(layer, -LARGEST_WEIGHT, LARGEST_WEIGHT, out=layer)
-            self.average[name] += (layer - self.average[name]) / self._learning.averaged_steps
+            self.average[name] += (layer - self.average[name]) / min(
+                self._steps, self._learning.averaged_steps
+            )

@@ -85,10 +85,12 @@ def _generations(games: SelfPlay, learner: Learner, schedule: Schedule, first: i
         progress(left * GENERATION_GAMES, "Training") as advance,
     ):
         for generation in range(first, schedule.generations):
-            rate = schedule.rate(generation) * min((generation - first) / GENERATIONS_TO_FULL_RATE, 1)
+            rate = schedule.rate(generation) * min((generation - first + 1) / GENERATIONS_TO_FULL_RATE, 1)
             wait = start(learner, samples, rate)
             samples = _play(games, generation, network, schedule.noise(generation))
             wait()
+            if generation + 1 == schedule.generations:
+                learner.learn(samples, rate)
             network = as_network(learner.average)
             advance(GENERATION_GAMES)
             yield Checkpoint(generation + 1, network)

@@ -36,7 +36,8 @@ class Soap:
         step: Floats = left @ (left.T @ self._momentum @ right / (np.sqrt(self._squares) + EPSILON)) @ right.T
         if self._steps % STEPS_BETWEEN_BASES == 1:
             self._turn_bases()
-        return step.reshape(gradient.shape) * unbiased
+        step *= unbiased
+        return step.reshape(gradient.shape)
 
     def _turn_bases(self) -> None:
         """The mean squares follow their directions into the new bases."""

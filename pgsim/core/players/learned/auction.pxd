@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from pgsim.core.bits cimport clamp, has, lowest, without_lowest
-from pgsim.core.players.imagination cimport imagine_sale, imagine_scrap, imagine_table
+from pgsim.core.players.imagination cimport imagine_draw, imagine_sale, imagine_scrap, imagine_table
 from pgsim.core.players.learned.evaluator cimport SURE_WIN, evaluate
 from pgsim.core.players.learned.judge cimport Judge, own_chance, with_noise
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT, STEP3
@@ -27,6 +27,8 @@ cdef struct Bidding:
 
 cdef inline int chance_after_sale(Judge* judge, int buyer, int card, int price) noexcept nogil:
     imagine_sale(&judge.game, judge.agent.table, buyer, card, price)
+    if card < STEP3 and NO_CARD < judge.agent.spied < STEP3:
+        imagine_draw(&judge.game, judge.agent.spied)
     return own_chance(judge, &judge.now)
 
 

@@ -76,7 +76,7 @@ cdef inline void describe_table(Evaluator* evaluator, const Table* table) noexce
 
 
 cdef inline int64_t exp_of_minus(int64_t logit) noexcept nogil:
-    """Out of SURE_WIN, as a power of two whose fraction is a cubic. It errs by a ten-thousandth at most."""
+    """Out of SURE_WIN, as a power of two whose fraction is a cubic. It errs by about 0.02%."""
     cdef int64_t exponent = min(logit * 94548 >> LOGIT_BITS, 27 << 16), part = exponent & 65535
     cdef int64_t power = 65536 - (part * (45324 - (part * (15149 - (part * 2593 >> 16)) >> 16)) >> 16)
     return power << (CHANCE_BITS - 16) >> (exponent >> 16)

@@ -8,7 +8,6 @@ from pgsim.core.players.interface cimport Choice
 from pgsim.core.players.learned.evaluator cimport SURE_WIN
 from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
 from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move, add_to_shortlist
-from pgsim.core.rulebook cimport SOUTH
 from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.fuel cimport buy
@@ -35,7 +34,7 @@ cdef inline int weigh_purchase(Judge* judge, Move move, BestMove* best) noexcept
         choice.move = move
         add_to_shortlist(judge.shortlist, &choice, chance)
     if chance > best.chance:
-        best[0] = BestMove(move, chance)
+        best.move, best.chance = move, chance
     return chance
 
 
@@ -58,7 +57,8 @@ cdef inline Move best_purchase(Judge* judge) noexcept nogil:
     cdef MoveList moves
     cdef const Table* table = judge.agent.table
     cdef const Company* company = &table.company[judge.agent.seat]
-    cdef BestMove best = BestMove(Move(SOUTH, 0, 0), -SURE_WIN)
+    cdef BestMove best
+    best.chance = -SURE_WIN
     start_looking_ahead(judge)
     moves.count = 0
     add_move(&moves, choose_purchase(&judge.adviser))
@@ -74,16 +74,15 @@ cdef inline Move best_firing(Judge* judge) noexcept nogil:
     """Judged at the start of the next round."""
     cdef MoveList moves
     cdef const Table* table = judge.agent.table
-    cdef BestMove best = BestMove(choose_firing(&judge.adviser), -SURE_WIN)
+    cdef int best = -SURE_WIN, chosen = 0, i
     moves.count = 0
-    add_move(&moves, best.move)
+    add_move(&moves, choose_firing(&judge.adviser))
     add_firings(table, judge.agent.seat, LEFT_DARK, &moves)
     for i in range(moves.count if moves.count > 1 else 0):
-        move = moves.choice[i].move
         imagine_table(&judge.game, table)
-        fire(&judge.game, move.what, move.tokens)
+        fire(&judge.game, moves.choice[i].move.what, moves.choice[i].move.tokens)
         imagine_rest_of_firing(&judge.game, &judge.model)
         chance = own_chance(judge, &judge.now)
-        if chance > best.chance:
-            best = BestMove(move, chance)
-    return best.move
+        if chance > best:
+            best, chosen = chance, i
+    return moves.choice[chosen].move

@@ -1,18 +1,18 @@
-"""The figures of four `balanced` that can be set beside human games.
+"""The figures of a table of four that can be set beside human games.
 
-python tools/presets/likeness.py
+python benchmarks/likeness.py expert 5000
 """
+
+import sys
 
 import polars as pl
 
 import pgsim
 
-GAMES = 50_000
 
-
-def main() -> None:
+def main(strategy: str, games: str) -> None:
     """Print each figure."""
-    results = pgsim.run(pgsim.Study(games=GAMES, seed=7))
+    results = pgsim.run(pgsim.Study(games=games, seed=7, game={"strategies": strategy}))
     over, winners = pl.col("price") - pl.col("plant"), results.seats.filter(pl.col("win") > 0)
     frames = (
         results.games.select(
@@ -31,4 +31,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
