@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from pgsim.core.bits cimport clamp, has, lowest, without_lowest
 from pgsim.core.players.imagination cimport imagine_draw, imagine_sale, imagine_scrap, imagine_table
-from pgsim.core.players.learned.evaluator cimport SURE_WIN, evaluate
+from pgsim.core.players.learned.evaluator cimport SURE_WIN, evaluate, shift_odds
 from pgsim.core.players.learned.judge cimport Judge, own_chance, with_noise
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT, STEP3
 from pgsim.core.rules.auction cimport pass_offer, within_means
@@ -16,6 +16,7 @@ from pgsim.core.state cimport BID, NOBODY, Table
 
 cdef enum:
     SECANT_STEPS = 5  # after so many, the search for a limit halves its range instead
+    BOLDNESS = 2      # in hundredths of log-odds: a rival often raises again, and then the bid only costs that rival
 
 # The bidding for one card, as one seat weighs it.
 cdef struct Bidding:
@@ -33,7 +34,7 @@ cdef inline int chance_after_sale(Judge* judge, int buyer, int card, int price) 
 
 
 cdef inline int best_offer(Judge* judge) noexcept nogil:
-    """The plant that is best to get at its minimum. Playing each auction out first was found no stronger."""
+    """The plant that is best to get at its minimum."""
     cdef const Table* table = judge.agent.table
     cdef uint64_t plants = within_means(table, judge.agent.seat)
     cdef int best = -SURE_WIN, chosen = PASS
@@ -98,7 +99,7 @@ cdef inline int gain_by_bidding(Judge* judge, const Bidding* bidding, int bid) n
     if rival != NOBODY and table.company[rival].money < price:
         rival = bidding.richest
     own = with_noise(judge, chance_after_sale(judge, judge.agent.seat, bidding.card, bid), bidding.card)
-    return own - chance_after_sale(judge, rival, bidding.card, price)
+    return shift_odds(own, BOLDNESS) - chance_after_sale(judge, rival, bidding.card, price)
 
 
 cdef inline int best_limit(Judge* judge, int card) noexcept nogil:

@@ -17,7 +17,7 @@ from pgsim.core.state cimport Table
 
 cdef enum:
     STARTS_WEIGHED = 5
-    FEWER_HOUSES = 4   # than the heuristic would build, at the least
+    FEWER_HOUSES = 4     # than the heuristic would build, at the least
     DOUBT_OF_START = -3  # in hundredths of log-odds, for any but the heuristic's first city
 
 

@@ -27,17 +27,17 @@ cdef struct LearnedParameters:
 
 cdef struct Judge:
     Evaluator now
-    Evaluator ahead    # for the end of the building phase
+    Evaluator ahead       # for the end of the building phase
     ImaginedGame game
     HeuristicMemory memory
-    Agent adviser      # the heuristic, in this seat at the real table
-    Agent model        # and in any seat at the imagined one
+    Agent adviser         # the heuristic, in this seat at the real table
+    Agent model           # and in any seat at the imagined one
     const Agent* agent
     const LearnedParameters* params
-    bint looks_ahead
-    int best_at_once   # of the chances so far, before any look ahead
     Shortlist* shortlist  # NULL unless a search wants the runners-up
-    int judged         # how many tables so far
+    bint looks_ahead
+    int best_at_once      # of the chances so far, before any look ahead
+    int judged            # how many tables so far
 
 
 cdef inline void start_judge(Judge* judge, const Agent* agent) noexcept nogil:
