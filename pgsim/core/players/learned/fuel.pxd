@@ -58,7 +58,7 @@ cdef inline Move best_purchase(Judge* judge) noexcept nogil:
     cdef const Table* table = judge.agent.table
     cdef const Company* company = &table.company[judge.agent.seat]
     cdef BestMove best
-    best.chance = -SURE_WIN
+    best.move, best.chance = Move(SOUTH, 0, 0), -SURE_WIN
     start_looking_ahead(judge)
     moves.count = 0
     add_move(&moves, choose_purchase(&judge.adviser))
