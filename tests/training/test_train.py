@@ -92,7 +92,7 @@ def test_the_command_writes_a_player_that_any_command_takes(capsys):
 
 
 def test_the_result_does_not_depend_on_the_workers():
-    one, two = (train(SHORT, out=f"{jobs}.toml", jobs=jobs).out for jobs in (1, 2))
+    one, two = (train(SHORT, out=f"{jobs}.toml", jobs=jobs).out for jobs in (1, 8))
     assert network_in(one) == network_in(two) != network_in(train(SHORT, out="other.toml", seed=2).out)
 
 

@@ -22,7 +22,6 @@ TASKS = 20  # in a generation
 GENERATION_GAMES = TASKS * TASK_GAMES
 SECONDS_BETWEEN_CHECKPOINTS = 10
 GENERATIONS_TO_FULL_RATE = 5  # while the replay buffer and the optimiser fill
-WORKERS_A_LEARNING_THREAD = 4
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ def _beside_the_games(
     """Give a function that starts the learning and returns one that waits for it. One job is one thread."""
     with (
         ThreadPoolExecutor(1) as thread,
-        threadpool_limits(max(workers // WORKERS_A_LEARNING_THREAD, 1), "blas"),
+        threadpool_limits(1, "blas"),  # more threads round otherwise, and would give another network
     ):
 
         def start(learner: Learner, samples: Sequence[Samples], rate: float) -> Callable[[], None]:
