@@ -1,14 +1,15 @@
 """Strategies: presets, files of parameters, tables in place, and players written in Python."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from os import PathLike
 from os.path import relpath
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -31,6 +32,29 @@ EXPERT = "expert"
 
 _KEYS = ("format", "name", "description", "kind", "like", "parameters", "players", "network", "python")
 _PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
+
+
+class StandIn(NamedTuple):
+    """A strategy file that is gone, and the copy that is read as if it lay there."""
+
+    path: Path
+    copy: Path
+
+
+# From a file's name as typed, and the folder in which it is sought.
+FindStandIn = Callable[[str, Path | None], StandIn | None]
+
+_find_stand_in: ContextVar[FindStandIn] = ContextVar("find_stand_in", default=lambda *_: None)
+
+
+@contextmanager
+def stand_ins(find: FindStandIn) -> Iterator[None]:
+    """Inside, `find` is asked about each strategy file, be it named by a study, another file or a class."""
+    token = _find_stand_in.set(find)
+    try:
+        yield
+    finally:
+        _find_stand_in.reset(token)
 
 
 @cache
@@ -72,6 +96,8 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
         return _python_strategy(player, players, folder, depth)
     if isinstance(spec, Mapping):
         return _from_table(spec, None, players, folder, depth)
+    if isinstance(spec, str | Path) and (stand_in := _find_stand_in.get()(str(spec), folder)):
+        return _from_file(stand_in.path, players, depth, stand_in.copy)
     path = PRESETS.locate(spec, folder)
     return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
 
@@ -98,8 +124,8 @@ def _python_strategy(player: PythonPlayer, players: int, folder: Path | None, de
     return replace(base, name=player.class_name, python=player)
 
 
-def _from_file(path: Path, players: int, depth: int = 0) -> Strategy:
-    table = PRESETS.read(path)
+def _from_file(path: Path, players: int, depth: int = 0, copy: Path | None = None) -> Strategy:
+    table = PRESETS.read(copy or path)
     with error_context(path):
         if not table:
             raise InputError("the file is empty")

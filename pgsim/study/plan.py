@@ -16,7 +16,7 @@ from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.study.keys import STRATEGY_PREFIX, covers
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type, one_line
-from pgsim.study.seating import Seating, StandIn
+from pgsim.study.seating import Seating
 from pgsim.study.spec import Study
 
 COMMON_MAP = "germany"
@@ -44,7 +44,7 @@ def compared_keys(study: Study) -> tuple[str, ...]:
     return (*(["arm"] if study.arms else []), *study.compare)
 
 
-def plan(study: Study, stand_in: StandIn = lambda _: None) -> list[Cell]:
+def plan(study: Study) -> list[Cell]:
     """Resolve every cell, so that any mistake is found before the first game."""
     axes = _axes(study)
     with study.naming_file():
@@ -52,7 +52,7 @@ def plan(study: Study, stand_in: StandIn = lambda _: None) -> list[Cell]:
         picks = [
             dict(zip(axes, pick, strict=True)) for pick in product(*(range(len(a)) for a in axes.values()))
         ]
-        seating = Seating(study.strategies, study.folder, stand_in)
+        seating = Seating(study.strategies, study.folder)
         setups = [_setup(study, {key: axes[key][at] for key, at in pick.items()}, seating) for pick in picks]
         seating.check_all_used()
         columns = _columns(study, picks, setups)

@@ -1,6 +1,6 @@
 """Who sits at a cell's table: the study's own strategies, populations and varied parameters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -13,14 +13,11 @@ from pgsim.model.strategy import Strategy
 from pgsim.notices import warn
 from pgsim.study.keys import STRATEGY_PREFIX
 
-StandIn = Callable[[str], Strategy | None]  # for a strategy file that is gone
-
 
 class Seating:
     """Seats the players of one study's cells, and notices what no cell used."""
 
-    def __init__(self, defined: Mapping[str, Mapping[str, object]], folder: Path, stand_in: StandIn) -> None:
-        self._stand_in = stand_in
+    def __init__(self, defined: Mapping[str, Mapping[str, object]], folder: Path) -> None:
         self._defined = {fold(name): {**table, "name": name} for name, table in defined.items()}
         self._folder = folder
         self._unseated = {fold(name): f"[strategies.{name}]" for name in defined}
@@ -43,7 +40,7 @@ class Seating:
                 key: self._definition(value, defined) if fold(str(key)) == "like" else value
                 for key, value in strategy.items()
             }
-        return (isinstance(strategy, str | Path) and self._stand_in(str(strategy))) or strategy
+        return strategy
 
     def populate(self, setup: Setup, population: Sequence[object]) -> Setup:
         """Seat a population's strategies in turn, until the table is full."""

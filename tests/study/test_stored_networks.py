@@ -8,6 +8,7 @@ import pgsim
 from pgsim.loading import strategy as loading
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import write_strategy
+from pgsim.loading.text import write_text
 from pgsim.model.diff import diff
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
@@ -28,14 +29,53 @@ def mine(tmp_path, monkeypatch):
     return tmp_path / "mine.toml"
 
 
-@pytest.mark.parametrize("seat", ["mine.toml", "mine", {"like": "mine.toml", "name": "loud", "noise": 3}])
-def test_a_study_is_shown_and_extended_after_its_trained_file_is_gone(mine, tmp_path, capsys, seat):
-    seats = [seat, "expert", "expert", "balanced"]
+LOUD = {"like": "mine.toml", "name": "loud", "noise": 3}
+
+
+@pytest.mark.parametrize(
+    "two",
+    [
+        ["mine.toml", "balanced"],
+        ["mine", "balanced"],
+        [{"like": "mine.toml", "noise": 3}, "balanced"],
+        [LOUD, {"like": "mine.toml", "name": "quiet"}],
+        ["bots/wrapper.toml", "balanced"],
+        ["bots/bot.py:Bot", "balanced"],
+    ],
+)
+def test_a_study_is_shown_and_extended_after_its_trained_file_is_gone(mine, tmp_path, capsys, two):
+    write_text("bots/wrapper.toml", 'like = "../mine.toml"\nnoise = 2')
+    write_text("bots/bot.py", 'import pgsim\nclass Bot(pgsim.Player):\n    base_strategy = "../mine.toml"')
+    seats = [*two, "expert", "balanced"]
     expected = play(study(seats, 8), tmp_path / "whole")
     play(study(seats), tmp_path / "out")
     assert len(list(tmp_path.glob("out/networks/*"))) == 2
     mine.unlink()
     assert pgsim_command(capsys, "show", "out", "--cell", 1, "--game", 3)[0] == 0
+    with pytest.warns(UserWarning, match="is gone"):
+        assert_same_rows(carry_on(study(seats, 8), tmp_path / "out"), expected)
+
+
+def test_a_seat_that_changed_is_refused_although_its_trained_file_is_gone(mine, tmp_path):
+    play(study([LOUD]), tmp_path / "out")
+    mine.unlink()
+    quiet = {"like": "mine.toml", "name": "loud"}
+    with pytest.warns(UserWarning, match="is gone"), pytest.raises(pgsim.InputError, match=r"loud\.noise"):
+        carry_on(study([quiet]), tmp_path / "out")
+
+
+def test_trained_files_of_one_name_are_told_apart_after_the_project_has_moved(tmp_path, monkeypatch):
+    for shift, name in enumerate("ab", 1):
+        write_strategy(tmp_path / "old" / name / "mine.toml", trained(shift), "Trained")
+        write_text(tmp_path / "old" / name / f"{name}.toml", 'like = "mine.toml"')
+    seats = ["a/a.toml", "b/b.toml", "balanced", "balanced"]
+    monkeypatch.chdir(tmp_path / "old")
+    expected = play(study(seats, 8), tmp_path / "whole")
+    play(study(seats), tmp_path / "out")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir((tmp_path / "old").rename(tmp_path / "new"))
+    for path in list(tmp_path.glob("new/*/mine.toml")):
+        path.unlink()
     with pytest.warns(UserWarning, match="is gone"):
         assert_same_rows(carry_on(study(seats, 8), tmp_path / "out"), expected)
 

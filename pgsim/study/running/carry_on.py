@@ -1,20 +1,22 @@
 """A study that is resumed or extended keeps its learned players, whatever has become of their sources."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from operator import eq
 from pathlib import Path, PureWindowsPath
 
 from pgsim.errors import InputError
-from pgsim.loading.catalogue import PRESETS
-from pgsim.loading.strategy import EXPERT, resolve_strategy
+from pgsim.loading.catalogue import PRESETS, resolve_path
+from pgsim.loading.strategy import EXPERT, StandIn, resolve_strategy, stand_ins
+from pgsim.model.network import Network
 from pgsim.model.setup import Setup
-from pgsim.model.strategy import Strategy
 from pgsim.notices import warn
 from pgsim.study.plan import Cell, plan
 from pgsim.study.spec import Study
 from pgsim.study.store.manifest import read_manifest
-from pgsim.study.store.networks import NETWORKS, read_copy
+from pgsim.study.store.networks import NETWORKS, path_of_copy, read_copy
 
 
 def plan_to_carry_on(study: Study, folder: Path) -> list[Cell]:
@@ -23,8 +25,10 @@ def plan_to_carry_on(study: Study, folder: Path) -> list[Cell]:
     A trained file that has changed is not replaced: that makes another study.
     """
     played = _asked_before(folder)
-    seated = [strategy for setup in played for strategy in setup.strategies]
-    cells = plan(study, lambda file: _in_place_of(file, study, seated, folder))
+    networks = (strategy.network for setup in played for strategy in setup.strategies)
+    trained = {network.file: network for network in networks if network and network.file}
+    with stand_ins(partial(_stand_in, trained, folder)):
+        cells = plan(study)
     if len(cells) != len(played):
         return cells
     return [
@@ -42,18 +46,20 @@ def _asked_before(folder: Path) -> list[Setup]:
     return [cell.asked() for cell in cells]
 
 
-def _in_place_of(file: str, study: Study, seated: Sequence[Strategy], folder: Path) -> Strategy | None:
-    """The stored strategy of a trained file that is gone. The project may have moved, too."""
+def _stand_in(trained: Mapping[str, Network], folder: Path, file: str, beside: Path | None) -> StandIn | None:
+    """The copy of one of the `trained` files, if that is gone. The project may have moved, too."""
     with suppress(InputError):
-        if PRESETS.locate(file, study.folder).exists():
+        if PRESETS.locate(file, beside).exists():
             return None
-    steps = _steps(file)
-    for strategy in sorted(seated, key=lambda each: each.name != PureWindowsPath(file).stem):
-        network = strategy.network
-        if network and network.file and _steps(network.file)[-len(steps) :] == steps:
-            warn(f"{file} is gone. The study carries on with its copy of that player.")
-            return replace(strategy, network=read_copy(folder, network))
-    return None
+    path, typed = resolve_path(file, beside), _steps(file)
+    namesakes = [stored for stored in trained if _steps(stored)[-len(typed) :] == typed]
+    if not namesakes:
+        return None
+    sought = _steps(str(path.absolute()))[::-1]
+    nearest = max(namesakes, key=lambda stored: sum(map(eq, sought, _steps(stored)[::-1])))
+    read_copy(folder, trained[nearest])  # refuses a damaged one
+    warn(f"{file} is gone. The study carries on with its copy of that player.")
+    return StandIn(path.with_name(PureWindowsPath(nearest).name), path_of_copy(folder, trained[nearest]))
 
 
 def _steps(file: str) -> list[str]:
