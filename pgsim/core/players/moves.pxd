@@ -15,7 +15,7 @@ from pgsim.core.state cimport BID, BUILD, OFFER, SCRAP, Company, Decision, Table
 from pgsim.core.tokens cimport POWER, Tokens, amount, covers
 
 cdef enum:
-    MAX_MOVES = 12
+    MAX_MOVES = 40
 
 cdef struct MoveList:
     int count
@@ -29,8 +29,11 @@ cdef struct Shortlist:
 
 
 cdef inline void add_to_shortlist(Shortlist* shortlist, const Choice* choice, int score) noexcept nogil:
-    """Of equal scores the earlier stays ahead. The room must be less than MAX_MOVES."""
+    """A move whose score is listed already is taken for the same move. The room must be less than MAX_MOVES."""
     cdef int place = shortlist.moves.count
+    for listed in range(place):
+        if shortlist.score[listed] == score:
+            return
     while place and score > shortlist.score[place - 1]:
         shortlist.moves.choice[place] = shortlist.moves.choice[place - 1]
         shortlist.score[place] = shortlist.score[place - 1]

@@ -18,7 +18,7 @@ from pgsim.core.state cimport Table
 cdef enum:
     STARTS_WEIGHED = 5
     FEWER_HOUSES = 4     # than the heuristic would build, at the least
-    DOUBT_OF_START = -3  # in hundredths of log-odds, for any but the heuristic's first city
+    START_HANDICAP = -3  # in hundredths of log-odds, for any but the heuristic's first city
 
 
 cdef inline bint same_cities(const Route* one, const Route* other, int houses) noexcept nogil:
@@ -29,13 +29,13 @@ cdef inline bint same_cities(const Route* one, const Route* other, int houses) n
 
 
 cdef inline void weigh_houses(
-    Judge* judge, const Route* route, int houses, int doubt, Choice* choice, int* best
+    Judge* judge, const Route* route, int houses, int handicap, Choice* choice, int* best
 ) noexcept nogil:
     cdef Choice weighed
     imagine_table(&judge.game, judge.agent.table)
     imagine_houses(&judge.game, route, houses)
-    chance = shift_odds(judge_table(judge), doubt)
-    if judge.shortlist != NULL:
+    chance = shift_odds(judge_table(judge), handicap)
+    if judge.shortlist != NULL and chance:
         weighed.houses, weighed.route = houses, route[0]
         add_to_shortlist(judge.shortlist, &weighed, chance)
     if chance > best[0]:
@@ -52,7 +52,7 @@ cdef inline void weigh_other_starts(Judge* judge, int first, Choice* choice, int
         free &= ~bit(city)
         plan_houses(&judge.adviser, city, &route)
         for houses in range(1, route.count + 1):
-            weigh_houses(judge, &route, houses, DOUBT_OF_START, choice, best)
+            weigh_houses(judge, &route, houses, START_HANDICAP, choice, best)
 
 
 cdef inline void weigh_cheapest_route(Judge* judge, const Route* usual, Choice* choice, int* best) noexcept nogil:

@@ -6,7 +6,7 @@ The network learns far sooner from these worked-out figures than from the raw ta
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.common.shopping cimport basket_cost, burned_by_fuel, sell, shopping_list
-from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, houses_for, sixteenths_for
+from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, house_sixteenths_for, houses_for
 from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, FuelMarket, Plant, Rules
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.order cimport rank_seats
@@ -203,7 +203,7 @@ cdef inline void forecast_next_round(
         plan = &plans.next_step[seat]
     own.wealth = cash + own.stock_worth // 2 + own.fuel_bill + CITY_WORTH * (company.cities + own.houses)
     cash += plans.now[seat].cost[own.houses] - max(own.running_cost - own.spare_worth, 0) // 2
-    own.next_cities = 16 * company.cities + sixteenths_for(plan, cash)
+    own.next_cities = 16 * company.cities + house_sixteenths_for(plan, cash)
     own.next_powered = min(own.next_cities, 16 * capacity_of(company))
     burned = burned_by_fuel(company.rack)
     own.next_needs = shortfall(shortfall(burned, without_totals(company.stock)), burned)

@@ -8,6 +8,7 @@ from pgsim.core.players.interface cimport Choice
 from pgsim.core.players.learned.evaluator cimport SURE_WIN
 from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
 from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move, add_to_shortlist
+from pgsim.core.rulebook cimport SOUTH
 from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.fuel cimport buy
@@ -30,7 +31,7 @@ cdef inline int weigh_purchase(Judge* judge, Move move, BestMove* best) noexcept
     imagine_table(&judge.game, judge.agent.table)
     buy(&judge.game, move.tokens, move.what)
     chance = judge_table(judge)
-    if judge.shortlist != NULL:
+    if judge.shortlist != NULL and chance:
         choice.move = move
         add_to_shortlist(judge.shortlist, &choice, chance)
     if chance > best.chance:

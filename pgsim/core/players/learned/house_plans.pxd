@@ -78,10 +78,10 @@ cdef inline bint update_house_plans(const Table* table, HousePlans* plans) noexc
 
 
 cdef inline int houses_for(const HousePlan* plan, int cash) noexcept nogil:
-    return count_affordable(plan.packed, cash)
+    return count_affordable(plan.packed, min(cash, NO_SPACE - 1))
 
 
-cdef inline int sixteenths_for(const HousePlan* plan, int cash) noexcept nogil:
+cdef inline int house_sixteenths_for(const HousePlan* plan, int cash) noexcept nogil:
     """The houses that the cash buys, with its share of the next, in sixteenths of a house."""
     cdef int houses = min(houses_for(plan, cash), PLANNED - 1), left = max(cash - plan.cost[houses], 0)
     return 16 * houses + min(16 * min(left, <int>NO_SPACE) // max(plan.cost[houses + 1] - plan.cost[houses], 1), 64)

@@ -36,14 +36,14 @@ cdef struct Judge:
     const LearnedParameters* params
     Shortlist* shortlist  # NULL unless a search wants the runners-up
     bint looks_ahead
-    int best_at_once      # of the chances so far, before any look ahead
+    int best_so_far       # of the chances before any look ahead
     int judged            # how many tables so far
 
 
 cdef inline void start_judge(Judge* judge, const Agent* agent) noexcept nogil:
     judge.agent, judge.params = agent, <const LearnedParameters*>agent.parameters
     judge.shortlist = NULL
-    judge.judged = judge.best_at_once = judge.looks_ahead = 0
+    judge.judged = judge.best_so_far = judge.looks_ahead = 0
     start_evaluator(&judge.now, judge.params.network, agent.table, agent.seat)
     prepare_imagination(&judge.game)
     clear_heuristic_memory(&judge.memory)
@@ -76,7 +76,7 @@ cdef inline int own_chance(Judge* judge, Evaluator* evaluator) noexcept nogil:
 
 
 cdef inline int with_noise(Judge* judge, int chance, int option) noexcept nogil:
-    """The same option of the same decision gets the same error."""
+    """The error follows from the seed, the turn and the option's number."""
     cdef const Table* table = judge.agent.table
     cdef int most = ODDS_PER_ELEKTRO * judge.params.noise
     if not most:
@@ -88,11 +88,11 @@ cdef inline int with_noise(Judge* judge, int chance, int option) noexcept nogil:
 cdef inline bint is_hopeless(const Judge* judge, int chance) noexcept nogil:
     """Near the end no move is, as only the look ahead shows who can finish. This saves a sixth of the time."""
     cdef const Table* table = judge.agent.table
-    return chance < shift_odds(judge.best_at_once, HOPELESS) and table.most_cities + NEAR_END < table.rules.end_cities
+    return chance < shift_odds(judge.best_so_far, HOPELESS) and table.most_cities + NEAR_END < table.rules.end_cities
 
 
 cdef inline int judge_table(Judge* judge) noexcept nogil:
-    """The seat's chance at the imagined table.
+    """The seat's chance at the imagined table, or 0 for a hopeless move.
 
     Half of it is the chance once the model has played the round's other turns to buy fuel and to build.
     Against `balanced` that look ahead is worth eleven points of win share.
@@ -101,7 +101,7 @@ cdef inline int judge_table(Judge* judge) noexcept nogil:
     if judge.looks_ahead:
         if is_hopeless(judge, chance):
             return 0
-        judge.best_at_once = max(judge.best_at_once, chance)
+        judge.best_so_far = max(judge.best_so_far, chance)
         imagine_rest_of_building(&judge.game, &judge.model)
         chance = (chance + own_chance(judge, &judge.ahead)) // 2
     judge.judged += 1

@@ -19,7 +19,7 @@ from pgsim.core.rules.auction cimport pass_offer, scrap
 from pgsim.core.rules.bidding cimport rivals_for
 from pgsim.core.rules.flow cimport PASS, Move, lot_after
 from pgsim.core.rules.fuel cimport buy
-from pgsim.core.state cimport BID, BUILD, BUY, NOBODY, OFFER, ROUND_OVER, SCRAP, Lot, Table, all_seats
+from pgsim.core.state cimport BID, BUILD, BUY, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Lot, Table, all_seats
 
 cdef enum:
     LONGEST_TRACE = 2048  # tables of one game; a longer game's later ones are left out
@@ -100,7 +100,7 @@ cdef inline bint sample_move(void* owner, const ImaginedGame* game, Move move) n
     cdef const Table* table = &game.table
     imagine_table(&sampler.game, table)
     if table.decision == OFFER and table.waiting == all_seats(table):
-        note_table(sampler, table)  # as a firing is judged
+        note_table(sampler, table)  # the start of a round, which is where a firing is judged
     if imagine_end_of_turn(sampler, table, move):
         note_table(sampler, table)
     return True
@@ -132,8 +132,12 @@ cdef inline void sample_game(Sampler* sampler, RunningGame* running, Network tea
     start_evaluator(&sampler.evaluator, teacher, table, 0)
     prepare_imagination(&sampler.game)
     sampler.traced, sampler.builder, sampler.key = 0, NOBODY, keyed(running.agent[0].key, FORK_STREAM)
+    first_row = sampler.count
     running.observer, running.owner = sample_move, sampler
     while take_turn(running):
         if table.decision == ROUND_OVER and roll(sampler, 100) < gifts:
             give_gift(sampler, table)
-    write_targets(sampler, table)
+    if table.decision == GAME_OVER:
+        write_targets(sampler, table)
+    else:
+        sampler.count = first_row  # nobody wins an unfinished game, and a lead in it must not be learned as a win

@@ -8,7 +8,7 @@ from libc.stdint cimport int16_t, uint64_t
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.players.common.arithmetic cimport nth_rival
 from pgsim.core.players.learned.forecast cimport CASH_BITS, Forecast, SeatForecast, cost_of_running
-from pgsim.core.players.learned.house_plans cimport NO_SPACE, HousePlan, HousePlans, houses_for, sixteenths_for
+from pgsim.core.players.learned.house_plans cimport NO_SPACE, HousePlan, HousePlans, house_sixteenths_for, houses_for
 from pgsim.core.players.learned.table_inputs cimport ONE, flag, per
 from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, SUPPLY_CONTRACT, WAREHOUSE, Plant
 from pgsim.core.rules.auction cimport allowed_plants
@@ -141,7 +141,7 @@ cdef inline void describe_finish(
     x.money[2], x.money[3] = per(min(money, 120), 64), per(min(money, 400), 128)
     x.cash_left, x.cash_after_income = per(min(own.cash, 150), 50), per(min(own.cash + income, 300), 80)
     x.fuel_bill, x.houses_needed = per(min(own.fuel_bill, 80), 25), per(own.houses, 3)
-    x.houses_affordable = 0 if own.has_built else per(sixteenths_for(plan, money - own.fuel_bill), 50)
+    x.houses_affordable = 0 if own.has_built else per(house_sixteenths_for(plan, money - own.fuel_bill), 50)
     x.powered, x.income = per(own.powered, 7), per(income, 64)
     x.powered_to_end = per(clamp(own.powered - end + 3, 0, 5), 2)
     x.unfuelled = per(min(capacity_of(company) - own.fuelled, 6), 3)
@@ -216,9 +216,10 @@ cdef inline void describe_plants(const Table* table, const Company* company, Sea
 cdef inline void describe_running_costs(const Company* company, const SeatForecast* own, SeatInputs* x) noexcept nogil:
     for fuel in range(FUELS):
         x.stock[fuel] = per(amount(company.stock, fuel), 4)
-    x.running_cost, x.weakest_running_cost = per(own.running_cost, 40), per(own.weakest_cost, 20)
+    x.running_cost = per(min(own.running_cost, 400), 40)
+    x.weakest_running_cost = per(min(own.weakest_cost, 200), 20)
     x.power_at_risk, x.spare_at_risk = per(own.power_at_risk, 4 * 256), per(own.spare_at_risk, 2 * 256)
-    x.stock_worth, x.spare_worth = per(own.stock_worth, 50), per(own.spare_worth, 25)
+    x.stock_worth, x.spare_worth = per(min(own.stock_worth, 500), 50), per(min(own.spare_worth, 250), 25)
 
 
 cdef inline void describe_upgrades(

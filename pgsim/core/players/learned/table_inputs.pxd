@@ -25,7 +25,7 @@ cdef enum:
     MARKET_SHOWN = 7  # the lowest plants; a sale leaves that many before the draw
 
 cdef struct TableInputs:
-    # The rules, and the deck. No move that is weighed changes these.
+    # The rules, and the deck as it is before the move
     int16_t players
     int16_t two_players
     int16_t trust
@@ -88,7 +88,7 @@ cdef struct TableInputs:
 
 
 cdef inline int16_t per(int value, int unit) noexcept nogil:
-    """The input for a value of which `unit`, a constant, counts as one."""
+    """The input for a value divided by `unit`, a constant. It must come to less than 64."""
     return <int16_t>(value * (16 * ONE // unit) >> 4)
 
 
@@ -171,5 +171,5 @@ cdef inline void describe_market(const Table* table, const Forecast* forecast, T
     for i in range(MARKET_SHOWN):
         plant = &table.rules.plant[lowest(plants) if plants else 0]
         x.plant_number[i], x.plant_powers[i] = per(plant.number, 25), per(plant.powers, 4)
-        x.plant_running_cost[i] = per(cost_of_running(forecast, plant), 20)
+        x.plant_running_cost[i] = per(min(cost_of_running(forecast, plant), 200), 20)
         plants = without_lowest(plants)

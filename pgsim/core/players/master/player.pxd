@@ -18,14 +18,14 @@ from pgsim.core.players.robot.player cimport make_robot
 from pgsim.core.players.search.halving cimport SLOW_DECISIONS, SearchMethod, best_by_playouts, start_imagined_game
 from pgsim.core.rng cimport FORK_STREAM, below, keyed
 from pgsim.core.rulebook cimport MAX_SEATS
-from pgsim.core.state cimport AUCTION, BID, OFFER, Decision, Table
+from pgsim.core.state cimport AUCTION, BID, GAME_OVER, OFFER, Decision, Table
 
 cdef enum:
     SHORTLISTED = 5          # purchases of fuel, or turns to build
     HEURISTIC_RIVALS = 25    # in percent; the others are learned
     RIVALS_NOISE = 1         # in Elektro
     PLAYOUT_LOOK_AHEAD = 5   # in cities from the end: before that, more playouts are worth more
-    CAUTION = 50
+    CAUTION = 50             # as in SearchMethod: a lead of 0.7 standard errors
     REWARD_BITS = 14
 
 cdef struct MasterParameters:
@@ -60,13 +60,15 @@ cdef inline int play_a_round(RunningGame* running, const Agent* searcher) noexce
     cdef int chances[MAX_SEATS]
     cdef const Table* table = &running.game.table
     cdef int last_round = searcher.table.round + (searcher.table.phase != AUCTION)
-    while table.round <= last_round:
-        if not take_turn(running):
-            final_chances(table, chances)
-            break
-    else:
+    while table.round <= last_round and take_turn(running):
+        pass
+    if table.round > last_round:
         start_evaluator(&evaluator, master_params(searcher).own.network, table, searcher.seat)
         evaluate(&evaluator, table, chances)
+    elif table.decision == GAME_OVER:
+        final_chances(table, chances)
+    else:
+        return 0  # unfinished
     return chances[searcher.seat] >> (CHANCE_BITS - REWARD_BITS)
 
 

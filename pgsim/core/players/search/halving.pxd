@@ -99,4 +99,4 @@ cdef inline int best_by_playouts(
         left -= left // 2
     best = leading(tallies, candidates.count, 1)
     gain = tallies[best].gain
-    return best if gain > 0 and 100 * gain * gain > method.caution * tallies[best].squares else 0
+    return best if gain > 0 and gain * gain > method.caution * tallies[best].squares // 100 else 0
