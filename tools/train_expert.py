@@ -4,6 +4,7 @@ It takes about an hour of CPU. If it is stopped, the same command carries on.
 """
 
 import argparse
+import shutil
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -17,18 +18,21 @@ from pgsim.loading.networks import network_table
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import EXPERT, FORMAT
 from pgsim.loading.text import write_text
+from pgsim.model.network import Network
 from pgsim.model.rules import PROMOS
 from pgsim.model.setup import Setup
 from pgsim.training.train.learner import Learning
 from pgsim.training.train.loop import Schedule, train_network
 from pgsim.training.train.self_play import SelfPlay
 
-GAMES = 720_000
+GAMES = 840_000
 TABLES = 900
 USUAL_SHARE, MARKET_SHARE = 0.15, 0.08  # of the tables: the default game, and that with other market rules
 PLAYER_COUNTS = (2, 2, 3, 3, 4, 4, 4, 5, 5, 6, 6)
 DESCRIPTION = "The learned player: a small network judges the table after each move. Strong, and slower"
-PROGRESS = Path(__file__).parents[1] / "build" / "expert.progress"
+PROGRESS = Path(__file__).parents[1] / "build" / "expert-progress"
+LEARNING = Learning(averaged_steps=150)
+FIXED_OPENING, HOME_BOARDS = ("original", "megawatts"), ("germany", "france")
 
 
 def market_rules(random: Random) -> dict[str, Any]:
@@ -67,16 +71,39 @@ def draw_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
         return resolve_setup(game)
 
 
+def draw_finishing_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
+    """Half have a fixed opening market. Round 1 is then the same in every game, and so is any mistake in it."""
+    if random.random() < 0.5:
+        return draw_table(random, pairs)
+    boards = HOME_BOARDS if random.random() < 0.5 else [pair["map"] for pair in pairs]
+    fixed = [pair for pair in pairs if pair["edition"] in FIXED_OPENING and pair["map"] in boards]
+    return resolve_setup(random.choice(fixed) | {"players": random.choice((2, 2, 5, 6, 6))})
+
+
+def learn(games: int) -> Network:
+    """The first stage, from nothing."""
+    random, pairs = Random(1), shipped_pairs()
+    self_play = SelfPlay([draw_table(random, pairs) for _ in range(TABLES)], None, seed=1)
+    schedule = Schedule(games, games // 50, 3e-3, 8e-5, learning=LEARNING)
+    return train_network(self_play, None, schedule, PROGRESS / "learning")
+
+
+def finish(network: Network, games: int) -> Network:
+    """The second stage, in smaller steps."""
+    random, pairs = Random(2), shipped_pairs()
+    self_play = SelfPlay([draw_finishing_table(random, pairs) for _ in range(TABLES)], None, seed=2)
+    return train_network(
+        self_play, network, Schedule(games, 0, 4e-4, 5e-5, learning=LEARNING), PROGRESS / "finishing"
+    )
+
+
 def main() -> None:
     """Train, and write the preset."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=GAMES)
     parser.add_argument("--out", type=Path, default=PRESETS.folder / f"{EXPERT}.toml")
     options = parser.parse_args()
-    random, pairs = Random(1), shipped_pairs()
-    games = SelfPlay([draw_table(random, pairs) for _ in range(TABLES)], None, seed=1)
-    schedule = Schedule(options.games, options.games // 50, 3e-3, 8e-5, learning=Learning(averaged_steps=150))
-    network = train_network(games, None, schedule, PROGRESS)
+    network = finish(learn(options.games * 6 // 7), options.games // 7)
     preset = {
         "format": FORMAT,
         "description": DESCRIPTION,
@@ -84,7 +111,7 @@ def main() -> None:
         "network": network_table(network),
     }
     write_text(options.out, tomli_w.dumps(preset, multiline_strings=True))
-    PROGRESS.unlink()
+    shutil.rmtree(PROGRESS)
 
 
 if __name__ == "__main__":
