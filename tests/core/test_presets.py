@@ -4,7 +4,6 @@ import pytest
 
 from pgsim.game.signature import signature
 from pgsim.game.simulator import Simulator
-from pgsim.loading.catalogue import PRESETS
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.strategy import parameters
 
@@ -34,7 +33,7 @@ def test_balanced_beats_robots_at_every_table(edition, players):
     assert share("balanced", "robot", 300, players, edition=edition) > 1.5 / players
 
 
-@pytest.mark.parametrize("preset", sorted(set(PRESETS.names()) - {"robot", "balanced", "search", "novice"}))
+@pytest.mark.parametrize("preset", ["bargainer", "builder", "hoarder", "staller", "tycoon"])
 def test_a_style_is_strong(preset):
     assert share(preset, "balanced") > 0.16
 
