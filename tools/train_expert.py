@@ -72,7 +72,7 @@ def draw_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
 
 
 def draw_finishing_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
-    """Half have a fixed opening market. Round 1 is then the same in every game, and so is any mistake in it."""
+    """Half have a fixed opening market, where round 1, and any mistake in it, is the same in every game."""
     if random.random() < 0.5:
         return draw_table(random, pairs)
     boards = HOME_BOARDS if random.random() < 0.5 else [pair["map"] for pair in pairs]
