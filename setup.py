@@ -11,9 +11,17 @@ from setuptools.command.build_py import build_py
 
 # -O2 costs a third of the speed. Without contraction, a seed is the same game on every machine.
 # Packing neighbouring fields into vectors stalls on those just stored: 3% of the robot's speed.
+# In a module this large gcc stops inlining the rules early: 3% more instructions for the robot.
 FLAGS = {
     "msvc": ["/O2", "/fp:precise"],
-    "unix": ["-O3", "-ffp-contract=off", "-fno-tree-slp-vectorize", "-g0", "-Wno-address-of-packed-member"],
+    "unix": [
+        "-O3",
+        "-ffp-contract=off",
+        "-fno-tree-slp-vectorize",
+        "--param=inline-unit-growth=100",
+        "-g0",
+        "-Wno-address-of-packed-member",
+    ],
 }
 SANITIZERS = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"]
 
