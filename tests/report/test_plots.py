@@ -108,7 +108,6 @@ def test_the_names_on_a_crowded_board_do_not_cover_each_other(name):
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
 
 
-def test_a_chart_always_gives_the_same_svg(study):
-    [svg] = {rendered(Plots(*study).order(), "svg") for _ in range(3)}
-    assert b'clip-path="url(#p0)"' in svg
-    assert b'<clipPath id="p0"' in svg
+@pytest.mark.parametrize("name", ["order", "effects", "fuel_prices", "board"])
+def test_a_chart_always_gives_the_same_svg(study, name):
+    assert len({rendered(getattr(Plots(*study), name)(), "svg") for _ in range(4)}) == 1

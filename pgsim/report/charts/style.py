@@ -11,10 +11,13 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 import matplotlib.style
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from pgsim.notices import warn
 from pgsim.report.charts.fonts import add_fallback_fonts
@@ -29,9 +32,9 @@ SEQUENTIAL, DIVERGING = "viridis", "PuOr"
 FONT_SIZE = 9
 
 # The user's settings for files, rather than for looks, which hold when the user saves a chart.
-FILE_SETTINGS = r"^(savefig\.(dpi|format|bbox|pad_inches)$|(pdf|ps|svg|pgf)\.)"
+FILE_SETTINGS = re.compile(r"savefig\.(dpi|format|bbox|pad_inches)$|(pdf|ps|svg|pgf)\.")
 
-CLIP_NAME = re.compile(rb'(clip-path="url\(#|<clipPath id=")(\w+)')
+LAYOUT_GRID = 2**20  # steps across a figure
 _settings_lock = threading.RLock()  # matplotlib's settings are global
 
 
@@ -40,6 +43,31 @@ def _own_style(settings: Mapping[Any, Any]) -> Iterator[None]:
     """matplotlib's defaults and these settings, whatever style the user has chosen."""
     with _settings_lock, matplotlib.style.context(["default", dict(settings)]):
         yield
+
+
+def _file_settings() -> dict[Any, Any]:
+    """rcParams.find_all would read the backend too, and import pyplot to choose one."""
+    return {key: matplotlib.rcParams[key] for key in matplotlib.rcParams if FILE_SETTINGS.match(key)}
+
+
+class RepeatableLayout(ConstrainedLayoutEngine):
+    """Rounds off the solver's last digits, which vary from run to run and would show in an SVG file."""
+
+    def execute(self, fig: Figure) -> Any:
+        """Lay the figure out, with the corners of its parts on a fine grid."""
+        solved = super().execute(fig)
+        parts = list(fig.subfigs)
+        for part in parts:
+            part.bbox_relative.set(_on_grid(part.bbox_relative))
+            parts += part.subfigs
+        for ax in filter(Axes.get_in_layout, fig.axes):
+            ax.set_position(_on_grid(ax.get_position(original=True)))
+            ax.set_in_layout(True)  # which set_position turns off
+        return solved
+
+
+def _on_grid(box: Bbox) -> Bbox:
+    return Bbox(np.round(box.get_points() * LAYOUT_GRID) / LAYOUT_GRID)
 
 
 class ShownFigure(Figure):
@@ -52,7 +80,7 @@ class ShownFigure(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         """Ticks are made only now, and take the style that is in force."""
-        with _own_style(matplotlib.rcParams.find_all(FILE_SETTINGS)), warnings.catch_warnings():
+        with _own_style(_file_settings()), warnings.catch_warnings():
             if self.unknown_letters:  # matplotlib would warn of each
                 warnings.filterwarnings(
                     "ignore", message="Glyph .* missing from|Matplotlib currently does not"
@@ -66,7 +94,7 @@ class ShownFigure(Figure):
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         """Save the chart, with its own background."""
-        with _own_style(matplotlib.rcParams.find_all(FILE_SETTINGS)):
+        with _own_style(_file_settings()):
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
@@ -95,7 +123,7 @@ def styled(build: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
 
 def new_figure(width: float = 6.4, height: float = 4.0) -> Figure:
     """An empty chart of that size in inches, which lays itself out."""
-    return ShownFigure(figsize=(width, height), dpi=110, layout="constrained", facecolor="white")
+    return ShownFigure(figsize=(width, height), dpi=110, layout=RepeatableLayout(), facecolor="white")
 
 
 def style_axes(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
@@ -140,8 +168,4 @@ def rendered(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
     with _own_style({"svg.fonttype": "none", "svg.hashsalt": "pgsim"}):
         figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
-    if kind != "svg":
-        return file.getvalue()
-    # matplotlib names a clip path by a hash of its corners, whose last digits vary with the layout solver.
-    numbers: dict[bytes, int] = {}
-    return CLIP_NAME.sub(lambda m: m[1] + b"p%d" % numbers.setdefault(m[2], len(numbers)), file.getvalue())
+    return file.getvalue()
