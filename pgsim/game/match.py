@@ -27,6 +27,7 @@ class Deal:
     deck: Sequence[Card]
     reshuffled: Sequence[Card] = ()
     robots: Sequence[int] = ()
+    step2_shuffles: Sequence[Sequence[Card]] = ()
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from statistics import mode
 
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
-from pgsim.loading.readers import means_none
+from pgsim.loading.names import means_none
 from pgsim.loading.values import ErrorCollector, as_list, as_table, number, parse_int
-from pgsim.loading.zones import check_connected
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
 from pgsim.model.frozen import FrozenDict, leaves
@@ -35,7 +34,7 @@ LINKS = sheets.Sheet(
 
 
 def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[sheets.Row]) -> Board:
-    """A connected board, or an InputError that names the row at fault."""
+    """A board, or an InputError that names the row at fault."""
     costs: dict[tuple[str, str], int] = {}
     with ErrorCollector() as errors:
         region_of, sites = _read_cities(city_rows, errors)
@@ -73,6 +72,22 @@ def change_links(board: Board, changes: object) -> Board:
         elif costs.pop((a, b), None) is None:
             raise InputError(f"there is no link from {a} to {b} to take away")
     return _with_links(board, costs)
+
+
+def change_tolls(board: Board, changes: object) -> Board:
+    """The board with the tolls of a table by city. False takes a city's toll away, or all of them."""
+    if names.is_off(changes):
+        return replace(board, tolls=FrozenDict())
+    # A dotted key is also split at the dot in "St. Louis".
+    typed = {".".join(path): toll for path, toll in leaves(as_table(changes, "the value"))}
+    tolls = dict(board.tolls)
+    for city, toll in names.match_keys(typed, board.cities, "city").items():
+        tolls[city] = 0 if means_none(toll) else _toll(toll, city)
+    return replace(board, tolls=FrozenDict(sorted((city, toll) for city, toll in tolls.items() if toll)))
+
+
+def _toll(value: object, city: str) -> int:
+    return parse_int(value, f"the toll of {city}", 0, limits.MAX_ROUTE_COST)
 
 
 def _changes(board: Board, changes: object) -> Iterator[tuple[object, object, object]]:
@@ -150,6 +165,4 @@ def _cost(value: object, a: str, b: str) -> int:
 
 def _with_links(board: Board, costs: Mapping[tuple[str, str], int]) -> Board:
     links: list[Link] = sorted((a, b, cost) for (a, b), cost in costs.items())
-    linked = replace(board, links=tuple(links))
-    check_connected(linked, linked.regions, f"the map {board.name}")
-    return linked
+    return replace(board, links=tuple(links))

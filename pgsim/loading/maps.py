@@ -10,7 +10,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names, sheets
-from pgsim.loading.boards import CITIES, LINKS, build_board, region_rows
+from pgsim.loading.boards import CITIES, LINKS, build_board, change_tolls, region_rows
 from pgsim.loading.catalogue import EDITIONS, MAPS, resolve_path
 from pgsim.loading.overlay import Layer, entries, key_path
 from pgsim.loading.values import (
@@ -25,7 +25,7 @@ from pgsim.loading.values import (
 from pgsim.model.board import Board
 from pgsim.model.rules import DEFINITIONS
 
-_KEYS = ("name", "description", "sources", "editions", "cities", "regions", "links", "rules")
+_KEYS = ("name", "description", "sources", "editions", "cities", "regions", "links", "tolls", "rules")
 _HALF = re.compile("cities|links", re.IGNORECASE)
 
 
@@ -124,7 +124,9 @@ def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> Board:
         else:
             cities = errors.read(region_rows, table.get("regions", {}))
         links = errors.read(_rows, LINKS, table, "links", folder)
-    return build_board(name, cities, links)
+    board = build_board(name, cities, links)
+    with error_context("tolls"):
+        return change_tolls(board, table.get("tolls", {}))
 
 
 def _rows(sheet: sheets.Sheet, table: Mapping[str, Any], key: str, folder: Path | None) -> list[sheets.Row]:

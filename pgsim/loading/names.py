@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading.values import ErrorCollector, short_repr
+from pgsim.loading.values import ErrorCollector, is_list, short_repr
 
 MAX_NAME_LENGTH = 80
 _MOST_LISTED = 70
@@ -55,6 +55,16 @@ def find(name: object, allowed: Iterable[str]) -> str | None:
     folded = fold(typed)
     found = next((choice for choice in choices if fold(choice) == folded), None)
     return _MEANS[folded] if found is None and _MEANS.get(folded) in choices else found
+
+
+def means_none(value: object) -> bool:
+    """Whether a value says "there is none". TOML has no null, so false and "none" stand for it."""
+    return value is None or value is False or find(value, ("none", "false", "no", "off", "")) is not None
+
+
+def is_off(value: Any) -> bool:
+    """Whether a value turns a list or a table off."""
+    return means_none(value) or (is_list(value) and not len(value))
 
 
 def nearest(name: object, allowed: Iterable[str], cutoff: float = 0.7) -> str | None:

@@ -65,14 +65,16 @@ def read_changes(value: object, old: PlantChanges) -> PlantChanges:
     return FrozenDict(changes)
 
 
-def changed_deck(deck: Iterable[Plant], changes: PlantChanges) -> tuple[Plant, ...]:
+def changed_deck(
+    deck: Iterable[Plant], changes: PlantChanges, key: str = "plant_changes"
+) -> tuple[Plant, ...]:
     """A deck with plants changed or added."""
     plants = {plant.number: plant for plant in deck}
     for number, change in changes.items():
         figures = dict(zip(FIGURES, plants[number].figures, strict=True)) if number in plants else {}
         if change.get("fuel") in FUEL_FREE:
             figures["burns"] = 0
-        with error_context(f"plant_changes: plant {number}"):
+        with error_context(f"{key}: plant {number}"):
             if len(figures := figures | dict(change)) < len(FIGURES):
                 raise InputError("it is not in the deck, so it needs all of fuel, burns and powers")
             plants[number] = _plant(number, figures)

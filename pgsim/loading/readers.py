@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import names, values
+from pgsim.loading import names, place_tables, values
+from pgsim.loading.names import is_off, means_none
 from pgsim.loading.plants import load_deck, plant_number, read_changes
 from pgsim.loading.values import as_list, error_context, is_list, short_repr, split_numbers
 from pgsim.model.forms import MARKET_TABLES, STEPS, Form
@@ -38,13 +39,6 @@ def read_value(form: Form, value: Any, old: Any, at: Context) -> Any:
     return _READERS[form.name](value, old, at, *form.arguments)
 
 
-def means_none(value: object) -> bool:
-    """Whether a value says "there is none". TOML has no null, so false and "none" stand for it."""
-    return (
-        value is None or value is False or names.find(value, ("none", "false", "no", "off", "")) is not None
-    )
-
-
 def name_list(value: object) -> list[Any]:
     """A list of names, which may also be one text with commas between them."""
     return list(value.split(",")) if isinstance(value, str) else as_list(value)
@@ -59,7 +53,7 @@ def _read_integer(value: Any, old: Any, at: Context, low: int, high: int) -> int
 
 def _read_by_players(value: Any, old: Any, at: Context, entry: Form) -> Any:
     value = split_numbers(value)
-    if _is_one_row(value) if entry.name == "steps" else not (is_list(value) or isinstance(value, Mapping)):
+    if _is_for_all_counts(value, entry):
         return read_value(entry, value, old, at)
     if isinstance(value, Mapping):
         table = _keys(value, [str(count) for count in PLAYER_COUNTS], "player count", at)
@@ -73,10 +67,20 @@ def _read_by_players(value: Any, old: Any, at: Context, entry: Form) -> Any:
     return chosen.get(str(at.players), old)
 
 
+def _is_for_all_counts(value: Any, entry: Form) -> bool:
+    if entry.name == "steps" or (entry.name == "cards" and is_list(value)):
+        return _is_one_row(value)
+    return not (is_list(value) or isinstance(value, Mapping))
+
+
 def _read_numbers(value: Any, old: Any, at: Context, *bounds: int) -> tuple[int, ...]:
     shortest, longest, low, high, first = bounds
+    if not shortest and means_none(value):
+        return ()
     if isinstance(value, Mapping):
         entries = list(old or ())
+        if shortest and not entries:
+            raise InputError(f"{at.key} is off, so it has no entry to change; give the whole list")
         last = first - 1 + (len(entries) if shortest else longest)  # a list that may be empty is padded
         for key, item in value.items():
             index = values.parse_int(key, f"a place in {at.key}", first, last) - first
@@ -100,6 +104,19 @@ def _read_by_fuel(value: Any, old: Any, at: Context, entry: Form) -> Mapping[str
     return FrozenDict({fuel: table[fuel] for fuel in at.fuels if fuel in table})
 
 
+def _read_by_kind(value: Any, old: Any, at: Context, kinds: Sequence[str], entry: Form) -> Mapping[str, int]:
+    if is_off(value):
+        return FrozenDict()
+    if not isinstance(value, Mapping):
+        raise InputError(
+            f"{at.key} is a table by kind of plant, so set {at.key}.coal and so on, not {short_repr(value)}"
+        )
+    table = dict(old or {})
+    for kind, item in _keys(value, kinds, "kind of plant", at).items():
+        table[kind] = 0 if means_none(item) else read_value(entry, item, table.get(kind), at.inside(kind))
+    return FrozenDict({kind: table[kind] for kind in kinds if table.get(kind)})
+
+
 def _read_subset(value: Any, _: Any, at: Context, options: Sequence[str]) -> tuple[str, ...]:
     typed = [] if means_none(value) else name_list(value)
     if len(typed) == 1 and names.find(typed[0], ["all"]):
@@ -117,7 +134,9 @@ def _read_cards(value: Any, _: Any, at: Context, most: int) -> tuple[int, ...]:
 
 def _read_optional(value: Any, old: Any, at: Context, entry: Form) -> Any:
     if not names.find(value, ("true", "yes", "on")):
-        return None if means_none(value) else read_value(entry, value, old, at)
+        # An empty list of regions is a rule too: that nobody may.
+        off = means_none(value) if entry.name == "regions" else is_off(value)
+        return None if off else read_value(entry, value, old, at)
     if old is None:
         raise InputError(f"{at.key} = true keeps the map's own, but this map has none; give {entry.allowed}")
     return old
@@ -171,7 +190,11 @@ def _read_deck(value: Any, _: Any, at: Context) -> Any:
 
 def _read_plant_changes(value: Any, old: Any, at: Context) -> Any:
     with error_context(at.key):
-        return read_changes(value, old or FrozenDict())
+        return FrozenDict() if means_none(value) else read_changes(value, old or FrozenDict())
+
+
+def _read_names(value: Any, _: Any, at: Context) -> tuple[str, ...]:
+    return tuple(names.new_name(name, at.key) for name in name_list(value))
 
 
 def _keys(table: Mapping[Any, Any], allowed: Sequence[str], what: str, at: Context) -> dict[str, Any]:
@@ -198,6 +221,7 @@ _READERS: Mapping[str, Callable[..., Any]] = {
     "by_players": _read_by_players,
     "numbers": _read_numbers,
     "by_fuel": _read_by_fuel,
+    "by_kind": _read_by_kind,
     "subset": _read_subset,
     "cards": _read_cards,
     "optional": _read_optional,
@@ -209,5 +233,8 @@ _READERS: Mapping[str, Callable[..., Any]] = {
     "plant_changes": _read_plant_changes,
     # Places are matched against the board later, when it is known.
     "city": lambda value, _, at: names.new_name(value, at.key),
-    "regions": lambda value, _, at: tuple(names.new_name(region, at.key) for region in name_list(value)),
+    "cities": _read_names,
+    "regions": _read_names,
+    "city_spaces": lambda value, old, at: place_tables.read_city_spaces(value, old, at.key),
+    "regional_plants": lambda value, old, at: place_tables.read_regional_plants(value, old, at.key),
 }

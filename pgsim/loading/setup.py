@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import names, validation, zones
+from pgsim.loading import names, playable, validation, zones
 from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links
 from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
 from pgsim.loading.maps import GameMap, load_map
+from pgsim.loading.names import means_none
 from pgsim.loading.overlay import Layer, entries, key_path, overlay
-from pgsim.loading.readers import means_none
 from pgsim.loading.strategy import DEFAULT, resolve_strategy
 from pgsim.loading.strategy_names import named_by_file
 from pgsim.loading.values import as_list, as_table, error_context, parse_int
@@ -70,7 +70,9 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
     rules = {key: value for key, value in settings.items() if key_path(key, KEYS)[0] in DEFINITIONS}
     if zone and "regions" not in typed:
         rules["regions"] = len(zone)
-    game = _game(edition, game_map, players, Layer(rules, folder=folder), zone)
+    own = Layer(rules, folder=folder)
+    _check_map_connected(edition, game_map, players, own)
+    game = playable.with_playable_zones(_game(edition, game_map, players, own, zone))
     return replace(game, strategies=_strategies(typed.get("strategies", [DEFAULT]), players, folder))
 
 
@@ -83,6 +85,8 @@ def setup_from_record(record: Mapping[str, Any]) -> Setup:
     game = _game(
         load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
     )
+    playable.check_layout(game)
+    playable.check_trust_can_start(game, zone)
     return with_named_strategies(game, ["robot"])
 
 
@@ -96,15 +100,23 @@ def with_named_strategies(setup: Setup, specs: Sequence[object]) -> Setup:
     return setup.with_strategies(_seat(specs, setup.players, None))
 
 
+def _check_map_connected(edition: Edition, game_map: GameMap, players: int, own: Layer) -> None:
+    """A map in several parts lacks a link, unless its own rules or the user's are meant for islands."""
+    board = game_map.board
+    printed = edition.values(players, game_map)
+    played = overlay(printed, own, players, edition.fuels)
+    if all(values[key] is None for values in (printed, played) for key in ("route_cap", "second_network")):
+        with error_context(game_map.rules.origin):
+            zones.check_connected(board, board.regions, f"the map {board.name}")
+
+
 def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: Zone | None) -> Setup:
-    """A set-up with nobody seated yet."""
+    """A set-up with nobody seated yet, and its zones still to be checked."""
     board = game_map.board
     values = overlay(edition.values(players, game_map), own, players, edition.fuels)
     shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
     rules, plants = validation.validate_rules(values, edition.fuels, players, board, shipped)
-    valid = (zone,) if zone else zones.valid_zones(board, rules.regions)
-    for each in valid:
-        validation.check_zone(rules, players, board, each)
+    valid = (zone,) if zone else zones.valid_zones(board, rules)
     return Setup(edition.name, board.name, players, rules, board, plants, valid, (), edition.base)
 
 

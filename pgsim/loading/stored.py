@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from pgsim.errors import InputError
-from pgsim.loading import validation, zones
-from pgsim.loading.boards import CITIES, LINKS, build_board
+from pgsim.loading import playable, validation, zones
+from pgsim.loading.boards import CITIES, LINKS, build_board, change_tolls
 from pgsim.loading.catalogue import EDITIONS, MAPS, PRESETS
 from pgsim.loading.editions import Edition, load_edition
 from pgsim.loading.maps import load_map
@@ -44,13 +44,14 @@ def _setup(described: Mapping[str, Any]) -> Setup:
         values, edition.fuels, players, board, range(limits.MAX_PLANT_NUMBER + 1)
     )
     valid = tuple(zones.named_zone(board, zone) for zone in described["zones"])
-    for zone in valid:
-        validation.check_zone(rules, players, board, zone)
     strategies = tuple(_strategy(each, players) for each in described["strategies"])
     if not 0 < len(valid) <= limits.MAX_ZONES or len(strategies) != players:
         raise InputError("it has the wrong number of zones or seats")
     edition_name, map_name, base = (described[key] for key in ("edition", "map", "base_edition"))
-    return Setup(edition_name, map_name, players, rules, board, plants, valid, strategies, base)
+    setup = Setup(edition_name, map_name, players, rules, board, plants, valid, strategies, base)
+    if playable.with_playable_zones(setup) is not setup:
+        raise InputError("it has a zone that cannot be played")
+    return setup
 
 
 def _newer_rules(described: Mapping[str, Any], edition: Edition) -> dict[str, Any]:
@@ -93,6 +94,7 @@ def _board(text: str) -> Board:
     described = json.loads(text)
     sites, regions = described["sites"], described["regions"]
     cities = [[city, region, *sites.get(city, ())] for region in regions for city in regions[region]]
-    return build_board(
+    board = build_board(
         described["name"], CITIES.rows(cities, "cities"), LINKS.rows(described["links"], "links")
     )
+    return change_tolls(board, described.get("tolls", {}))

@@ -24,6 +24,7 @@ class Board:
     regions: Mapping[str, tuple[str, ...]]
     links: tuple[Link, ...]
     sites: Mapping[str, tuple[float, float]] = field(default_factory=FrozenDict)  # latitude, longitude
+    tolls: Mapping[str, int] = field(default_factory=FrozenDict)  # for entering a city; none is 0
 
     @cached_property
     def cities(self) -> tuple[str, ...]:
@@ -51,8 +52,26 @@ def neighbours(board: Board) -> Mapping[str, Sequence[str]]:
     return linked
 
 
+def parts(board: Board, regions: Iterable[str]) -> list[list[str]]:
+    """A zone's cities in the groups that links inside it join, largest first."""
+    cities = zone_cities(board, regions)
+    linked, unseen, found = neighbours(board), set(cities), []
+    for start in cities:
+        if start in unseen:
+            unseen.remove(start)
+            part = [start]
+            for city in part:
+                part += (reached := unseen.intersection(linked[city]))
+                unseen -= reached
+            found.append(sorted(part))
+    return sorted(found, key=len, reverse=True)
+
+
 def routes(board: Board, regions: Iterable[str]) -> NDArray[np.int32]:
-    """The cheapest route between any two of `zone_cities` that stays in the zone. Read-only."""
+    """The cheapest route from each of `zone_cities` to each other inside the zone, or NO_ROUTE. Read-only.
+
+    It includes the toll of every city that it enters, so the way back may cost another amount.
+    """
     return _routes(board, frozenset(regions))
 
 
@@ -63,7 +82,8 @@ def _routes(board: Board, regions: frozenset[str]) -> NDArray[np.int32]:
     np.fill_diagonal(cost, 0)
     for a, b, price in board.links:
         if a in index and b in index:
-            cost[index[a], index[b]] = cost[index[b], index[a]] = price
+            cost[index[a], index[b]] = price + board.tolls.get(b, 0)
+            cost[index[b], index[a]] = price + board.tolls.get(a, 0)
     for via in range(len(index)):
         np.minimum(cost, cost[:, via, None] + cost[via], out=cost)
     cost.flags.writeable = False

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pgsim.model.limits import MAX_FUEL_PLACES, MAX_PRICE, MAX_TOKENS
+from pgsim.model.limits import MAX_BURNS, MAX_FUEL_PLACES, MAX_HOUSE_COST, MAX_PRICE, MAX_TOKENS
+from pgsim.model.plant import BURNING_KINDS
 
 STEPS = ("step1", "step2", "step3")
 
@@ -74,4 +75,8 @@ HYBRID = Form("hybrid", "two fuels")
 DECK = Form("deck", "a shipped deck, or a TOML, CSV or .xlsx file")
 PLANT_CHANGES = Form("plant_changes", "by number: [fuel, burns, powers], or some of them by name")
 CITY = Form("city", "a city")
+CITIES = Form("cities", "cities")
 REGIONS = Form("regions", "regions")
+EXTRA_BURN = Form("by_kind", f"by kind of plant: 0 to {MAX_BURNS}", (BURNING_KINDS, integer(0, MAX_BURNS)))
+REGIONAL_PLANTS = Form("regional_plants", "by region and number: [fuel, burns, powers]")
+CITY_SPACES = Form("city_spaces", f"by city: a list of costs for each Step, each 0 to {MAX_HOUSE_COST}")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 FUELS = ("coal", "gas", "oil", "garbage", "uranium")
 FUEL_FREE = ("eco", "fusion")
 PLANT_KINDS = (*FUELS, "hybrid", *FUEL_FREE)
+BURNING_KINDS = (*FUELS, "hybrid")
+MINE = "mine"  # what a uranium plant becomes with uranium_mines
 FIGURES = ("fuel", "burns", "powers")
 
 Card = int | str  # as in a record: a plant's number, "flux", "step3" or a promo card's name
@@ -12,7 +14,7 @@ Card = int | str  # as in a record: a plant's number, "flux", "step3" or a promo
 
 @dataclass(frozen=True)
 class Plant:
-    """A plant card. `fuel` is a fuel, "hybrid", "eco", "fusion", or "any" for the flux generator."""
+    """A plant card. `fuel` is a fuel, "hybrid", "eco", "fusion", "mine", or "any" for the flux generator."""
 
     number: int
     fuel: str

@@ -7,7 +7,7 @@ from typing import Any
 from pgsim.model.board import Board, Zone
 from pgsim.model.frozen import as_json
 from pgsim.model.kinds import PYTHON_SECONDS
-from pgsim.model.plant import Plant
+from pgsim.model.plant import MINE, Plant
 from pgsim.model.rules import Rules
 from pgsim.model.strategy import Strategy
 
@@ -52,6 +52,20 @@ class Setup:
         """How many games to play for a quick check that nothing has changed."""
         return min(max(round(2 / self.game_seconds), 4), 1000)
 
+    def plants_in(self, zone: Iterable[str]) -> tuple[Plant, ...]:
+        """The plants as they are played in a zone: with its regional plants, and with any mines."""
+        plants = self.printed_plants_in(zone)
+        if not self.rules.uranium_mines:
+            return plants
+        return tuple(Plant(p.number, MINE, 0, p.powers) if p.fuel == "uranium" else p for p in plants)
+
+    def printed_plants_in(self, zone: Iterable[str]) -> tuple[Plant, ...]:
+        """The cards that a zone is played with. Of two regions with one number, the later by name counts."""
+        regional = {
+            p.number: p for region in sorted(zone) for p in self.rules.regional_plants.get(region, ())
+        }
+        return tuple(regional.get(plant.number, plant) for plant in self.plants)
+
     def with_strategies(self, strategies: Iterable[Strategy]) -> "Setup":
         """The same game with other players: one strategy for all seats, or one for each."""
         seats = tuple(strategies)
@@ -60,4 +74,6 @@ class Setup:
     def describe(self) -> dict[str, Any]:
         """The whole set-up as JSON data."""
         described: dict[str, Any] = as_json(replace(self, strategies=()))
+        if not self.board.tolls:  # so that such a board is described alike by every release
+            del described["board"]["tolls"]
         return described | {"strategies": [strategy.describe() for strategy in self.strategies]}

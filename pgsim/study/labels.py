@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from pgsim.errors import InputError
-from pgsim.loading.names import fold
-from pgsim.loading.readers import means_none
+from pgsim.loading.names import fold, means_none
 from pgsim.loading.values import as_list, is_list, parse_int
 from pgsim.model.forms import STEPS
 from pgsim.model.setup import Setup

@@ -7,8 +7,9 @@ from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.values import as_list, parse_int
 
-_LISTS = ("order", "robots", "market", "deck", "reshuffled")
-KEYS = ("format", "edition", "map", "players", "rules", "board", "regions", *_LISTS, "rounds", "result")
+_LISTS = ("order", "robots", "market", "deck", "reshuffled", "step2_shuffles")
+_HEADER = ("format", "edition", "map", "players", "rules", "board", "regions")
+KEYS = (*_HEADER, *_LISTS, "rounds", "result")
 _CITY_VERBS = ("build", "trust")  # a city may be named "007"
 _LARGEST = 10**9
 
@@ -40,7 +41,9 @@ def _move(typed: list[Any]) -> list[Any]:
     verb = _plain(verb)
     if verb not in _CITY_VERBS:
         arguments = _plain(arguments)
-    if verb == "fire" and arguments:
+    elif len(arguments) > 1:
+        arguments[1] = _plain(arguments[1])
+    if verb in ("fire", "sell") and arguments:
         arguments[0] = as_list(arguments[0])
     return [_plain(seat), verb, *arguments]
 
