@@ -43,15 +43,14 @@ cdef extern from *:
             PG_KEEP_LEAST(best, price[c]))
         return (int16_t)(best ^ INT16_MIN);
     }
-    static CYTHON_INLINE int16_t pg_price_space(int16_t city, int16_t built, const int* costs, int16_t step) {
-        int16_t first = costs[0] << 6, second = costs[1] << 6, third = costs[2] << 6;
-        return (built == 0 ? first : built == 1 ? second : third) | city | -(built >= step);
-    }
     static CYTHON_INLINE void pg_price_spaces(int16_t* __restrict fee, const uint8_t* __restrict houses,
-                                              const int* costs, int16_t step, int16_t cities) {
-        for (int16_t c = 0; c < 64; c++) {
-            int16_t key = pg_price_space(c, houses[c], costs, step);
-            fee[c] = c < cities ? key : INT16_MIN;
+                                              const int16_t* __restrict rows, int16_t most) {
+        for (int c = 0; c < 64; c++) fee[c] = rows[c];
+        for (int16_t built = 1; built <= most; built++) {
+            for (int c = 0; c < 64; c++) {
+                int16_t key = rows[64 * built + c], so_far = fee[c];
+                fee[c] = houses[c] == built ? key : so_far;
+            }
         }
     }
     static CYTHON_INLINE void pg_lower(int16_t* __restrict row, const int16_t* __restrict other, int wide) {
@@ -83,11 +82,9 @@ cdef extern from *:
     int reprice_cities "pg_reprice_cities"(
         int16_t* price, const int16_t* route, const int16_t* fee, bint wide
     ) noexcept nogil
-    # The key of a city's next house, closed if the Step has no space for it.
-    int16_t price_space "pg_price_space"(int16_t city, int16_t built, const int* costs, int16_t step) noexcept nogil
-    # fee = that for each city
+    # fee = for each city, its lane of the row for the houses that it has, of which there are `most` at most
     void price_spaces "pg_price_spaces"(
-        int16_t* fee, const uint8_t* houses, const int* costs, int16_t step, int16_t cities
+        int16_t* fee, const uint8_t* houses, const int16_t* rows, int16_t most
     ) noexcept nogil
     # row = min(row, other)
     void lower "pg_lower"(int16_t* row, const int16_t* other, bint wide) noexcept nogil

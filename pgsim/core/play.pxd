@@ -3,21 +3,25 @@
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport has, lowest, without_lowest
+from pgsim.core.players.common.arithmetic cimport option_in, scored
 from pgsim.core.players.interface cimport ROBOT, Agent, Choice
 from pgsim.core.players.registry cimport (
     Memories, clear_memories, firing_by, houses_by, limit_by, memory_for, offer_by, purchase_by, scrap_by,
 )
 from pgsim.core.rng cimport SEAT_STREAM, keyed
-from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD
+from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT
 from pgsim.core.rules.auction cimport scrap
 from pgsim.core.rules.bidding cimport bid_up_to, highest_bid, rivals_for
 from pgsim.core.rules.building cimport build, next_builder
 from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.deck cimport top_card
 from pgsim.core.rules.flow cimport PASS, Move, apply, apply_offer, award_if_sold, begin_round, run_pending
-from pgsim.core.rules.fuel cimport buy
+from pgsim.core.rules.fuel cimport buy_and_leave
+from pgsim.core.rules.legal cimport object_to_purchase
 from pgsim.core.rules.market cimport minimum_bid
+from pgsim.core.rules.shop cimport tokens_on_offer
 from pgsim.core.state cimport BID, BUILD, BUY, FIRE, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Decision, Game, Table
+from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
 
 # Is shown each move before it is made, and each round's end. False gives the game up.
 ctypedef bint (*Observer)(void* owner, const Game* game, Move move) noexcept nogil
@@ -27,6 +31,7 @@ cdef struct RunningGame:
     Game game
     Agent agent[MAX_SEATS]
     Memories memories
+    Move to_buy[MAX_SEATS]  # with one token a turn, what is left of the basket that each seat has named
     Observer observer  # NULL for none
     void* owner        # the observer's own
     bint given_up
@@ -42,8 +47,15 @@ cdef inline void take_seats(RunningGame* running, const Agent* agents, int rotat
         agent.table, agent.memory, agent.seat = table, memory_for(&running.memories, agent.kind), seat
         table.robots |= (agent.kind == ROBOT) << seat
     rekey(running, key)
-    clear_memories(&running.memories)
+    forget_plans(running)
     running.given_up = False
+
+
+cdef inline void forget_plans(RunningGame* running) noexcept nogil:
+    """For when the game has been moved on by anything but its players."""
+    clear_memories(&running.memories)
+    for seat in range(MAX_SEATS):
+        running.to_buy[seat].tokens = 0
 
 
 cdef inline void rekey(RunningGame* running, uint64_t key) noexcept nogil:
@@ -141,15 +153,40 @@ cdef inline void build_houses(RunningGame* running, const Choice* choice) noexce
     """A promo auction in the middle voids the plan, and the builder is asked again."""
     game = &running.game
     for house in range(choice.houses):
-        if not show_observer(running, Move(choice.route.cities[house], 0, 0)):
+        if not show_observer(running, Move(choice.route.sites[house], 0, 0)):
             return
-        build(game, choice.route.cities[house])
+        build(game, choice.route.sites[house])
         if game.table.decision != BUILD:
             run_pending(game)
             if game.table.decision != BUILD:
                 return
     if show_observer(running, Move(PASS, 0, 0)):
         next_builder(game)
+
+
+cdef inline int scarcest_fuel(const Table* table, Move basket) noexcept nogil:
+    """Of those in the basket, the one of which the fewest would be left."""
+    cdef int least = SOLD_OUT, fuel, count
+    for fuel in range(FUELS):
+        count = amount(basket.tokens, fuel)
+        if count:
+            least = min(least, scored(tokens_on_offer(table, basket.what, fuel) - count, fuel))
+    return option_in(least)
+
+
+cdef inline void buy_next_token(RunningGame* running, int seat) noexcept nogil:
+    """An empty basket takes the seat out of the phase."""
+    basket = &running.to_buy[seat]
+    cdef Tokens token = tokens_of(scarcest_fuel(&running.game.table, basket[0]), 1) if basket.tokens else 0
+    basket.tokens -= token
+    make_move(running, Move(basket.what, 0, token))
+
+
+cdef inline bint still_buying(const RunningGame* running) noexcept nogil:
+    """With one token a turn, a seat is asked again once it has its basket, or can no longer have all of it."""
+    cdef const Table* table = &running.game.table
+    cdef Move basket = running.to_buy[table.actor]
+    return basket.tokens and object_to_purchase(table, basket.what, basket.tokens) == NULL
 
 
 cdef inline void carry_out(RunningGame* running, Decision decision, int seat, const Choice* choice) noexcept nogil:
@@ -159,6 +196,9 @@ cdef inline void carry_out(RunningGame* running, Decision decision, int seat, co
         hold_bidding(running, seat, choice.move.bid)
     elif decision == BUILD:
         build_houses(running, choice)
+    elif decision == BUY and running.game.table.rules.one_token_turns:
+        running.to_buy[seat] = choice.move
+        buy_next_token(running, seat)
     else:
         make_move(running, choice.move)
     run_pending(&running.game)
@@ -168,7 +208,9 @@ cdef inline void any_turn(RunningGame* running) noexcept nogil:
     cdef Choice choice
     cdef Decision decision = running.game.table.decision
     seat = running.game.table.actor
-    if consult(running, seat, decision, &choice):
+    if decision == BUY and still_buying(running):
+        buy_next_token(running, seat)
+    elif consult(running, seat, decision, &choice):
         carry_out(running, decision, seat, &choice)
 
 
@@ -192,9 +234,9 @@ cdef inline void plain_turns(RunningGame* running) noexcept nogil:
     cdef Choice choice
     game = &running.game
     plain_auctions(running)
-    while game.table.decision == BUY:
+    while game.table.decision == BUY and not game.table.rules.one_token_turns:
         move = purchase_by(&running.agent[game.table.actor])
-        buy(game, move.tokens, move.what)
+        buy_and_leave(game, move.tokens, move.what)
     run_pending(game)
     while game.table.decision == BUILD:
         houses_by(&running.agent[game.table.actor], &choice)

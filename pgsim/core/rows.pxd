@@ -129,7 +129,7 @@ cdef inline bint note_detail(void* owner, const Game* game, Move move) noexcept 
     cdef const Table* table = &game.table
     if table.decision == OFFER or table.decision == BID:
         note_sale(detail, game, move)
-    elif table.decision == BUY and table.waiting == all_seats(table):
+    elif table.decision == BUY and table.waiting == all_seats(table) and not table.bought_in[0] | table.bought_in[1]:
         note_fuel_prices(detail, game)
     elif table.decision == BUILD and not detail.counted_fuel:
         note_fuel_left(detail, game)

@@ -12,7 +12,12 @@ cdef enum:
     MAX_NUMBER = 300
     MAX_POWER = 20
     NEIGHBOURHOOD = 15  # in route cost
-    PRICE_STEPS = 256
+    MAX_SPACES = 6    # in a city
+    MAX_PLACES = 64   # of one fuel in a market
+    NO_ROUTE = 411    # the cost kept for it: more than any route, and with a house still under 512
+    PRICE_ROW = 320   # a row of running totals, for one fuel's prices as they may stand
+    ROW_END = 128     # where the market ends in such a row. Beyond it is the storage
+    REBATED = 4       # after the four fuels: the one with a rebate
     SOLD_OUT = 1000000  # the price of a token that is not there
 
 # Plants are cards 1 to 62 in order of rank, so the market is a set whose lowest bit is its lowest plant.
@@ -45,6 +50,15 @@ cdef enum RuleEvent:
     GARBAGE_REBATE
     NORTH_PURCHASE
     PROMO_DRAWN
+    FIRST_PASS_REMOVAL
+    PLANNED_REMOVAL
+    STEP1_BAN
+    STEP2_BY_CARD
+    GLUT
+    URANIUM_SOLD
+    OUTAGE
+    SECOND_NETWORK_BEGUN
+    FULL_ZONE
     COUNTED_EVENTS  # those above have a column in the results; those below are only told
     PLANT_ENTERS = COUNTED_EVENTS
     PLANT_BURIED
@@ -56,6 +70,11 @@ cdef enum RuleEvent:
     STEP_BEGINS
     TAXES_BURIED
     TAX_PAID
+    STEP3_DRAWN_UNSHUFFLED
+    BANNED_BURIED
+    STEP2_CARD_BURIED
+    GLUT_SLIDE
+    PAID_FOR_END
 
 cdef enum Side:
     SOUTH  # the only market, on most boards
@@ -63,21 +82,28 @@ cdef enum Side:
 
 cdef struct Plant:
     Tokens load        # what it burns and powers
+    Tokens room        # what it holds
     int16_t number     # its minimum bid
     int16_t culled_at  # this many cities make it too small
     int16_t label      # its name in results, and its key in a shuffle
     uint8_t kind       # a fuel, HYBRID, ANY_FUEL or NO_FUEL
     uint8_t burns
     uint8_t powers
+    uint8_t yields     # the cities printed on a mine
+    uint8_t tier       # an arranged deck has the lower tiers on top
+
+cdef struct MarketInStep:
+    int refill[FUELS]
+    int beyond_cap[FUELS]                # the places that are too dear to be bought from
+    int next_two[FUELS][MAX_PLACES + 1]  # by empty places: two tokens, at the dearest price if sold out
+    int price_row[FUELS + 1]             # each fuel's, then REBATED. In a glut, one row on for each place slid
 
 cdef struct FuelMarket:
     int places[FUELS]
+    int price[FUELS][MAX_PLACES + 1]  # as printed, cheapest first
     Tokens start
-    int refill[3][FUELS]                # by Step
-    int total[FUELS][PRICE_STEPS]       # what the n cheapest places cost together; past the last, storage
-    int total_rebated[PRICE_STEPS]      # the same for the fuel with a rebate
-    int next_two[FUELS][PRICE_STEPS]   # by empty places: two tokens, at the dearest price if sold out
-    bint level                          # the hybrid fuels have the same prices, and neither is stored
+    MarketInStep in_step[3]
+    bint level                        # the hybrid fuels always have the same prices, and neither is stored
 
 cdef struct Stack:
     int count
@@ -96,6 +122,14 @@ cdef struct Rules:
     int round_limit
     bint beginner
     bint cities_break_ties
+    bint order_after_auction
+
+    # Building
+    bint start_cities           # networks start in the cities named, which need not be empty
+    int second_network          # its fee; -1 for none
+    bint start_rules            # either of those two
+    bint full_zone
+    bint other_ends             # something but `end_cities` may end the game
 
     # The set-up
     uint64_t box                # the plants that are dealt or removed
@@ -103,8 +137,16 @@ cdef struct Rules:
     uint64_t removable
     uint64_t opening            # the plants that always open in the market
     int market_size
-    bint plug_on_top
-    Stack top_cards             # under the plug card, if there is one
+    bint plug_on_top            # one is set aside for that
+    int plugs_on_top
+    Stack top_cards             # under those plug cards
+    uint64_t sorted_cards       # known to lie under the top cards, in order
+    bint arranged               # the unknown cards are not simply shuffled: the next five say how
+    bint spare_plugs_on_top
+    bint step3_shuffled_in
+    uint64_t near_top
+    int below_near_top          # the unseen plants that are not in their pile
+    int cards_under_step3
     int removed_plugs
     int removed_others
 
@@ -115,6 +157,16 @@ cdef struct Rules:
     bint discount_removal
     bint culling
     bint unsold_removal
+    int unsold_count
+    int plants_on_sale          # before Step 3
+    bint first_pass_removes
+    int planned_market
+    int planned_draws
+    uint64_t banned             # in Step 1
+    uint64_t banned_for_good    # those of them that leave the game
+    bint tidies_market          # culling or a ban
+    bint step2_by_card
+    int step2_buries
     bint step2_in_bureaucracy
     bint step2_replaced
     bint smallest_leaves_each_round
@@ -135,6 +187,17 @@ cdef struct Rules:
     int rebated_fuel
     uint64_t nuclear_plants
     int phase_out_plant         # NO_CARD for no phase-out
+    bint one_token_turns
+    int step3_surcharge
+    bint cramped                # some plant burns more than it holds
+    int glut                    # fuels, by bit
+    bint uranium_mines
+    uint64_t mines
+    bint plain_refill           # neither a glut nor mines
+
+    # Pay
+    int outage_penalty
+    bint must_power
 
     # The Trust and the promo cards
     bint trust
@@ -146,12 +209,26 @@ cdef struct Rules:
 
 cdef struct Zone:
     int16_t route[LANES][LANES]  # cheapest routes as keys, CLOSED from a city to itself
+    int16_t fee[3][MAX_SPACES + 1][LANES]  # by Step and houses there: the next space as a key, negative for none
+    uint8_t spaces[3][LANES]     # by Step, those that are open
+    int most_spaces
     uint64_t links[LANES]        # direct neighbours
+    uint64_t part[LANES]         # the cities that links join to each
+    uint64_t starts[3]           # by Step, the cities in which a network may start
+    uint64_t trust_starts
+    int rules                    # which of the set-up's, as regional plants give each zone its own
     int16_t centrality[LANES]    # by how much the other cities are within NEIGHBOURHOOD, in all
     int16_t board_city[LANES]    # each city's index on the whole board
     int cities
     bint wide                    # more than 32 cities
-    bint has_fuel_rules          # either of the next two
+    bint has_fuel_rules          # either of the next two, or a player may be bound to one market
     uint64_t rebate_city
     bint nuclear_ban             # whether uranium needs one of `nuclear_cities`
     uint64_t nuclear_cities
+
+# All that a game is dealt from.
+cdef struct Setup:
+    Rules* rules
+    Zone* zones
+    int zone_count
+    const int* price_rows  # end to end. The first is sold out throughout

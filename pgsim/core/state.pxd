@@ -1,16 +1,17 @@
 """A game in progress: flat, so that it is copied by assignment, and able to stop at any decision."""
 
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from pgsim.core.bits cimport has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.rulebook cimport CARDS, COUNTED_EVENTS, MAX_RACK, MAX_SEATS, TRANSFORMER, RuleEvent, Rules, Zone
-from pgsim.core.tokens cimport POWER, Tokens, amount
+from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
 
 cdef enum:
     NOBODY = -1
     DECK_RING = 128
     TRUST_PLANTS = 3
+    SHUFFLES = 3  # Step 3's, then the two that Step 2 may bring
 
 cdef enum Phase:
     AUCTION
@@ -29,6 +30,7 @@ cdef enum Decision:
     BUY
     BUILD
     FIRE
+    SELL
     ROUND_OVER
     GAME_OVER
 
@@ -36,19 +38,32 @@ cdef enum Decision:
 # is scheduled before it, not called after it.
 cdef enum PendingAction:
     DRAW
-    CULL
+    TIDY_MARKET
     REPLACE_FOR_FLUX
     SHRINK_MARKET
     DROP_STEP3_CARD
+    CUT_MARKET_FOR_STEP3
+    BURY_STEP2_CARD
+    CHANGE_MARKET_FOR_STEP2
+    REPLACE_FOR_STEP2
+    BEGIN_STEP2
+    BEGIN_STEP3
+    OPEN_FIRST_ROUND
     OPEN_AUCTION_PHASE
     TRUST_TAKES_PLANT
     NEXT_OFFER
+    REPLACE_UNSOLD
     CLOSE_AUCTION_PHASE
     OPEN_FUEL_PHASE
     OPEN_BUILDING_PHASE
     RESUME_BUILDING
     OPEN_BUREAUCRACY
+    HOLD_STEP3_BACK
+    PLAN_MARKET
+    PLANNED_DRAW
+    CUT_PLANNED_MARKET
     OPEN_FIRING
+    BURY_PLANTS
     BURY_HIGHEST
     CLOSE_ROUND
 
@@ -57,13 +72,17 @@ cdef struct Company:
     uint64_t network
     Tokens stock
     Tokens rack                # the load of all its plants
+    Tokens room                # what they hold
+    uint64_t mines
     Tokens load[MAX_RACK]      # by slot, with the transformer's extra city
     uint8_t plant[MAX_RACK]    # ascending over `plant_limit` slots, so the empty ones come first
     uint8_t boosted            # the plant with the transformer
     uint8_t promos             # as in Rules.promos
     int money
     int cities                 # the theme park included
-    uint8_t padding[40]        # to 256 bytes, so that a shift finds a seat and its reach is aligned
+    uint8_t highest            # of its plants and mines
+    uint8_t started_twice
+    uint8_t padding[22]        # to 256 bytes, so that a shift finds a seat and its reach is aligned
 
 cdef struct Trust:
     uint64_t network
@@ -84,7 +103,9 @@ cdef struct DeckInView:
     int top                   # places are these, modulo DECK_RING
     int bottom                # one past the last card
     uint64_t unseen           # the plants that may lie in the unknown places
+    uint64_t maybe_removed    # the plants that may have left unseen; none once the deck's cards are all known
     int unseen_promos
+    bint arranged             # as Rules.arranged, until it is shuffled
     bint top_is_plug
 
 # Everything that every player may know.
@@ -97,6 +118,9 @@ cdef struct Table:
     uint64_t market
     Tokens fuel[2]            # on sale, by Side
     Tokens supply
+    Tokens dear_end[2]        # by Side: the places up to the dearest token's, which a glut slides down
+    const int* price_rows
+    const int* price_end[2][FUELS + 1]  # the end of the market in the row that holds now
     int round
     int step
     Phase phase
@@ -106,7 +130,10 @@ cdef struct Table:
     int waiting               # the seats that have not had their turn in this phase
     int place                 # the actor's, in the fuel phase and the firing, where the order cannot change
     int builder               # whose building turn it is, which a promo auction may interrupt
+    int bought_in[2]          # by Side: with one token a turn, the seats that have bought there in this phase
     int most_cities
+    int houses_built          # in this round
+    int outage                # what each city loses of this round's pay
     int discounted            # the plant under the discount token, or NO_CARD
     int discounted_bid        # its minimum
     int spy                   # who holds espionage
@@ -114,12 +141,15 @@ cdef struct Table:
     Lot lot
     Trust trust
     DeckInView deck
-    uint8_t pending[16]       # a stack of PendingActions; nine deep at the very most
+    uint8_t pending[64]       # a stack of PendingActions
     int pending_count
+    int step2_shuffles        # so far; none until the card has been drawn for Step 2
     bint step3_drawn
+    bint ban_lifted
+    bint pass_removes         # nobody has passed yet in this auction phase, and the first to will remove a plant
     bint plant_sold           # in this auction phase
     bint discount_unsold      # in this round
-    bint trust_waits          # for its plant of this round
+    bint trust_waits          # for its plant or its fuel of this round
     bint update_skipped       # Step 2's replacement was the Step 3 card
     bint taxes_due
     bint uranium_ended
@@ -128,9 +158,9 @@ cdef struct Table:
 cdef struct Hidden:
     uint8_t deck[DECK_RING]
     uint64_t reshuffle_key
-    bint scripted               # a record gave the reshuffle, or the top of it
-    int reshuffled_count
-    uint8_t reshuffled[CARDS]   # as scripted, and once it has happened, as it fell
+    bint scripted                      # a record gave the shuffles, or the top of them
+    uint8_t shuffled_count[SHUFFLES]
+    uint8_t shuffled[SHUFFLES][CARDS]  # as scripted, and once one has happened, as it fell
 
 cdef struct Account:
     int start_order
@@ -171,6 +201,11 @@ cdef inline void schedule(Game* game, PendingAction action) noexcept nogil:
     game.table.pending_count += 1
 
 
+cdef inline void schedule_times(Game* game, PendingAction action, int times) noexcept nogil:
+    for _ in range(times):
+        schedule(game, action)
+
+
 cdef inline void ask(Table* table, int seat, Decision decision) noexcept nogil:
     table.actor = seat
     table.decision = decision
@@ -185,7 +220,7 @@ cdef inline int capacity_of(const Company* company) noexcept nogil:
 
 
 cdef inline int highest_plant(const Table* table, int seat) noexcept nogil:
-    return table.company[seat].plant[table.rules.plant_limit - 1]
+    return table.company[seat].highest
 
 
 cdef inline bint owns(const Company* company, int promo) noexcept nogil:

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from pgsim.errors import IllegalMove
-from pgsim.game.names import PASS, PROMOS, STEP3, Decision
+from pgsim.game.names import PASS, PROMOS, SECOND_NETWORK, STEP3, Decision
 from pgsim.loading import names
 from pgsim.loading.values import short_repr
 from pgsim.model.board import zone_cities
@@ -25,8 +25,9 @@ VERBS: dict[Decision, dict[str, tuple[int, ...]]] = {
     Decision.SCRAP: {"scrap": (2,)},
     Decision.ATTACH: {"attach": (1,)},
     Decision.BUY: {"buy": (1, 2)},
-    Decision.BUILD: {"build": (1,), "pass": (0,)},
+    Decision.BUILD: {"build": (1, 2), "pass": (0,)},
     Decision.FIRE: {"fire": (2,)},
+    Decision.SELL: {"sell": (1,)},
 }
 
 
@@ -52,18 +53,28 @@ def whole_number(value: object) -> int:
 
 
 class Codec:
-    """The names of one set-up."""
+    """The names of one set-up. Its plants are those of the first zone; `in_zone` has any other's."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, zone: int = 0) -> None:
         rules = setup.rules
         self.setup = setup
         self.fuels = (*rules.hybrid, *(fuel for fuel in rules.fuels if fuel not in rules.hybrid))
-        deck = [*setup.plants, *[FLUX] * ("flux" in rules.promos)]
+        deck = [*setup.plants_in(setup.zones[zone]), *[FLUX] * ("flux" in rules.promos)]
         self.plants = dict(enumerate(sorted(deck, key=lambda plant: (plant.number, plant is FLUX)), 1))
         self.cards: dict[int, Card] = {code: plant.card for code, plant in self.plants.items()}
         self.cards |= dict(enumerate(("step3", *PROMOS), STEP3))
         self.codes = {card: code for code, card in self.cards.items()}
-        self.cities = [zone_cities(setup.board, zone) for zone in setup.zones]
+        self.cities = [zone_cities(setup.board, regions) for regions in setup.zones]
+        self._by_plants = {setup.plants_in(setup.zones[zone]): self}
+
+    def in_zone(self, zone: int) -> "Codec":
+        """The same names, with the plants as they are in that zone. Zones with like plants share one."""
+        if not self.setup.rules.regional_plants:
+            return self
+        plants = self.setup.plants_in(self.setup.zones[zone])
+        if plants not in self._by_plants:
+            self._by_plants[plants] = Codec(self.setup, zone)
+        return self._by_plants[plants]
 
     def code(self, card: object) -> int:
         """The core's number for a card or a Plant."""
@@ -96,6 +107,25 @@ class Codec:
         if (found := names.find(name, cities)) is None:
             raise IllegalMove(f"there is no city {short_repr(name)} in the zone")
         return cities.index(found)
+
+    def site(self, zone: int, name: object, new: object = None) -> int:
+        """The core's number for a house in a city, which starts the second network if it is "new"."""
+        if new is not None and names.find(new, ("new",)) is None:
+            raise IllegalMove(f'only "new" may follow the city, not {short_repr(new)}')
+        return self.city(zone, name) + SECOND_NETWORK * (new is not None)
+
+    def site_names(self, zone: int, site: int) -> list[str]:
+        """The reverse of `site`."""
+        return [self.cities[zone][site % SECOND_NETWORK], *["new"] * (site >= SECOND_NETWORK)]
+
+    def mine_set(self, mines: object) -> int:
+        """Some mines, as bits."""
+        if not isinstance(mines, list | tuple | set | frozenset):
+            raise IllegalMove(f"{short_repr(mines)} is not a list of mines")
+        chosen = [self.code(self.plant(mine)) for mine in mines]
+        if len(set(chosen)) < len(chosen):
+            raise IllegalMove("a mine sells twice")
+        return as_bits(chosen)
 
     def pack(self, counts: Sequence[int]) -> int:
         """The word of tokens with these counts of the four fuels, as tokens.pxd lays it out."""
@@ -149,7 +179,9 @@ class Codec:
         """The core's form of a record's move, by a player whose rack is `slots`."""
         match verb:
             case "trust" | "build":
-                return self.city(zone, arguments[0]), 0, 0
+                return self.site(zone, *arguments), 0, 0
+            case "sell":
+                return 0, 0, self.mine_set(arguments[0])
             case "offer":
                 return self.code(self.plant(arguments[0])), whole_number(arguments[1]), 0
             case "bid":
@@ -182,7 +214,9 @@ class Codec:
                 return ["buy", self.held(tokens), *["north"] * what]
             case Decision.FIRE:
                 return ["fire", [self.cards[slots[s]] for s in members(what) if slots[s]], self.held(tokens)]
-        return ["build" if decision == Decision.BUILD else "trust", self.cities[zone][what]]
+            case Decision.SELL:
+                return ["sell", [self.cards[mine] for mine in members(tokens)]]
+        return ["build" if decision == Decision.BUILD else "trust", *self.site_names(zone, what)]
 
 
 def _side(name: object = "south") -> int:

@@ -141,9 +141,13 @@ class Match:
         return [self._codec.cards[code] for code in self._game.hidden_deck()]
 
     def reshuffled(self) -> list[Card] | None:
-        """The deck as it lay after the Step 3 card; None if that has not been drawn."""
-        codes = self._game.reshuffled()
+        """The deck as it lay after the Step 3 card; None if that has caused no shuffle."""
+        codes = self._game.shuffles()[0]
         return None if codes is None else [self._codec.cards[code] for code in codes]
+
+    def step2_shuffles(self) -> list[list[Card]]:
+        """The deck as it lay after each shuffle that the card has caused for Step 2."""
+        return [[self._codec.cards[code] for code in codes or ()] for codes in self._game.shuffles()[1:]]
 
     def after(self) -> dict[str, Any]:
         """The position as a record states it after a round."""
@@ -154,7 +158,7 @@ class Match:
             "fuel": dict(view.fuel),
             "money": [company.money for company in view.companies],
             "cities": [company.cities for company in view.companies],
-            "plants": [[plant.card for plant in company.plants] for company in view.companies],
+            "plants": [[plant.card for plant in company.plants_and_mines] for company in view.companies],
             "stock": [dict(company.stock) for company in view.companies],
         }
         if view.north_fuel is not None:

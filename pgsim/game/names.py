@@ -4,6 +4,7 @@ from enum import IntEnum
 
 STEP3 = 63
 PASS = -1
+SECOND_NETWORK = 64  # added to a city, for the house that starts one
 FLUX_NUMBER = 333  # the flux generator, 33⅓, in the result tables
 
 # The promo cards that follow STEP3. The flux generator is a plant, and espionage is never in the deck.
@@ -22,5 +23,6 @@ class Decision(IntEnum):
     BUY = 6
     BUILD = 7
     FIRE = 8
-    ROUND_OVER = 9
-    GAME_OVER = 10
+    SELL = 9
+    ROUND_OVER = 10
+    GAME_OVER = 11

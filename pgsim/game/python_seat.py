@@ -52,7 +52,7 @@ class PythonSeat:
 
     def __call__(self, snapshot: TableSnapshot, decision: int) -> RawMove | list[int]:
         view = View(snapshot, self._codec)
-        method, arguments = self._question(snapshot, decision)
+        method, arguments = _question(view, decision)
         try:
             if self._player is None:
                 self._player = self._kind.__new__(self._kind)
@@ -67,17 +67,18 @@ class PythonSeat:
         except IllegalMove as objection:
             raise self._error(view, method, f"returned {short_repr(answer)}, but {objection}") from None
 
-    def _question(self, snapshot: TableSnapshot, decision: int) -> tuple[str, tuple[Any, ...]]:
-        if decision not in (Decision.BID, Decision.SCRAP):
-            return _METHODS[Decision(decision)][0], ()
-        card = snapshot.lot()["card"]
-        if card > STEP3:
-            return "promo_limit", (self._codec.cards[card],)
-        return "bid_limit" if decision == Decision.BID else "scrap", (self._codec.plants[card],)
-
     def _error(self, view: View, method: str, fault: str) -> PlayerError:
         where = f"seat {view.seat} of {self._game}, round {view.round}"
         return PlayerError(f"{self._name}.{method} {fault}. That was in {where}. {self._again}")
+
+
+def _question(view: View, decision: int) -> tuple[str, tuple[Any, ...]]:
+    if decision not in (Decision.BID, Decision.SCRAP):
+        return _METHODS[Decision(decision)][0], ()
+    card = view._snapshot.lot()["card"]
+    if card > STEP3:
+        return "promo_limit", (view._codec.cards[card],)
+    return "bid_limit" if decision == Decision.BID else "scrap", (view._codec.plants[card],)
 
 
 def _line_at_fault(error: BaseException) -> str:

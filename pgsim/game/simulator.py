@@ -159,14 +159,13 @@ class Simulator:
 
     def lay_out(self, deal: Deal, stop: Event | None = None) -> Match:
         """A game in the set-up's first zone, from a deal that fits the rules."""
-        market, deck, reshuffled = (
-            [self._codec.code(card) for card in cards] for cards in (deal.market, deal.deck, deal.reshuffled)
-        )
+        piles = (deal.market, deal.deck, deal.reshuffled, *deal.step2_shuffles)
+        market, deck, *shuffles = ([self._codec.code(card) for card in cards] for cards in piles)
         compiled = self._lineup().lay_out(
             list(deal.order),
             as_bits(market),
             deck,
-            reshuffled,
+            shuffles,
             as_bits(deal.robots),
             self._hosts(None, 0),
             stop,
@@ -189,6 +188,8 @@ class Simulator:
         rounds = match.play_rounds()
         if (reshuffled := match.reshuffled()) is not None:
             record["reshuffled"] = reshuffled
+        if shuffles := match.step2_shuffles():
+            record["step2_shuffles"] = shuffles
         record["rounds"] = rounds
         if match.decision == Decision.GAME_OVER:
             record["result"] = match.result()

@@ -45,8 +45,18 @@ class Company:
 
     @property
     def plants(self) -> tuple[Plant, ...]:
-        """Its plants, ascending."""
+        """Its plants, ascending. Mines are not among them."""
         return self._codec.plants_among(self._raw["slots"])
+
+    @property
+    def mines(self) -> tuple[Plant, ...]:
+        """Its uranium mines, ascending."""
+        return self._codec.plants_among(members(self._raw["mines"]))
+
+    @property
+    def plants_and_mines(self) -> tuple[Plant, ...]:
+        """Both together, ascending."""
+        return self._codec.plants_among(sorted([*self._raw["slots"], *members(self._raw["mines"])]))
 
     @property
     def stock(self) -> Mapping[str, int]:
@@ -91,7 +101,9 @@ class View:
     _codec: Codec
 
     def __init__(self, snapshot: TableSnapshot, codec: Codec) -> None:
-        vars(self).update(_snapshot=snapshot, _codec=codec)
+        vars(self).update(_snapshot=snapshot)
+        regional = codec.setup.rules.regional_plants
+        vars(self).update(_codec=codec.in_zone(self._facts["zone"]) if regional else codec)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a view is read-only")

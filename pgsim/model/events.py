@@ -49,6 +49,20 @@ COUNTED_EVENTS = (
     RuleEvent("garbage_rebate", "", "garbage_rebate_city", "a garbage token is bought with the rebate"),
     RuleEvent("north", "", "north", "fuel is bought in the north"),
     RuleEvent("promos", _PROMO_STORIES, "promos", "a promo card is drawn"),
+    RuleEvent("first_pass_removes", _leaves("a player is the first to pass in this round"),
+              "first_pass_removes", "a plant leaves at the round's first pass"),
+    RuleEvent("planned_market", _leaves("the planned market has no room for it"),
+              "planned_market", "a plant leaves a planned market that is too large"),
+    RuleEvent("step1_banned", "Plant {card} is taken out of the market, as it is banned in Step 1.",
+              "step1_banned", "a banned plant is taken out of the market"),
+    RuleEvent("step2_by_card", "The Step 3 card is drawn, which brings Step 2, and the deck is shuffled.",
+              "step2_by_card", "the Step 3 card brings Step 2", at_most_once=True),
+    RuleEvent("glut", "", "glut", "a fuel slides to cheaper places"),
+    RuleEvent("uranium_mines", "", "uranium_mines", "a player sells uranium"),
+    RuleEvent("outage", "So many houses were built that there is an outage.",
+              "outage_penalty", "there is an outage"),
+    RuleEvent("second_network", "", "second_network", "a player starts a second network"),
+    RuleEvent("full_zone", "The zone is full.", "full_zone", "a full zone brings Step 2 or the end"),
 )
 # fmt: on
 TOLD_EVENTS = (
@@ -62,5 +76,10 @@ TOLD_EVENTS = (
     RuleEvent("step_begins", "Step {amount} begins."),
     RuleEvent("taxes_buried", "The taxes card is drawn in Step 1, and goes under the deck."),
     RuleEvent("tax_paid", "Seat {seat} pays {amount} in taxes."),
+    RuleEvent("step3_drawn_unshuffled", "The Step 3 card is drawn."),
+    RuleEvent("banned_buried", "It goes under the deck."),
+    RuleEvent("step2_card_buried", "The Step 3 card goes under the deck."),
+    RuleEvent("glut_slide", "A glut: the supply lacks {amount}, and the fuel slides as many places."),
+    RuleEvent("paid_for_end", "Seat {seat} is paid {amount} after the outage."),
 )
 EVENTS = (*COUNTED_EVENTS, *TOLD_EVENTS)

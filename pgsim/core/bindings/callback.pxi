@@ -37,8 +37,8 @@ cdef class PythonCallback:
 cdef int read_answer(answer, Choice* choice) except -1:
     if isinstance(answer, list):
         choice.houses = len(answer)
-        for house, city in enumerate(answer):
-            choice.route.cities[house] = city
+        for house, site in enumerate(answer):
+            choice.route.sites[house] = site
     else:
         choice.move.what, choice.move.bid, choice.move.tokens = answer
     return 0

@@ -4,8 +4,7 @@ from libc.math cimport NAN
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport count_of, has
-from pgsim.core.play cimport RunningGame, copy_running_game, play_on, rekey, show_top_card, take_turn
-from pgsim.core.players.registry cimport clear_memories
+from pgsim.core.play cimport RunningGame, copy_running_game, forget_plans, play_on, rekey, show_top_card, take_turn
 from pgsim.core.rng cimport FORK_STREAM, keyed
 from pgsim.core.rulebook cimport NO_CARD, SOLD_OUT, STEP3, RuleEvent
 from pgsim.core.rules.auction cimport offer
@@ -13,6 +12,7 @@ from pgsim.core.rules.audit cimport audit
 from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.deck cimport ring, top_card
 from pgsim.core.rules.flow cimport Move, apply, award_if_sold, begin_round, run_pending
+from pgsim.core.rules.income cimport earn
 from pgsim.core.rules.legal cimport Objection, object_to
 from pgsim.core.rules.market cimport on_sale
 from pgsim.core.rules.order cimport first_waiting
@@ -81,12 +81,14 @@ cdef class CompiledGame:
         game = &self.running.game
         return [game.hidden.deck[ring(place)] for place in range(game.table.deck.top, game.table.deck.bottom)]
 
-    def reshuffled(self):
-        """The deck as it lay after the Step 3 card, or None before."""
-        hidden = &self.running.game.hidden
-        if not self.running.game.table.step3_drawn:
-            return None
-        return [hidden.reshuffled[place] for place in range(hidden.reshuffled_count)]
+    def shuffles(self):
+        """The deck as it lay after Step 3's shuffle, or None; then after each of Step 2's so far."""
+        table, hidden = &self.running.game.table, &self.running.game.hidden
+        decks = [
+            [hidden.shuffled[which][place] for place in range(hidden.shuffled_count[which])]
+            for which in range(1 + table.step2_shuffles)
+        ]
+        return [decks[0] if table.step3_drawn and not table.rules.planned_market else None, *decks[1:]]
 
     def copy(self):
         cdef CompiledGame copy = CompiledGame.__new__(CompiledGame)
@@ -113,7 +115,7 @@ cdef class CompiledGame:
         if objection is not None:
             raise IllegalMove(objection)
         apply(game, Move(what, bid, tokens))
-        clear_memories(&self.running.memories)
+        forget_plans(&self.running)
 
     def play_until(self, int round, int decision, int seat):
         """Lets the players go on to this decision, in this round or later, by this seat or (-1) any."""
@@ -178,9 +180,8 @@ cdef class CompiledGame:
         game = &self.running.game
         if not 0 <= game.table.company[seat].money + <long long>amount < SOLD_OUT:
             raise IllegalMove("the player's cash would be out of range")
-        game.table.company[seat].money += amount
-        game.ledger.account[seat].income += amount
-        clear_memories(&self.running.memories)
+        earn(game, seat, amount)
+        forget_plans(&self.running)
 
     def move_to_place(self, int seat, int place):
         table = &self.running.game.table

@@ -1,14 +1,15 @@
 # A setup with its players: deals games, and plays batches of them without the GIL.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from pgsim.core.play cimport RunningGame, play_on, take_seats
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.rng cimport deal_key
 from pgsim.core.rows cimport AuctionRow, Detail, GameRow, RoundRow, SeatRow, note_detail, write_game
-from pgsim.core.rulebook cimport CARDS, MAX_SEATS, STEP3
-from pgsim.core.rules.deck cimport show_back_of_top_card
+from pgsim.core.rulebook cimport CARDS, MAX_SEATS, Setup
+from pgsim.core.rules.deck cimport plants_in_deck, show_back_of_top_card
 from pgsim.core.rules.setup cimport deal, lay_deck, lay_table
+from pgsim.core.state cimport SHUFFLES
 
 
 def row_formats():
@@ -28,14 +29,15 @@ cdef class Lineup:
     The methods take `hosts`: for each such seat, None or (host, the decisions that go to it as bits).
     """
 
-    cdef CompiledSetup setup
+    cdef CompiledSetup compiled
+    cdef const Setup* setup
     cdef list players
     cdef int rotations
 
-    def __cinit__(self, CompiledSetup setup not None, list players, int rotations):
-        if len(players) != setup.rules.players or not 0 < rotations <= len(players):
+    def __cinit__(self, CompiledSetup compiled not None, list players, int rotations):
+        if len(players) != compiled.setup.rules.players or not 0 < rotations <= len(players):
             raise ValueError("one player a seat is needed")
-        self.setup, self.players, self.rotations = setup, players, rotations
+        self.compiled, self.setup, self.players, self.rotations = compiled, &compiled.setup, players, rotations
 
     cdef list make_agents(self, Agent* agents, list hosts, stop):
         """Fills in the agents for one call. They last as long as the list that is returned."""
@@ -55,7 +57,7 @@ cdef class Lineup:
 
     cdef int set_up(self, RunningGame* running, const Agent* agents, uint64_t seed, int64_t game) noexcept nogil:
         cdef uint64_t key = deal_key(seed, game // self.rotations)
-        zone = deal(&running.game, &self.setup.rules, self.setup.zones, self.setup.zone_count, key)
+        zone = deal(&running.game, self.setup, key)
         take_seats(running, agents, game % self.rotations, key)
         return zone
 
@@ -102,24 +104,29 @@ cdef class Lineup:
         self.set_up(&compiled.running, agents, seed, game)
         return compiled
 
-    def lay_out(self, list order, uint64_t market, list deck, list reshuffled, int robots, list hosts, stop):
-        """A game in the first zone from a given deal, which the caller has checked against the rules."""
+    def lay_out(self, list order, uint64_t market, list deck, list shuffles, int robots, list hosts, stop):
+        """A game in the first zone from a given deal, which the caller has checked against the rules.
+
+        `shuffles` has the deck, or its top, after Step 3's shuffle and then after each of Step 2's.
+        """
         cdef Agent agents[MAX_SEATS]
         cdef int seats[MAX_SEATS]
         compiled = self.new_game(agents, hosts, stop)
         game = &compiled.running.game
         for place in range(self.setup.rules.players):
             seats[place] = order[place]
-        lay_table(game, &self.setup.rules, self.setup.zones, seats)
+        lay_table(game, self.setup, 0, seats)
         lay_deck(game, market)
-        if len(deck) != game.table.deck.bottom or len(reshuffled) > CARDS:
+        if len(deck) != game.table.deck.bottom or len(shuffles) > SHUFFLES or max(map(len, shuffles)) > CARDS:
             raise ValueError("the deck has the wrong size")
         for place, card in enumerate(deck):
             game.hidden.deck[place] = card
-        for place, card in enumerate(reshuffled):
-            game.hidden.reshuffled[place] = card
-        game.hidden.scripted, game.hidden.reshuffled_count = True, len(reshuffled)
-        game.ledger.discarded = game.table.deck.unseen & ~sum(1 << card for card in deck if card < STEP3)
+        for which, cards in enumerate(shuffles):
+            game.hidden.shuffled_count[which] = len(cards)
+            for place, card in enumerate(cards):
+                game.hidden.shuffled[which][place] = card
+        game.hidden.scripted = True
+        game.ledger.discarded = game.table.deck.unseen & ~plants_in_deck(game)
         show_back_of_top_card(game)
         take_seats(&compiled.running, agents, 0, 0)
         game.table.robots = robots

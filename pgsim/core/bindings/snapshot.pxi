@@ -5,20 +5,21 @@ from pgsim.core.players.common.shopping cimport basket_cost, fuel_to_burn
 from pgsim.core.players.imagination cimport imagine_houses
 from pgsim.core.players.interface cimport Agent, Choice
 from pgsim.core.players.registry cimport Memories, memory_for
-from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, STEP3
+from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, SOUTH, STEP3
 from pgsim.core.rules.bidding cimport highest_bid
-from pgsim.core.rules.board cimport building_cost, connect, count_city
+from pgsim.core.rules.board cimport SECOND_NETWORK, building_cost, place_house
 from pgsim.core.rules.bureaucracy cimport load_of
 from pgsim.core.rules.deck cimport ring
 from pgsim.core.rules.flow cimport PASS, Move
-from pgsim.core.rules.legal cimport Objection, object_to, object_to_house
+from pgsim.core.rules.income cimport uranium_price
+from pgsim.core.rules.legal cimport Objection, object_to, object_to_house, object_to_purchase
 from pgsim.core.rules.market cimport minimum_bid, on_sale
 from pgsim.core.rules.rack cimport fuelled_capacity, least_to_give_up, overflow
 from pgsim.core.rules.score cimport Outcome, score_game
-from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.shop cimport Shop, cheapest_token, enter_shop, places_empty
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport ATTACH, BID, BUILD, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of
-from pgsim.core.tokens cimport Tokens, covers
+from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of
+from pgsim.core.tokens cimport FUELS, Tokens, covers
 
 
 cdef object objection_to(const Table* table, Move move):
@@ -27,6 +28,8 @@ cdef object objection_to(const Table* table, Move move):
     cdef bint may_pass = table.decision in (OFFER, BID, BUILD)
     if table.decision == OFFER:
         choices = STEP3
+    elif table.decision == BUILD and move.what >= SECOND_NETWORK:
+        choices = SECOND_NETWORK + table.zone.cities
     elif table.decision in (BUILD, PLACE_TRUST):
         choices = table.zone.cities
     elif table.decision in (SCRAP, ATTACH):
@@ -69,6 +72,7 @@ cdef class TableSnapshot:
             "fuel": (table.fuel[0], table.fuel[1]), "supply": table.supply, "spy": table.spy,
             "taxes_due": table.taxes_due, "uranium_ended": table.uranium_ended,
             "step3_drawn": table.step3_drawn, "zone": table.zone - self.lineup.setup.zones,
+            "step2_card_drawn": table.step2_shuffles > 0, "houses_built": table.houses_built,
         }
 
     def lot(self):
@@ -92,6 +96,7 @@ cdef class TableSnapshot:
             "slots": [company.plant[slot] for slot in range(self.table.rules.plant_limit)],
             "stock": company.stock, "promos": company.promos, "boosted": company.boosted,
             "capacity": capacity_of(company), "fuelled": fuelled_capacity(&self.table, company),
+            "mines": company.mines, "started_twice": company.started_twice != 0,
         }
 
     def outcome(self):
@@ -101,6 +106,14 @@ cdef class TableSnapshot:
 
     def trust_sites(self):
         return trust_sites(&self.table)
+
+    def token_price(self, unsigned char fuel, bint north):
+        """The price of its place; 0 if the fuel is sold out."""
+        return cheapest_token(&self.table, north, fuel % FUELS)
+
+    def mine_price(self):
+        """What a mine would earn now for each of its cities."""
+        return uranium_price(self.table.rules, places_empty(&self.table, SOUTH, self.table.rules.uranium))
 
     def may_bid(self, unsigned char card):
         return highest_bid(&self.table, self.agent.seat, min(card, STEP3 - 1)) >= 0
@@ -118,38 +131,37 @@ cdef class TableSnapshot:
         cost = basket_cost(&shop, tokens)
         return None if cost >= SOLD_OUT else cost
 
-    cdef object imagine_houses(self, Table* table, list cities):
+    cdef object imagine_houses(self, Table* table, list sites):
         """Builds on a copy of the table. Returns the first objection, or None."""
-        cdef Objection objection
         table[0] = self.table
-        table.actor = self.agent.seat
-        company = &table.company[table.actor]
-        for city in cities:
-            if not 0 <= city < table.zone.cities:
-                raise IndexError(city)
-            objection = object_to_house(table, city)
-            if objection != NULL:
-                return objection.decode()
-            company.money -= building_cost(table, company, city)
-            connect(table, company, city)
-            count_city(table, company)
+        table.actor, table.decision = self.agent.seat, BUILD
+        for site in sites:
+            objection = objection_to(table, Move(site, 0, 0)) if site != PASS else "there is no such city"
+            if objection is not None:
+                return objection
+            place_house(table, &table.company[table.actor], site)
         return None
 
-    def objection_to_houses(self, list cities):
+    def objection_to_houses(self, list sites):
         cdef Table table
-        return self.imagine_houses(&table, cities)
+        return self.imagine_houses(&table, sites)
 
     def house_costs(self, list after):
-        """The cost of the next house in each city that is open to the seat, once these are built."""
+        """The cost of the next house on each site that is open to the seat, once these are built."""
         cdef Table table
         self.imagine_houses(&table, after)
         company = &table.company[table.actor]
         company.money = SOLD_OUT
-        open_cities = [city for city in range(table.zone.cities) if object_to_house(&table, city) == NULL]
-        return {city: building_cost(&table, company, city) for city in open_cities}
+        sites = [start + city for start in (0, SECOND_NETWORK) for city in range(table.zone.cities)]
+        return {site: building_cost(&table, company, site) for site in sites if object_to_house(&table, site) == NULL}
 
     def objection_to(self, int what, int bid, Tokens tokens):
-        return objection_to(&self.table, Move(what, bid, tokens))
+        """To a player's answer, which at a turn to buy one token may still be a whole basket."""
+        cdef Objection objection
+        if self.table.decision != BUY or not 0 <= what < 2:
+            return objection_to(&self.table, Move(what, bid, tokens))
+        objection = object_to_purchase(&self.table, what, tokens)
+        return None if objection == NULL else objection.decode()
 
     def least_to_give_up(self, unsigned char slot):
         return least_to_give_up(&self.table, &self.table.company[self.agent.seat], slot % MAX_RACK)
@@ -167,12 +179,12 @@ cdef class TableSnapshot:
         return self.agent.bid_limit(&self.agent, card)
 
     def usual_choice(self):
-        """What the seat's compiled player would do: (what, bid, tokens), or a list of cities."""
+        """What the seat's compiled player would do: (what, bid, tokens), or a list of sites."""
         cdef Choice choice
         cdef Decision decision = self.table.decision
         self.agent.choose(&self.agent, decision, &choice)
         if decision == BUILD:
-            return [choice.route.cities[house] for house in range(choice.houses)]
+            return [choice.route.sites[house] for house in range(choice.houses)]
         if decision == OFFER and choice.move.what != PASS:
             choice.move.bid = minimum_bid(&self.table, choice.move.what)
         return choice.move.what, choice.move.bid, choice.move.tokens

@@ -6,19 +6,22 @@ The rules themselves make the move, on a copy of the table whose deck is empty, 
 from libc.string cimport memset
 
 from pgsim.core.players.common.arithmetic cimport option_in, scored
+from pgsim.core.players.common.mines cimport sell_from_all
 from pgsim.core.players.common.shopping cimport largest_plant
 from pgsim.core.players.interface cimport Agent, Choice, Route
 from pgsim.core.rulebook cimport MAX_POWER, STEP3
 from pgsim.core.rules.auction cimport scrap
 from pgsim.core.rules.building cimport build, next_builder
-from pgsim.core.rules.bureaucracy cimport close_round, fire
+from pgsim.core.rules.bureaucracy cimport close_round, fire, sell_from_mines
 from pgsim.core.rules.deck cimport put_under
 from pgsim.core.rules.flow cimport award_if_sold, begin_round, run_pending
-from pgsim.core.rules.fuel cimport buy
-from pgsim.core.rules.market cimport draw
+from pgsim.core.rules.fuel cimport buy_and_leave
+from pgsim.core.rules.market cimport replace_taken_plant
 from pgsim.core.rules.promos cimport attach
 from pgsim.core.rules.rack cimport least_to_give_up
-from pgsim.core.state cimport ATTACH, BUILD, BUREAUCRACY, BUY, CLOSE_ROUND, FIRE, FUEL, NOTHING, SCRAP, Game, Lot, Table
+from pgsim.core.state cimport (
+    ATTACH, BUILD, BUREAUCRACY, BUY, CLOSE_ROUND, FIRE, FUEL, NOTHING, SCRAP, SELL, Game, Lot, Table,
+)
 from pgsim.core.tokens cimport POWER, amount
 
 ctypedef Game ImaginedGame
@@ -65,7 +68,7 @@ cdef inline void imagine_sale(ImaginedGame* game, const Table* table, int buyer,
 cdef inline void imagine_draw(ImaginedGame* game, int card) noexcept nogil:
     """Of a plant that the spy has seen."""
     put_under(game, card)
-    draw(game)
+    replace_taken_plant(game)
 
 
 cdef inline void imagine_next_round(ImaginedGame* game) noexcept nogil:
@@ -78,18 +81,21 @@ cdef inline void imagine_next_round(ImaginedGame* game) noexcept nogil:
 cdef inline void imagine_houses(ImaginedGame* game, const Route* route, int houses) noexcept nogil:
     """The builder's turn does not end."""
     for house in range(houses):
-        build(game, route.cities[house])
+        build(game, route.sites[house])
         run_pending(game)
 
 
 cdef inline void imagine_rest_of_building(ImaginedGame* game, Agent* model) noexcept nogil:
-    """After a purchase of fuel or a turn to build, the round's other such turns, each played by the model."""
+    """After a purchase of fuel or a turn to build, the round's other such turns, each played by the model.
+
+    Where a turn buys one token, each seat is still taken to buy all of its fuel at once.
+    """
     cdef Choice choice
     table = &game.table
     while table.decision == BUY:
         model.seat = table.actor
         model.choose(model, BUY, &choice)
-        buy(game, choice.move.tokens, choice.move.what)
+        buy_and_leave(game, choice.move.tokens, choice.move.what)
     if table.phase == FUEL:
         run_pending(game)
     elif table.waiting:
@@ -105,6 +111,18 @@ cdef inline void imagine_rest_of_building(ImaginedGame* game, Agent* model) noex
         next_builder(game)
 
 
+cdef inline void imagine_rest_of_sales(ImaginedGame* game) noexcept nogil:
+    while game.table.decision == SELL:
+        sell_from_mines(game, sell_from_all(&game.table).tokens)
+
+
+cdef inline void imagine_last_pay(ImaginedGame* game) noexcept nogil:
+    """Once the last builder has built, in a round that ends the game."""
+    if game.table.decision == BUILD:
+        next_builder(game)
+    imagine_rest_of_sales(game)
+
+
 cdef inline void imagine_rest_of_firing(ImaginedGame* game, Agent* model) noexcept nogil:
     """And on to the start of the next round."""
     cdef Choice choice
@@ -112,4 +130,5 @@ cdef inline void imagine_rest_of_firing(ImaginedGame* game, Agent* model) noexce
         model.seat = game.table.actor
         model.choose(model, FIRE, &choice)
         fire(game, choice.move.what, choice.move.tokens)
+    imagine_rest_of_sales(game)
     imagine_next_round(game)

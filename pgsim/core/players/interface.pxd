@@ -15,7 +15,7 @@ cdef enum Kind:
 
 cdef struct Route:
     int count
-    uint8_t cities[LANES]
+    uint8_t sites[LANES]  # as in rules/board.pxd
     int cost[LANES + 1]  # of the first n houses together
 
 # A whole turn's answer.

@@ -85,13 +85,23 @@ cdef inline void add_firings(const Table* table, int seat, int dark, MoveList* m
     """Each set of plants that leaves at most so many more cities dark than it must, with either fuel in its hybrids."""
     cdef Tokens load[MAX_SUBSETS]
     cdef const Company* company = &table.company[seat]
-    cdef int least = min(fuelled_capacity(table, company), company.cities) - dark, empty = 0
+    cdef int least = min(fuelled_capacity(table, company), company.cities) - dark * (not table.rules.must_power)
+    cdef int empty = 0
     for slot in range(table.rules.plant_limit):
         empty |= (company.plant[slot] == NO_CARD) << slot
     for subset in range(list_subsets(table, company, load) - 1, -1, -1):
         if subset & empty == empty and amount(load[subset], POWER) >= least and covers(company.stock, load[subset]):
             for first in range(2):
                 add_move(moves, Move(subset, 0, fuel_to_burn(company.stock, load[subset], first)))
+
+
+cdef inline void add_sales(const Table* table, int seat, MoveList* moves) noexcept nogil:
+    """From all its mines, and then from fewer and fewer, the lowest going first."""
+    cdef uint64_t mines = table.company[seat].mines
+    while mines:
+        add_move(moves, Move(0, 0, mines))
+        mines = without_lowest(mines)
+    add_move(moves, Move(0, 0, 0))
 
 
 cdef inline void add_limits(const Table* table, int seat, MoveList* moves) noexcept nogil:

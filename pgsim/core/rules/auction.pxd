@@ -5,18 +5,19 @@ from libc.stdint cimport uint64_t
 from pgsim.core.bits cimport bit, has, lowest
 from pgsim.core.events cimport announce, emit
 from pgsim.core.rulebook cimport (
-    DISCOUNT_SOLD, DISCOUNT_UNSOLD, FIFTH_ECO_ON_SALE, MAX_NUMBER, NO_CARD, NUCLEAR_PHASE_OUT, STEP3,
-    UNSOLD_REMOVAL, Rules,
+    DISCOUNT_SOLD, DISCOUNT_UNSOLD, FIFTH_ECO_ON_SALE, FIRST_PASS_REMOVAL, MAX_NUMBER, NO_CARD, NUCLEAR_PHASE_OUT,
+    STEP3, Rules,
 )
 from pgsim.core.rules.bidding cimport next_bidder
 from pgsim.core.rules.market cimport (
-    beyond_fourth, draw, leave_market, minimum_bid, on_sale, replace_lowest, shrink_market,
+    future_plants, leave_market, minimum_bid, on_sale, replace_lowest, replace_taken_plant, shuffle_for_step2,
 )
 from pgsim.core.rules.order cimport first_waiting, pass_espionage, place_of
-from pgsim.core.rules.rack cimport install
+from pgsim.core.rules.rack cimport add_plant, install, must_scrap_for
+from pgsim.core.rules.steps cimport bury_step2_card, shrink_market
 from pgsim.core.state cimport (
-    AUCTION, CLOSE_AUCTION_PHASE, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, SCRAP, TRUST_TAKES_PLANT, Game, Lot,
-    Table, all_seats, ask, may_go_nuclear, schedule,
+    AUCTION, BEGIN_STEP2, BEGIN_STEP3, CLOSE_AUCTION_PHASE, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, REPLACE_UNSOLD,
+    SCRAP, TRUST_TAKES_PLANT, Game, Lot, Table, all_seats, ask, may_go_nuclear, schedule, schedule_times,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -26,7 +27,7 @@ cdef inline void open_auction_phase(Game* game) noexcept nogil:
     table.phase = AUCTION
     table.waiting = all_seats(table)
     table.plant_sold = False
-    table.trust_waits = table.rules.trust
+    table.trust_waits, table.pass_removes = table.rules.trust, table.rules.first_pass_removes
     if table.rules.discount_token and table.market:
         table.discounted = lowest(table.market)
         table.discounted_bid = discounted_bid(table.rules, table.rules.plant[table.discounted].number)
@@ -71,6 +72,9 @@ cdef inline void pass_offer(Game* game) noexcept nogil:
     game.table.waiting &= ~(1 << game.table.actor)
     game.table.decision = NOTHING
     end_offer_turn(game)
+    if game.table.pass_removes:
+        game.table.pass_removes = False
+        replace_lowest(game, FIRST_PASS_REMOVAL)
 
 
 cdef inline void offer(Game* game, int card, int bid) noexcept nogil:
@@ -93,11 +97,11 @@ cdef inline void award_plant(Game* game) noexcept nogil:
     if buyer == table.spy:
         pass_espionage(table, place_of(table, buyer))
     leave_market(table, card)
-    if table.company[buyer].plant[0] == NO_CARD:
-        install(table, &table.company[buyer], 0, card)
-        draw(game)
-    else:
+    if must_scrap_for(table, buyer, card):
         ask(table, buyer, SCRAP)
+    else:
+        add_plant(table, &table.company[buyer], card)
+        replace_taken_plant(game)
 
 
 cdef inline void note_sale(Game* game, int buyer, int card) noexcept nogil:
@@ -110,7 +114,7 @@ cdef inline void note_sale(Game* game, int buyer, int card) noexcept nogil:
     game.ledger.overbid += table.lot.price - table.rules.plant[card].number
     if card == table.discounted:
         emit(game, DISCOUNT_SOLD, card, buyer, 1)
-    if table.rules.sold_in_fifth_place and table.step < 3 and has(beyond_fourth(table.market), card):
+    if table.rules.sold_in_fifth_place and table.step < 3 and has(future_plants(table), card):
         emit(game, FIFTH_ECO_ON_SALE, card, buyer, 1)
 
 
@@ -122,7 +126,7 @@ cdef inline void scrap(Game* game, int slot, Tokens given_up) noexcept nogil:
     company.stock -= given_up
     table.supply += given_up
     table.decision = NOTHING
-    draw(game)
+    replace_taken_plant(game)
 
 
 cdef inline void remove_unsold(Game* game) noexcept nogil:
@@ -131,13 +135,22 @@ cdef inline void remove_unsold(Game* game) noexcept nogil:
     if not table.rules.discount_removal:
         table.discounted = NO_CARD
     table.discount_unsold = table.discounted != NO_CARD
+    cdef int unsold = 0 if table.plant_sold else table.rules.unsold_count * table.rules.unsold_removal
+    schedule_times(game, REPLACE_UNSOLD, unsold - table.discount_unsold)
     if table.discount_unsold:
         replace_lowest(game, DISCOUNT_UNSOLD)
-    elif table.rules.unsold_removal and not table.plant_sold:
-        replace_lowest(game, UNSOLD_REMOVAL)
 
 
 cdef inline void close_auction_phase(Game* game) noexcept nogil:
-    schedule(game, OPEN_FUEL_PHASE)
-    if has(game.table.market, STEP3):
+    table = &game.table
+    if not has(table.market, STEP3):
+        schedule(game, OPEN_FUEL_PHASE)
+    elif table.step3_drawn:
+        schedule(game, OPEN_FUEL_PHASE)
+        schedule(game, BEGIN_STEP3)
         shrink_market(game)
+    else:
+        schedule(game, CLOSE_AUCTION_PHASE)  # Step 2's draws may bring the card again
+        schedule(game, BEGIN_STEP2)
+        shuffle_for_step2(game)
+        bury_step2_card(game)

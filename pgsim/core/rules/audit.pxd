@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from pgsim.core.bits cimport bit, count_of, has
+from pgsim.core.bits cimport bit, count_of, has, highest
 from pgsim.core.rulebook cimport STEP3, THEME_PARK, Rules
 from pgsim.core.rules.deck cimport ring
 from pgsim.core.rules.legal cimport Objection
@@ -41,7 +41,7 @@ cdef inline bint fuel_adds_up(const Table* table) noexcept nogil:
         count = amount(table.supply, fuel) + amount(table.trust.stock, fuel)
         for side in range(rules.sides):
             count += amount(table.fuel[side], fuel)
-            if amount(table.fuel[side], fuel) > rules.market[side].places[fuel]:
+            if amount(table.fuel[side], fuel) > rules.market[side].places[fuel] and not has(rules.glut, fuel):
                 return False
         for seat in range(rules.players):
             count += amount(table.company[seat].stock, fuel)
@@ -61,22 +61,30 @@ cdef inline bint add_card(uint64_t* found, int card) noexcept nogil:
     return not twice
 
 
+cdef inline bint add_company_cards(uint64_t* found, const Rules* rules, const Company* company) noexcept nogil:
+    """False also if what the company keeps of them is wrong."""
+    cdef Tokens rack = 0, room = 0
+    cdef uint64_t own = company.mines
+    cdef bint once = not found[0] & own and not own & ~rules.mines
+    found[0] |= own
+    for slot in range(rules.plant_limit):
+        card = company.plant[slot]
+        once &= add_card(found, card) and not has(rules.mines, card)
+        own, rack, room = own | bit(card), rack + company.load[slot], room + rules.plant[card].room
+    return once and rack == company.rack and room == company.room and highest(own) == company.highest
+
+
 cdef inline bint cards_add_up(const Game* game) noexcept nogil:
     """Each plant is in exactly one place."""
     cdef const Table* table = &game.table
     cdef const Rules* rules = table.rules
     cdef uint64_t found = table.market & ~bit(STEP3), expected = rules.box | (bit(rules.flux) & ~bit(0))
     cdef bint once = not found & game.ledger.discarded
-    cdef Tokens rack
     found |= game.ledger.discarded
     for place in range(table.deck.top, table.deck.bottom):
         once &= add_card(&found, game.hidden.deck[ring(place)])
     for seat in range(rules.players):
-        rack = 0
-        for slot in range(rules.plant_limit):
-            once &= add_card(&found, table.company[seat].plant[slot])
-            rack += table.company[seat].load[slot]
-        once &= rack == table.company[seat].rack
+        once &= add_company_cards(&found, rules, &table.company[seat])
     for slot in range(TRUST_PLANTS):
         once &= add_card(&found, table.trust.plant[slot])
     if table.decision == SCRAP:
@@ -98,6 +106,8 @@ cdef inline bint houses_add_up(const Table* table) noexcept nogil:
         here = 0
         for seat in range(table.rules.players):
             here += has(table.company[seat].network, city)
-        if here > table.step or here + has(table.trust.network, city) != table.houses[city]:
+        if here > table.zone.spaces[table.step - 1][city] or table.houses[city] > table.zone.spaces[2][city]:
+            return False
+        if here + has(table.trust.network, city) != table.houses[city]:
             return False
     return count_of(table.trust.network) == table.trust.houses <= table.rules.trust_houses

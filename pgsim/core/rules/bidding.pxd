@@ -2,7 +2,7 @@
 
 from pgsim.core.bits cimport has, lowest, without_lowest
 from pgsim.core.rulebook cimport NO_CARD, STEP3, THEME_PARK, TRANSFORMER
-from pgsim.core.state cimport BID, NOBODY, NOTHING, Lot, Table, ask, highest_plant, may_go_nuclear
+from pgsim.core.state cimport BID, NOBODY, NOTHING, Lot, Table, ask, may_go_nuclear
 
 
 cdef inline int highest_bid(const Table* table, int seat, int card) noexcept nogil:
@@ -13,7 +13,7 @@ cdef inline int highest_bid(const Table* table, int seat, int card) noexcept nog
     elif has(table.robots, seat):
         allowed = False
     elif card == TRANSFORMER:
-        allowed = highest_plant(table, seat) != NO_CARD
+        allowed = table.company[seat].plant[table.rules.plant_limit - 1] != NO_CARD
     else:
         allowed = card != THEME_PARK or table.company[seat].cities < table.rules.houses
     return table.company[seat].money if allowed else -1

@@ -1,24 +1,30 @@
 """Phase 5: the change of Step, income, the refill and the market update."""
 
+from libc.stdint cimport uint64_t
+
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.events cimport announce
 from pgsim.core.rulebook cimport (
-    NORTH, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, SOUTH, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
+    FULL_ZONE, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
 )
-from pgsim.core.rules.board cimport begin_step
-from pgsim.core.rules.market cimport change_market_for_step2, replace_lowest
+from pgsim.core.rules.board cimport begin_step, open_cities
+from pgsim.core.rules.income cimport ask_next_seller, pay_for_cities, sell_uranium
+from pgsim.core.rules.market cimport replace_lowest
 from pgsim.core.rules.promos cimport collect_taxes
-from pgsim.core.rules.shop cimport restock
+from pgsim.core.rules.refill cimport refill
+from pgsim.core.rules.steps cimport change_market_for_step2
 from pgsim.core.state cimport (
-    BUREAUCRACY, BURY_HIGHEST, CLOSE_ROUND, FIRE, NOTHING, OPEN_FIRING, ROUND_OVER, Company, Game, Table, all_seats,
-    ask, schedule,
+    BUILDING, BUREAUCRACY, BURY_PLANTS, CLOSE_ROUND, FIRE, GAME_OVER, HOLD_STEP3_BACK, NOTHING, OPEN_FIRING,
+    PLAN_MARKET, ROUND_OVER, Company, Game, Table, all_seats, ask, schedule,
 )
-from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
+from pgsim.core.tokens cimport POWER, Tokens, amount
 
 
 cdef inline bint step2_is_due(const Table* table, int most_cities) noexcept nogil:
     cdef const Rules* rules = table.rules
-    return table.step == 1 and most_cities >= rules.step2_cities and not (table.step3_drawn or rules.beginner)
+    if table.step != 1 or table.step3_drawn or rules.beginner or rules.step2_by_card:
+        return False
+    return most_cities >= rules.step2_cities or (rules.full_zone and not open_cities(table))
 
 
 cdef inline void open_bureaucracy(Game* game) noexcept nogil:
@@ -26,21 +32,31 @@ cdef inline void open_bureaucracy(Game* game) noexcept nogil:
     table.phase = BUREAUCRACY
     table.update_skipped = False
     schedule(game, OPEN_FIRING)
+    if table.rules.planned_market:
+        schedule(game, PLAN_MARKET)
     if table.step3_drawn:
         begin_step(game, 3)
-    elif step2_is_due(table, table.most_cities):
+    elif table.step2_shuffles:
         begin_step(game, 2)
+    elif step2_is_due(table, table.most_cities):
+        if table.most_cities < table.rules.step2_cities:
+            announce(game, FULL_ZONE, NO_CARD)
+        begin_step(game, 2)
+        schedule(game, HOLD_STEP3_BACK)
         change_market_for_step2(game)
+
+
+cdef inline void hold_step3_back(Game* game) noexcept nogil:
+    """Just after Step 2's replacement."""
+    if game.table.step3_drawn and game.table.rules.step2_in_bureaucracy:
+        game.table.update_skipped = True
+        announce(game, STEP2_IN_BUREAUCRACY, NO_CARD)
 
 
 cdef inline void open_firing(Game* game) noexcept nogil:
     table = &game.table
-    if table.step3_drawn and table.step == 2:  # drawn just now, as Step 2's replacement
-        if table.rules.step2_in_bureaucracy:
-            table.update_skipped = True
-            announce(game, STEP2_IN_BUREAUCRACY, NO_CARD)
-        else:
-            begin_step(game, 3)
+    if table.step3_drawn and not table.update_skipped:
+        begin_step(game, 3)
     if table.taxes_due:
         collect_taxes(game)
     table.waiting = all_seats(table)
@@ -59,36 +75,33 @@ cdef inline Tokens load_of(const Company* company, int slots) noexcept nogil:
 cdef inline void fire(Game* game, int slots, Tokens burned) noexcept nogil:
     table = &game.table
     company = &table.company[table.actor]
-    account = &game.ledger.account[table.actor]
     cdef Tokens load = company.rack if slots + 1 == 1 << table.rules.plant_limit else load_of(company, slots)
-    account.powered = min(amount(load, POWER), company.cities)
-    account.income += table.rules.payment[account.powered]
-    company.money += table.rules.payment[account.powered]
+    pay_for_cities(game, table.actor, min(amount(load, POWER), company.cities))
     company.stock -= burned
     table.supply += burned
     table.waiting &= ~(1 << table.actor)
     if table.waiting:
         table.place += 1
         table.actor = table.order[table.place]
+    elif not (table.rules.mines and ask_next_seller(table, table.rules.players)):
+        close_bureaucracy(game)
+
+
+cdef inline void sell_from_mines(Game* game, uint64_t mines) noexcept nogil:
+    """In the bureaucracy, or after the last building phase."""
+    sell_uranium(game, mines)
+    if ask_next_seller(&game.table, game.table.place):
+        return
+    if game.table.phase == BUILDING:
+        game.table.decision = GAME_OVER
     else:
-        table.decision = NOTHING
-        refill(table)
-        update_market(game)
+        close_bureaucracy(game)
 
 
-cdef inline void refill_market(Table* table, int side) noexcept nogil:
-    cdef const Rules* rules = table.rules
-    cdef int ended = rules.uranium if table.uranium_ended else -1, fuel
-    for fuel in range(FUELS):
-        restock(table, side, fuel, rules.market[side].refill[table.step - 1][fuel] * (fuel != ended))
-
-
-cdef inline void refill(Table* table) noexcept nogil:
-    table.supply += table.trust.stock
-    table.trust.stock = 0
-    if table.rules.sides > 1:
-        refill_market(table, NORTH)
-    refill_market(table, SOUTH)
+cdef inline void close_bureaucracy(Game* game) noexcept nogil:
+    game.table.decision = NOTHING
+    refill(game)
+    update_market(game)
 
 
 cdef inline void update_market(Game* game) noexcept nogil:
@@ -98,13 +111,15 @@ cdef inline void update_market(Game* game) noexcept nogil:
         return
     if table.step == 3:
         replace_lowest(game, STEP3_UPDATE)
-        return
-    schedule(game, BURY_HIGHEST)
-    if table.rules.smallest_leaves_each_round and not table.discount_unsold:
-        replace_lowest(game, SMALLEST_LEAVES_EACH_ROUND)
+    elif not table.rules.planned_market:
+        schedule(game, BURY_PLANTS)
+        if table.rules.smallest_leaves_each_round and not table.discount_unsold:
+            replace_lowest(game, SMALLEST_LEAVES_EACH_ROUND)
 
 
 cdef inline void close_round(Game* game) noexcept nogil:
     if game.table.step3_drawn:
         begin_step(game, 3)
+    elif game.table.step2_shuffles:
+        begin_step(game, 2)
     game.table.decision = ROUND_OVER

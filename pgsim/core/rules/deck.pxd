@@ -1,11 +1,11 @@
 """The deck, and what the players know of it."""
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int32_t, uint32_t, uint64_t, uint8_t
 
 from pgsim.core.bits cimport bit, has, lowest, without_lowest
 from pgsim.core.rng cimport keyed
 from pgsim.core.rulebook cimport CARDS, NO_CARD, STEP3, TRANSFORMER, Rules, Stack
-from pgsim.core.state cimport DECK_RING, Game, Hidden, Table
+from pgsim.core.state cimport DECK_RING, DeckInView, Game, Table
 
 cdef enum:
     RANKED_AT_ONCE = 16
@@ -77,6 +77,24 @@ cdef inline void shuffle(Pile* pile, const Rules* rules, uint64_t stream) noexce
     sort_pile(pile, key)
 
 
+cdef inline uint64_t pick(const Rules* rules, uint64_t plants, int count, uint64_t stream) noexcept nogil:
+    """The first `count` of these plants once they are shuffled. So few are found sooner than all are sorted."""
+    cdef uint32_t key[<int>STEP3]
+    cdef uint32_t floor = 0, least
+    cdef uint64_t picked = 0
+    cdef int size = 0, i
+    while plants and count:
+        key[size] = shuffle_key(rules, stream, lowest(plants)) << 7 | lowest(plants)
+        plants, size = without_lowest(plants), size + 1
+    for _ in range(count):
+        least = UINT32_MAX
+        for i in range(size):
+            least = min(least, <uint32_t>(key[i] - floor))  # those picked already wrap round
+        picked |= bit((floor + least) & 63)
+        floor += least + 1
+    return picked
+
+
 cdef inline int ring(int place) noexcept nogil:
     return place & (DECK_RING - 1)
 
@@ -89,9 +107,12 @@ cdef inline int top_card(const Game* game) noexcept nogil:
     return game.hidden.deck[ring(game.table.deck.top)] if cards_left(&game.table) else <int>NO_CARD
 
 
+cdef inline bint is_plug(const Rules* rules, int card) noexcept nogil:
+    return card < STEP3 and has(rules.plugs, card)
+
+
 cdef inline void show_back_of_top_card(Game* game) noexcept nogil:
-    card = top_card(game)
-    game.table.deck.top_is_plug = card < STEP3 and has(game.table.rules.plugs, card)
+    game.table.deck.top_is_plug = is_plug(game.table.rules, top_card(game))
 
 
 cdef inline int take_top_card(Game* game) noexcept nogil:
@@ -122,34 +143,60 @@ cdef inline void put_on_top(Game* game, const Stack* stack) noexcept nogil:
     show_back_of_top_card(game)
 
 
-cdef inline void sort_as_scripted(Pile* pile, const Hidden* hidden) noexcept nogil:
+cdef inline uint64_t plants_in_deck(const Game* game) noexcept nogil:
+    """The Step 3 card counts as one."""
+    cdef uint64_t plants = 0
+    for place in range(game.table.deck.top, game.table.deck.bottom):
+        card = game.hidden.deck[ring(place)]
+        plants |= bit(card) if card <= STEP3 else 0
+    return plants
+
+
+cdef inline void sort_as_scripted(Pile* pile, const uint8_t* script, int length) noexcept nogil:
     """Cards that the script leaves out go last."""
     cdef int32_t key[<int>CARDS + RANKED_AT_ONCE]
     for i in range(pile.count):
         key[i] = 0
-        while key[i] < hidden.reshuffled_count and hidden.reshuffled[key[i]] != pile.cards[i]:
+        while key[i] < length and script[key[i]] != pile.cards[i]:
             key[i] += 1
     sort_pile(pile, key)
 
 
-cdef inline void reshuffle(Game* game) noexcept nogil:
-    """Everybody saw these cards go under the deck; now nobody knows their order."""
-    cdef Pile pile
-    deck = &game.table.deck
-    deck.unseen = deck.unseen_promos = 0
+cdef inline void forget_order(DeckInView* deck) noexcept nogil:
+    """Everybody knows which cards they saw go under the deck, but no longer where these are."""
+    cdef uint64_t plants = 0
+    cdef int promos = 0, place
+    cdef bint all_known = True
     for place in range(deck.top, deck.bottom):
         card = deck.known[ring(place)]
         deck.known[ring(place)] = NO_CARD
-        if card < STEP3:
-            deck.unseen |= bit(card)
+        if card == NO_CARD:
+            all_known = False
+        elif card < STEP3:
+            plants |= bit(card)
         else:
-            deck.unseen_promos |= 1 << (card - TRANSFORMER)
-    gather(&pile, deck.unseen, deck.unseen_promos)
-    if game.hidden.scripted:
-        sort_as_scripted(&pile, &game.hidden)
-    else:
-        shuffle(&pile, game.table.rules, game.hidden.reshuffle_key)
-    game.hidden.reshuffled_count = pile.count
+            promos |= 1 << (card - TRANSFORMER)
+    if all_known:
+        deck.unseen = deck.maybe_removed = deck.unseen_promos = 0
+    deck.unseen |= plants
+    deck.maybe_removed &= ~plants
+    deck.unseen_promos |= promos
+    deck.arranged = False
+
+
+cdef inline void reshuffle(Game* game, int which) noexcept nogil:
+    """One of the SHUFFLES."""
+    cdef Pile pile
+    deck, hidden = &game.table.deck, &game.hidden
+    forget_order(deck)
+    pile.count = cards_left(&game.table)
     for i in range(pile.count):
-        game.hidden.deck[ring(deck.top + i)] = game.hidden.reshuffled[i] = pile.cards[i]
+        pile.cards[i] = hidden.deck[ring(deck.top + i)]
+    if hidden.scripted:
+        sort_as_scripted(&pile, hidden.shuffled[which], hidden.shuffled_count[which])
+    else:
+        shuffle(&pile, game.table.rules, keyed(hidden.reshuffle_key, which) if which else hidden.reshuffle_key)
+    hidden.shuffled_count[which] = pile.count
+    for i in range(pile.count):
+        hidden.deck[ring(deck.top + i)] = hidden.shuffled[which][i] = pile.cards[i]
     show_back_of_top_card(game)

@@ -1,22 +1,29 @@
 """The one way to move a game on: apply a move, then run the pending actions up to the next decision."""
 
-from pgsim.core.rulebook cimport FLUX_REMOVAL, STEP3
+from pgsim.core.rulebook cimport FLUX_REMOVAL, STEP2_REMOVAL, STEP3, UNSOLD_REMOVAL
 from pgsim.core.rules.auction cimport (
     award_plant, close_auction_phase, next_offer, offer, open_auction_phase, pass_offer, scrap,
 )
 from pgsim.core.rules.bidding cimport drop_out, raise_bid
+from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.building cimport build, next_builder, open_building_phase
-from pgsim.core.rules.bureaucracy cimport close_round, fire, open_bureaucracy, open_firing
+from pgsim.core.rules.bureaucracy cimport (
+    close_round, fire, hold_step3_back, open_bureaucracy, open_firing, sell_from_mines,
+)
 from pgsim.core.rules.fuel cimport buy, open_fuel_phase
 from pgsim.core.rules.market cimport (
-    bury_highest, cull, draw, drop_step3_card, minimum_bid, replace_lowest, shrink_market,
+    bury_highest, bury_plants, draw, minimum_bid, replace_lowest, take_out_banned, tidy_market,
 )
-from pgsim.core.rules.order cimport pass_espionage, sort_players
+from pgsim.core.rules.order cimport is_ordered_after_auction, pass_espionage, work_out_order
 from pgsim.core.rules.promos cimport attach, award_promo
+from pgsim.core.rules.steps cimport (
+    PLANNED_IN_STEP3, bury_step2_card, change_market_for_step2, cut_market_to, cut_planned_market, drop_step3_card,
+    plan_market, planned_draw, shrink_market,
+)
 from pgsim.core.rules.trust cimport next_trust_house, place_trust, trust_takes_plant
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, NOTHING, OFFER, PLACE_TRUST, SCRAP, Decision, Game, Lot, PendingAction, Table,
-    ask,
+    ATTACH, AUCTION, BID, BUILD, BUREAUCRACY, BUY, FIRE, NOTHING, OFFER, OPEN_FIRST_ROUND, PLACE_TRUST, SCRAP, SELL,
+    Decision, Game, Lot, PendingAction, Table, ask, schedule,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -25,29 +32,45 @@ cdef enum:
 
 # The answer to whatever decision the game waits for.
 cdef struct Move:
-    int what       # a card (OFFER), a city (PLACE_TRUST, BUILD), a slot (SCRAP, ATTACH),
+    int what       # a card (OFFER), a city (PLACE_TRUST), a site (BUILD), a slot (SCRAP, ATTACH),
     #                a set of slots (FIRE) or a Side (BUY); or PASS (OFFER, BID, BUILD)
     int bid        # OFFER, BID
-    Tokens tokens  # SCRAP, BUY, FIRE
+    Tokens tokens  # SCRAP, BUY, FIRE; for SELL, the set of mines
 
 
 cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
     if action == PendingAction.DRAW:
         draw(game)
-    elif action == PendingAction.CULL:
-        cull(game)
+    elif action == PendingAction.TIDY_MARKET:
+        tidy_market(game)
     elif action == PendingAction.REPLACE_FOR_FLUX:
         replace_lowest(game, FLUX_REMOVAL)
     elif action == PendingAction.SHRINK_MARKET:
         shrink_market(game)
     elif action == PendingAction.DROP_STEP3_CARD:
         drop_step3_card(game)
+    elif action == PendingAction.CUT_MARKET_FOR_STEP3:
+        cut_market_to(game, PLANNED_IN_STEP3)
+    elif action == PendingAction.BURY_STEP2_CARD:
+        bury_step2_card(game)
+    elif action == PendingAction.CHANGE_MARKET_FOR_STEP2:
+        change_market_for_step2(game)
+    elif action == PendingAction.REPLACE_FOR_STEP2:
+        replace_lowest(game, STEP2_REMOVAL)
+    elif action == PendingAction.BEGIN_STEP2:
+        begin_step(game, 2)
+    elif action == PendingAction.BEGIN_STEP3:
+        begin_step(game, 3)
+    elif action == PendingAction.OPEN_FIRST_ROUND:
+        open_first_round(game)
     elif action == PendingAction.OPEN_AUCTION_PHASE:
         open_auction_phase(game)
     elif action == PendingAction.TRUST_TAKES_PLANT:
         trust_takes_plant(game)
     elif action == PendingAction.NEXT_OFFER:
         next_offer(game)
+    elif action == PendingAction.REPLACE_UNSOLD:
+        replace_lowest(game, UNSOLD_REMOVAL)
     elif action == PendingAction.CLOSE_AUCTION_PHASE:
         close_auction_phase(game)
     elif action == PendingAction.OPEN_FUEL_PHASE:
@@ -58,8 +81,18 @@ cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
         ask(&game.table, game.table.builder, BUILD)
     elif action == PendingAction.OPEN_BUREAUCRACY:
         open_bureaucracy(game)
+    elif action == PendingAction.HOLD_STEP3_BACK:
+        hold_step3_back(game)
+    elif action == PendingAction.PLAN_MARKET:
+        plan_market(game)
+    elif action == PendingAction.PLANNED_DRAW:
+        planned_draw(game)
+    elif action == PendingAction.CUT_PLANNED_MARKET:
+        cut_planned_market(game)
     elif action == PendingAction.OPEN_FIRING:
         open_firing(game)
+    elif action == PendingAction.BURY_PLANTS:
+        bury_plants(game)
     elif action == PendingAction.BURY_HIGHEST:
         bury_highest(game)
     elif action == PendingAction.CLOSE_ROUND:
@@ -72,21 +105,30 @@ cdef inline void run_pending(Game* game) noexcept nogil:
         run_action(game, <PendingAction>game.table.pending[game.table.pending_count])
 
 
-cdef inline void begin_round(Game* game) noexcept nogil:
-    """Phase 1, and on to the round's first decision."""
-    table = &game.table
-    leader = table.order[0]
-    table.round += 1
-    table.decision = NOTHING
-    if table.round > 1:
-        sort_players(table)
-    game.ledger.lead_changes += table.round > 2 and table.order[0] != leader
-    if table.round == 2 and table.rules.espionage:
-        pass_espionage(table, 0)
-    if table.round == 1 and table.rules.trust:
+cdef inline void open_first_round(Game* game) noexcept nogil:
+    game.table.phase = AUCTION
+    if game.table.rules.trust:
         next_trust_house(game)
     else:
         open_auction_phase(game)
+
+
+cdef inline void begin_round(Game* game) noexcept nogil:
+    """Phase 1, and on to the round's first decision."""
+    table = &game.table
+    table.round += 1
+    table.decision = NOTHING
+    table.houses_built = table.outage = 0
+    if not is_ordered_after_auction(table):
+        work_out_order(game)
+    if table.round == 2 and table.rules.espionage:
+        pass_espionage(table, 0)
+    if table.round > 1:
+        open_auction_phase(game)
+    else:
+        table.phase = BUREAUCRACY  # what the set-up's ban draws is not drawn in the auction
+        schedule(game, OPEN_FIRST_ROUND)
+        take_out_banned(game)
     run_pending(game)
 
 
@@ -143,6 +185,8 @@ cdef inline void apply(Game* game, Move move) noexcept nogil:
         build(game, move.what)
     elif decision == FIRE:
         fire(game, move.what, move.tokens)
+    elif decision == SELL:
+        sell_from_mines(game, move.tokens)
     elif decision == ATTACH:
         attach(&game.table, move.what)
     elif decision == PLACE_TRUST:

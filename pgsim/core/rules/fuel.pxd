@@ -1,28 +1,52 @@
 """Phase 3: buying fuel."""
 
+from pgsim.core.bits cimport has
 from pgsim.core.events cimport emit
 from pgsim.core.rulebook cimport COAL_STORAGE, GARBAGE_REBATE, NORTH, NORTH_PURCHASE, NO_CARD
-from pgsim.core.rules.board cimport begin_step
-from pgsim.core.rules.order cimport sort_players
+from pgsim.core.rules.order cimport is_ordered_after_auction, work_out_order
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, gets_rebate
 from pgsim.core.rules.trust cimport trust_takes_fuel
-from pgsim.core.state cimport BUY, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game, all_seats, ask, schedule
+from pgsim.core.state cimport BUY, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game, Table, all_seats, ask, schedule
 from pgsim.core.tokens cimport Tokens, amount, tokens_of
 
 
 cdef inline void open_fuel_phase(Game* game) noexcept nogil:
     table = &game.table
-    if table.step3_drawn:
-        begin_step(game, 3)
-    if table.round == 1:
-        sort_players(table)
+    if is_ordered_after_auction(table):
+        work_out_order(game)
     table.phase = FUEL
+    table.trust_waits = table.rules.trust
     table.waiting = all_seats(table)
     table.place = table.rules.players - 1
     ask(table, table.order[table.place], BUY)
 
 
 cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
+    if game.table.rules.one_token_turns and tokens:
+        buy_one_token(game, tokens, side)
+    else:
+        buy_and_leave(game, tokens, side)
+
+
+cdef inline void buy_one_token(Game* game, Tokens token, int side) noexcept nogil:
+    pay_and_take(game, token, side)
+    game.table.bought_in[side] |= 1 << game.table.actor
+    next_buyer(&game.table)
+
+
+cdef inline void buy_and_leave(Game* game, Tokens tokens, int side) noexcept nogil:
+    table = &game.table
+    pay_and_take(game, tokens, side)
+    table.waiting &= ~(1 << table.actor)
+    if table.waiting:
+        next_buyer(table)
+    else:
+        table.bought_in[0] = table.bought_in[1] = 0
+        table.decision = NOTHING
+        schedule(game, OPEN_BUILDING_PHASE)
+
+
+cdef inline void pay_and_take(Game* game, Tokens tokens, int side) noexcept nogil:
     cdef Shop shop
     table = &game.table
     seat = table.actor
@@ -31,12 +55,11 @@ cdef inline void buy(Game* game, Tokens tokens, int side) noexcept nogil:
     table.company[seat].money -= cost
     table.company[seat].stock += tokens
     game.ledger.account[seat].spent_fuel += cost
-    if side == NORTH and tokens:
+    if side == NORTH and tokens and not has(table.bought_in[side], seat):
         emit(game, NORTH_PURCHASE, NO_CARD, seat, 1)
     if table.zone.has_fuel_rules and gets_rebate(table, seat):
         emit(game, GARBAGE_REBATE, NO_CARD, seat, amount(tokens, table.rules.rebated_fuel))
     table.fuel[side] -= tokens - take_from_storage(game, tokens, side)
-    end_fuel_turn(game)
 
 
 cdef inline Tokens take_from_storage(Game* game, Tokens tokens, int side) noexcept nogil:
@@ -49,14 +72,12 @@ cdef inline Tokens take_from_storage(Game* game, Tokens tokens, int side) noexce
     return tokens_of(fuel, count)
 
 
-cdef inline void end_fuel_turn(Game* game) noexcept nogil:
-    table = &game.table
-    table.waiting &= ~(1 << table.actor)
-    if not table.waiting:
-        table.decision = NOTHING
-        schedule(game, OPEN_BUILDING_PHASE)
-        return
-    if table.rules.trust:
+cdef inline void next_buyer(Table* table) noexcept nogil:
+    """In reverse order, round and round."""
+    if table.trust_waits:
+        table.trust_waits = False
         trust_takes_fuel(table)
     table.place -= 1
+    while table.place < 0 or not has(table.waiting, table.order[table.place]):
+        table.place = (table.rules.players if table.place < 0 else table.place) - 1
     table.actor = table.order[table.place]

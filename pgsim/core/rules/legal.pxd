@@ -1,18 +1,22 @@
 """Whether a move is allowed. Records and Python players are checked here; compiled players, in tests."""
 
 from pgsim.core.bits cimport has
-from pgsim.core.rulebook cimport NO_CARD, STEP3
+from pgsim.core.lanes cimport city_in
+from pgsim.core.rulebook cimport NO_CARD, SOLD_OUT, STEP3
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.bidding cimport highest_bid
-from pgsim.core.rules.board cimport building_cost
+from pgsim.core.rules.board cimport SECOND_NETWORK, building_cost
 from pgsim.core.rules.bureaucracy cimport load_of
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.market cimport minimum_bid, on_sale
-from pgsim.core.rules.rack cimport could_hold, overflow, room_after_swap
+from pgsim.core.rules.rack cimport could_hold, fuelled_capacity, overflow, room_after_swap
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, in_stock
+from pgsim.core.rules.sites cimport has_route, only_starts, second_sites, start_sites
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Company, Table, may_go_nuclear
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, Tokens, amount, covers, misfits
+from pgsim.core.state cimport (
+    ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, SELL, Company, Table, may_go_nuclear,
+)
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, POWER, Tokens, amount, covers, misfits
 
 # Why a move is not allowed, or NULL if it is.
 ctypedef const char* Objection
@@ -29,15 +33,19 @@ cdef inline Objection object_to(const Table* table, Move move) noexcept nogil:
     if table.decision == SCRAP:
         return object_to_scrap(table, move.what, move.tokens)
     if table.decision == BUY:
+        if table.rules.one_token_turns and amount(move.tokens, ANY_FUEL) > 1:
+            return "a turn buys one token"
         return object_to_purchase(table, move.what, move.tokens)
     if table.decision == BUILD:
         return object_to_house(table, move.what)
     if table.decision == FIRE:
         return object_to_firing(table, move.what, move.tokens)
+    if table.decision == SELL and move.tokens & ~table.company[table.actor].mines:
+        return "only the player's own mines sell"
     if table.decision == ATTACH and table.company[table.actor].plant[move.what] == NO_CARD:
         return "the transformer needs a plant"
     if table.decision == PLACE_TRUST and not has(trust_sites(table), move.what):
-        return "a house of the Trust needs an empty city, linked to one of its own"
+        return "a house of the Trust needs an empty city that is open in Step 1, not abroad, and linked to its own"
     return NULL
 
 
@@ -85,9 +93,15 @@ cdef inline Objection object_to_purchase(const Table* table, int side, Tokens to
         return "this board has one fuel market"
     if amount(tokens, table.rules.uranium) and not may_go_nuclear(table, table.actor):
         return "uranium needs a city in a nuclear region"
+    if amount(tokens, table.rules.uranium) and table.rules.uranium_mines:
+        return "nobody buys uranium where there are mines"
+    if tokens and has(table.bought_in[1 - side], table.actor):
+        return "a player buys in one market each round"
     enter_shop(table, table.actor, side, &shop)
     if not in_stock(&shop, tokens):
         return "there is not that much fuel on sale"
+    if bill(&shop, tokens) >= SOLD_OUT:
+        return "a token costs more than this Step's price cap"
     if bill(&shop, tokens) > company.money:
         return "the fuel costs more than the player has"
     if amount(company.stock, ANY_FUEL) + amount(tokens, ANY_FUEL) > 127 or overflow(company, company.stock + tokens):
@@ -95,19 +109,55 @@ cdef inline Objection object_to_purchase(const Table* table, int side, Tokens to
     return NULL
 
 
-cdef inline Objection object_to_house(const Table* table, int city) noexcept nogil:
+cdef inline Objection object_to_house(const Table* table, int site) noexcept nogil:
     cdef const Company* company = &table.company[table.actor]
+    cdef int city = city_in(site)
     if has(company.network, city):
         return "the player already has a house in this city"
     if table.fee[city] < 0:
         return "this city has no space in this Step"
-    if table.houses[city] and not company.network:
-        return "a first house needs an empty city"
+    cdef Objection objection = object_to_site(table, company, site)
+    if objection != NULL:
+        return objection
     if company.cities >= table.rules.houses:
         return "the player has no house left"
-    if building_cost(table, company, city) > company.money:
+    if building_cost(table, company, site) > company.money:
         return "this city costs more than the player has"
     return NULL
+
+
+cdef inline Objection object_to_site(const Table* table, const Company* company, int site) noexcept nogil:
+    """For a city with a free space."""
+    cdef int city = city_in(site)
+    if site >= SECOND_NETWORK:
+        return object_to_second_network(table, company, city)
+    if not company.network:
+        return object_to_start(table, city)
+    if only_starts(table):
+        return "in round 1 a house can only start a network"
+    if not has_route(company, city):
+        return "no route leads to this city"
+    return NULL
+
+
+cdef inline Objection object_to_start(const Table* table, int city) noexcept nogil:
+    if has(start_sites(table), city):
+        return NULL
+    if table.rules.start_cities:
+        return "a network starts in one of the start cities"
+    return "a first house needs an empty city" if table.houses[city] else "a network cannot start abroad"
+
+
+cdef inline Objection object_to_second_network(const Table* table, const Company* company, int city) noexcept nogil:
+    if table.rules.second_network < 0:
+        return "these rules have no second network"
+    if not company.network:
+        return "a second network needs a first"
+    if company.started_twice:
+        return "the player has started a second network already"
+    if has(start_sites(table), city) and not has(second_sites(table, company.network), city):
+        return "a second network starts in a city that no route from the first reaches"
+    return object_to_start(table, city)
 
 
 cdef inline Objection object_to_firing(const Table* table, int slots, Tokens burned) noexcept nogil:
@@ -117,4 +167,6 @@ cdef inline Objection object_to_firing(const Table* table, int slots, Tokens bur
         return "these plants do not burn exactly this fuel"
     if not covers(company.stock, burned):
         return "the player does not have this fuel"
+    if table.rules.must_power and amount(load, POWER) < min(fuelled_capacity(table, company), company.cities):
+        return "as many cities as possible must be powered"
     return NULL

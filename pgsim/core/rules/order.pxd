@@ -2,7 +2,7 @@
 
 from pgsim.core.bits cimport has
 from pgsim.core.rulebook cimport MAX_SEATS, SUPPLY_CONTRACT
-from pgsim.core.state cimport NOBODY, Table, highest_plant, owns
+from pgsim.core.state cimport NOBODY, Game, Table, highest_plant, owns
 
 
 cdef inline int place_of(const Table* table, int seat) noexcept nogil:
@@ -34,12 +34,19 @@ cdef inline void rank_seats(const Table* table, int* ranked) noexcept nogil:
         ranked[ahead] = seats[place]
 
 
-cdef inline void sort_players(Table* table) noexcept nogil:
+cdef inline bint is_ordered_after_auction(const Table* table) noexcept nogil:
+    return table.round == 1 or table.rules.order_after_auction
+
+
+cdef inline void work_out_order(Game* game) noexcept nogil:
+    table = &game.table
+    leader = table.order[0]
     rank_seats(table, table.order)
     if table.rules.promos:
         for seat in range(table.rules.players):
             if owns(&table.company[seat], SUPPLY_CONTRACT):
                 step_back(table, seat)
+    game.ledger.lead_changes += table.round > 2 and table.order[0] != leader
 
 
 cdef inline void step_back(Table* table, int seat) noexcept nogil:

@@ -7,9 +7,9 @@ from pgsim.core.rulebook cimport (
 )
 from pgsim.core.rules.board cimport count_city
 from pgsim.core.rules.order cimport step_back
-from pgsim.core.rules.shop cimport cheapest_token, restock
+from pgsim.core.rules.shop cimport cheapest_token, is_traded, restock, take_off_market
 from pgsim.core.state cimport ATTACH, BID, NOBODY, NOTHING, Game, Lot, Table, all_seats, ask
-from pgsim.core.tokens cimport FUELS, Tokens, amount, power_of, tokens_of
+from pgsim.core.tokens cimport FUELS, power_of
 
 
 cdef inline void resolve_promo(Game* game, int card) noexcept nogil:
@@ -57,15 +57,14 @@ cdef inline int event_size(const Table* table, int fuel) noexcept nogil:
 
 
 cdef inline void shortage(Table* table) noexcept nogil:
-    cdef int chosen = 0, least = SOLD_OUT
+    cdef int chosen = -1, least = SOLD_OUT
     for i in range(FUELS):
         fuel = table.rules.fuel_order[i]
         price = cheapest_token(table, SOUTH, fuel)
-        if 0 < price < least:
+        if 0 < price < least and is_traded(table.rules, fuel):
             chosen, least = fuel, price
-    cdef Tokens taken = tokens_of(chosen, min(event_size(table, chosen), amount(table.fuel[0], chosen)))
-    table.fuel[<int>SOUTH] -= taken
-    table.supply += taken
+    if chosen >= 0:
+        take_off_market(table, SOUTH, chosen, event_size(table, chosen))
 
 
 cdef inline void surplus(Table* table) noexcept nogil:
@@ -75,8 +74,8 @@ cdef inline void surplus(Table* table) noexcept nogil:
         fuel = table.rules.fuel_order[i]
         price = cheapest_token(table, SOUTH, fuel)
         if not price and market.places[fuel]:
-            price = market.total[fuel][market.places[fuel]] - market.total[fuel][market.places[fuel] - 1]
-        if price > most:
+            price = market.price[fuel][market.places[fuel] - 1]
+        if price > most and is_traded(table.rules, fuel):
             chosen, most = fuel, price
     restock(table, SOUTH, chosen, event_size(table, chosen))
 

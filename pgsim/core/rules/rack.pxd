@@ -1,6 +1,7 @@
 """A company's plants: what they hold, and what they can power."""
 
-from pgsim.core.rulebook cimport MAX_RACK, NO_CARD, WAREHOUSE
+from pgsim.core.bits cimport bit, has, highest
+from pgsim.core.rulebook cimport MAX_RACK, NO_CARD, WAREHOUSE, Plant
 from pgsim.core.state cimport Company, Table, owns
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, covers, misfits, tokens_of
 
@@ -21,21 +22,22 @@ cdef inline int list_subsets(const Table* table, const Company* company, Tokens*
     return 1 << table.rules.plant_limit
 
 
-cdef inline Tokens room_of(Tokens rack) noexcept nogil:
-    return 2 * (rack & 0xFFFFFFFFFFFFULL)
-
-
-cdef inline Tokens room_on(const Company* company, Tokens rack) noexcept nogil:
-    return room_of(rack) + tokens_of(ANY_FUEL, WAREHOUSE_ROOM * owns(company, WAREHOUSE))
+cdef inline Tokens room_with_warehouse(const Company* company) noexcept nogil:
+    return company.room + tokens_of(ANY_FUEL, WAREHOUSE_ROOM * owns(company, WAREHOUSE))
 
 
 cdef inline int overflow(const Company* company, Tokens stock) noexcept nogil:
-    return misfits(stock, room_on(company, company.rack))
+    return misfits(stock, room_with_warehouse(company))
 
 
 cdef inline Tokens room_after_swap(const Table* table, const Company* company, int slot) noexcept nogil:
     """The room once the plant that was just bought has replaced the one in this slot."""
-    return room_on(company, company.rack - company.load[slot] + table.rules.plant[table.lot.card].load)
+    cdef const Plant* plant = &table.rules.plant[0]
+    return room_with_warehouse(company) - plant[company.plant[slot]].room + plant[table.lot.card].room
+
+
+cdef inline bint must_scrap_for(const Table* table, int seat, int card) noexcept nogil:
+    return table.company[seat].plant[0] != NO_CARD and not has(table.rules.mines, card)
 
 
 cdef inline bint could_hold(int kind, int fuel) noexcept nogil:
@@ -67,6 +69,7 @@ cdef inline void install(Table* table, Company* company, int slot, int card) noe
     if company.plant[slot] == company.boosted:
         company.boosted = NO_CARD
     company.rack += load - company.load[slot]
+    company.room += table.rules.plant[card].room - table.rules.plant[company.plant[slot]].room
     while slot + 1 < table.rules.plant_limit and company.plant[slot + 1] < card:
         company.plant[slot], company.load[slot] = company.plant[slot + 1], company.load[slot + 1]
         slot += 1
@@ -74,6 +77,16 @@ cdef inline void install(Table* table, Company* company, int slot, int card) noe
         company.plant[slot], company.load[slot] = company.plant[slot - 1], company.load[slot - 1]
         slot -= 1
     company.plant[slot], company.load[slot] = card, load
+    company.highest = highest(company.mines | bit(company.plant[table.rules.plant_limit - 1]))
+
+
+cdef inline void add_plant(Table* table, Company* company, int card) noexcept nogil:
+    """A mine, or a plant for which a slot is free."""
+    if has(table.rules.mines, card):
+        company.mines |= bit(card)
+        company.highest = max(company.highest, card)
+    else:
+        install(table, company, 0, card)
 
 
 cdef inline int fuelled_capacity(const Table* table, const Company* company) noexcept nogil:

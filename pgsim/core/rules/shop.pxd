@@ -1,8 +1,9 @@
 """The fuel markets: what is on sale to a player and at what price, and putting tokens back."""
 
-from pgsim.core.rulebook cimport FuelMarket, Rules
+from pgsim.core.bits cimport has
+from pgsim.core.rulebook cimport PRICE_ROW, REBATED, ROW_END, SOLD_OUT, MarketInStep, Rules
 from pgsim.core.state cimport Table, may_go_nuclear
-from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
+from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of, without_fuel
 
 # One market as one player finds it.
 cdef struct Shop:
@@ -12,14 +13,62 @@ cdef struct Shop:
     bint stores              # whether a token with a price may yet be missing, from the storage
 
 
+cdef inline const MarketInStep* market_now(const Table* table, int side) noexcept nogil:
+    return &table.rules.market[side].in_step[table.step - 1]
+
+
+cdef inline void set_prices(Table* table) noexcept nogil:
+    """Chooses the rows for this Step, and for as far as a glut has slid."""
+    cdef const Rules* rules = table.rules
+    cdef int side, entry, fuel, row
+    for side in range(rules.sides):
+        for entry in range(FUELS + 1):
+            fuel = rules.rebated_fuel if entry == REBATED else entry
+            row = market_now(table, side).price_row[entry]
+            row += rules.market[side].places[fuel] - amount(table.dear_end[side], fuel)
+            table.price_end[side][entry] = table.price_rows + row * PRICE_ROW + ROW_END
+
+
+cdef inline void move_dear_end(Table* table, int side, int fuel, int places) noexcept nogil:
+    table.dear_end[side] = without_fuel(table.dear_end[side], fuel) | <Tokens>places << 8 * fuel
+    set_prices(table)
+
+
+cdef inline const int* nothing_on_sale(const Table* table) noexcept nogil:
+    return table.price_rows + ROW_END
+
+
 cdef inline int places_empty(const Table* table, int side, int fuel) noexcept nogil:
-    return table.rules.market[side].places[fuel] - amount(table.fuel[side], fuel)
+    """Those that are cheaper than the cheapest token."""
+    return max(amount(table.dear_end[side], fuel) - amount(table.fuel[side], fuel), 0)
+
+
+cdef inline int places_on_offer(const Table* table, int side, int fuel) noexcept nogil:
+    """Those from which a token could be bought."""
+    cdef int within_cap = table.rules.market[side].places[fuel] - market_now(table, side).beyond_cap[fuel]
+    return min(amount(table.dear_end[side], fuel), within_cap)
+
+
+cdef inline int tokens_on_offer(const Table* table, int side, int fuel) noexcept nogil:
+    cdef int too_dear = amount(table.dear_end[side], fuel) - places_on_offer(table, side, fuel)
+    return max(amount(table.fuel[side], fuel) - too_dear, 0)
 
 
 cdef inline int cheapest_token(const Table* table, int side, int fuel) noexcept nogil:
-    """Its price, or 0 if the fuel is sold out."""
-    cdef const int* total = table.rules.market[side].total[fuel] + places_empty(table, side, fuel)
-    return total[1] - total[0] if amount(table.fuel[side], fuel) else 0
+    """The price of its place, or 0 if the fuel is sold out."""
+    if not amount(table.fuel[side], fuel):
+        return 0
+    return table.rules.market[side].price[fuel][places_empty(table, side, fuel)]
+
+
+cdef inline bint is_traded(const Rules* rules, int fuel) noexcept nogil:
+    return not (rules.uranium_mines and fuel == rules.uranium)
+
+
+cdef inline bint may_be_taken(const Table* table, int side, int fuel) noexcept nogil:
+    """Whether the market has a token of this fuel that no rule keeps there."""
+    cdef const int* total = table.price_end[side][fuel] - amount(table.fuel[side], fuel)
+    return amount(table.fuel[side], fuel) and total[1] - total[0] < SOLD_OUT
 
 
 cdef inline bint gets_rebate(const Table* table, int seat) noexcept nogil:
@@ -28,12 +77,11 @@ cdef inline bint gets_rebate(const Table* table, int seat) noexcept nogil:
 
 cdef inline void enter_shop(const Table* table, int seat, int side, Shop* shop) noexcept nogil:
     cdef const Rules* rules = table.rules
-    cdef const FuelMarket* market = &rules.market[side]
     cdef int fuel
     for fuel in range(FUELS):
-        shop.total[fuel] = market.total[fuel] + places_empty(table, side, fuel)
+        shop.total[fuel] = table.price_end[side][fuel] - amount(table.fuel[side], fuel)
     shop.available = table.fuel[side]
-    shop.level, shop.stores = market.level, rules.stored_fuel >= 0
+    shop.level, shop.stores = rules.market[side].level, rules.stored_fuel >= 0
     if shop.stores:
         shop.available += tokens_of(rules.stored_fuel, amount(table.supply, rules.stored_fuel))
     if table.zone.has_fuel_rules:
@@ -42,12 +90,12 @@ cdef inline void enter_shop(const Table* table, int seat, int side, Shop* shop) 
 
 cdef inline void apply_local_rules(const Table* table, int seat, int side, Shop* shop) noexcept nogil:
     cdef const Rules* rules = table.rules
-    cdef const FuelMarket* market = &rules.market[side]
     if gets_rebate(table, seat):
-        fuel = rules.rebated_fuel
-        shop.total[fuel] = market.total_rebated + places_empty(table, side, fuel)
+        shop.total[rules.rebated_fuel] = table.price_end[side][REBATED] - amount(table.fuel[side], rules.rebated_fuel)
     if not may_go_nuclear(table, seat):
-        shop.total[rules.uranium] = market.total[rules.uranium] + market.places[rules.uranium]
+        shop.total[rules.uranium] = nothing_on_sale(table)
+    for fuel in range(FUELS if has(table.bought_in[1 - side], seat) else 0):
+        shop.total[fuel] = nothing_on_sale(table)
 
 
 cdef inline int total_at(const Shop* shop, Tokens tokens) noexcept nogil:
@@ -67,7 +115,31 @@ cdef inline bint in_stock(const Shop* shop, Tokens tokens) noexcept nogil:
     return ((shop.available | guards) - tokens) & guards == guards
 
 
-cdef inline void restock(Table* table, int side, int fuel, int count) noexcept nogil:
-    cdef Tokens added = tokens_of(fuel, min(count, places_empty(table, side, fuel), amount(table.supply, fuel)))
-    table.supply -= added
-    table.fuel[side] += added
+cdef inline int add_to_market(Table* table, int side, int fuel, int count) noexcept nogil:
+    """As far as the supply allows. Returns how many."""
+    count = min(count, amount(table.supply, fuel))
+    table.supply -= tokens_of(fuel, count)
+    table.fuel[side] += tokens_of(fuel, count)
+    return count
+
+
+cdef inline int fill_places(Table* table, int side, int fuel, int count) noexcept nogil:
+    """For a fuel that has no glut."""
+    cdef int room = amount(table.dear_end[side], fuel) - amount(table.fuel[side], fuel)
+    return add_to_market(table, side, fuel, min(count, room))
+
+
+cdef inline int restock(Table* table, int side, int fuel, int count) noexcept nogil:
+    """In a glut the cheapest price has room for any number, and a fuel that has sold out starts afresh."""
+    if not has(table.rules.glut, fuel):
+        return fill_places(table, side, fuel, count)
+    if not amount(table.fuel[side], fuel):
+        move_dear_end(table, side, fuel, table.rules.market[side].places[fuel])
+    return add_to_market(table, side, fuel, count if table.rules.market[side].places[fuel] else 0)
+
+
+cdef inline void take_off_market(Table* table, int side, int fuel, int count) noexcept nogil:
+    """The cheapest go to the supply."""
+    cdef Tokens taken = tokens_of(fuel, min(count, amount(table.fuel[side], fuel)))
+    table.fuel[side] -= taken
+    table.supply += taken

@@ -6,9 +6,10 @@ from pgsim.core.bits cimport bit, has, highest
 from pgsim.core.events cimport announce
 from pgsim.core.rulebook cimport SOUTH, TRUST, Plant
 from pgsim.core.rules.board cimport empty_cities, take_space
-from pgsim.core.rules.market cimport draw, leave_market, on_sale
+from pgsim.core.rules.market cimport leave_market, on_sale, replace_taken_plant
+from pgsim.core.rules.shop cimport may_be_taken
 from pgsim.core.state cimport NOTHING, OPEN_AUCTION_PHASE, PLACE_TRUST, TRUST_PLANTS, Game, Table, ask, schedule
-from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, amount, tokens_of
+from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, tokens_of
 
 cdef enum:
     STARTING_HOUSES = 6
@@ -16,14 +17,12 @@ cdef enum:
 
 
 cdef inline uint64_t trust_sites(const Table* table) noexcept nogil:
-    """Where one of its starting houses may go."""
-    cdef uint64_t linked = 0
-    if not table.trust.network:
-        return empty_cities(table)
+    """Where one of its starting houses may go: beside one of its own, or anywhere if there is no such city."""
+    cdef uint64_t linked = 0, free = empty_cities(table) & table.zone.trust_starts
     for city in range(table.zone.cities):
         if has(table.trust.network, city):
             linked |= table.zone.links[city]
-    return linked & empty_cities(table)
+    return linked & free if linked & free else free
 
 
 cdef inline void next_trust_house(Game* game) noexcept nogil:
@@ -40,6 +39,12 @@ cdef inline void add_trust_house(Table* table, int city) noexcept nogil:
         table.trust.houses += 1
         table.trust.network |= bit(city)
         take_space(table, city)
+
+
+cdef inline void trust_follows(Table* table, int city) noexcept nogil:
+    """After a player's house there."""
+    if table.houses[city] == 1 and table.zone.spaces[2][city] > 1:
+        add_trust_house(table, city)
 
 
 cdef inline void place_trust(Game* game, int city) noexcept nogil:
@@ -60,7 +65,7 @@ cdef inline void trust_takes_plant(Game* game) noexcept nogil:
         slot += 1
     held[slot] = card
     leave_market(table, card)
-    draw(game)
+    replace_taken_plant(game)
 
 
 cdef inline int fuel_in_turn(const Table* table, int kind, int turn) noexcept nogil:
@@ -76,7 +81,7 @@ cdef inline void trust_takes_fuel(Table* table) noexcept nogil:
         for token in range(plant.burns):
             for turn in range(token, token + FUELS):
                 fuel = fuel_in_turn(table, plant.kind, turn)
-                if amount(table.fuel[<int>SOUTH], fuel):
+                if may_be_taken(table, SOUTH, fuel):
                     table.fuel[<int>SOUTH] -= tokens_of(fuel, 1)
                     table.trust.stock += tokens_of(fuel, 1)
                     break

@@ -1,8 +1,9 @@
 """Puts a record through the engine, which works out every figure itself."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
 from pgsim.errors import IllegalMove, InputError
@@ -103,12 +104,11 @@ def _check_round_end(match: Match, entry: Record, partial: bool) -> None:
         _compare("after", entry.get("after"), match.after())
 
 
-def _check_reshuffle(match: Match, record: Record, partial: bool) -> None:
+def _check_shuffle(stated: Sequence[object] | None, actual: Sequence[object] | None, partial: bool) -> None:
     """The engine sorts the cards as the record lists them, so only a missing or a foreign one can differ."""
-    stated, actual = record.get("reshuffled"), match.reshuffled()
     if actual is None:
         if stated is not None:
-            raise IllegalMove("the Step 3 card was not drawn")
+            raise IllegalMove("the Step 3 card has caused no such shuffle")
         return
     given = [names.fold(str(card)) for card in stated or ()]
     expected = [names.fold(str(card)) for card in actual][: len(given) if partial else None]
@@ -117,8 +117,11 @@ def _check_reshuffle(match: Match, record: Record, partial: bool) -> None:
 
 
 def _check_game_end(match: Match, record: Record, partial: bool) -> None:
+    with _at("'step2_shuffles'"):
+        for stated, actual in zip_longest(record.get("step2_shuffles") or (), match.step2_shuffles()):
+            _check_shuffle(stated, actual, partial)
     with _at("'reshuffled'"):
-        _check_reshuffle(match, record, partial)
+        _check_shuffle(record.get("reshuffled"), match.reshuffled(), partial)
     with _at("the end"):
         if match.decision != Decision.GAME_OVER:
             if "result" in record:

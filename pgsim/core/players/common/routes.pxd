@@ -2,10 +2,12 @@
 
 from libc.stdint cimport INT16_MAX, int16_t, uint64_t
 
-from pgsim.core.bits cimport clamp
+from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
+from pgsim.core.players.common.second_network cimport WHEN_CHEAPEST, PlanLimits, plan_networks
 from pgsim.core.players.interface cimport Route
-from pgsim.core.rulebook cimport Zone
+from pgsim.core.rulebook cimport STEP3, Zone
+from pgsim.core.rules.sites cimport only_starts
 from pgsim.core.state cimport AUCTION, Company, Table
 
 
@@ -20,6 +22,10 @@ cdef inline void plan_route(
     cdef const Zone* zone = table.zone
     cdef const Company* company = &table.company[seat]
     cdef int count = 0, spent = 0, key, city
+    if table.rules.start_rules:
+        limits = PlanLimits(most, company.money, first, WHEN_CHEAPEST, only_starts(table))
+        plan_networks(table, seat, fee, appeal, limits, route)
+        return
     most = min(most, table.rules.houses - company.cities)
     route.count = route.cost[0] = 0
     if most <= 0 or (first < 0 and not company.network):
@@ -30,7 +36,7 @@ cdef inline void plan_route(
         spent += cost_in(key + fee[city] - appeal[city])
         if spent > company.money:
             break
-        route.cities[count] = city
+        route.sites[count] = city
         count += 1
         route.cost[count] = spent
         if count == most:
@@ -44,7 +50,9 @@ cdef inline void plan_route(
 
 cdef inline int building_step(const Table* table) noexcept nogil:
     """The Step in which this round's houses go up."""
-    return 3 if table.step3_drawn and table.phase == AUCTION else table.step
+    if table.phase != AUCTION or not has(table.market, STEP3):
+        return table.step
+    return 3 if table.step3_drawn else 2
 
 
 cdef inline void pack_costs(const int* cost, uint64_t* packed) noexcept nogil:

@@ -73,6 +73,17 @@ cdef inline bint can_buy(const Company* company, const Shop* shop, Tokens basket
     return cost < SOLD_OUT and cost <= company.money and not overflow(company, company.stock + basket)
 
 
+cdef inline Tokens cut_to_fit(const Table* table, const Company* company, Tokens basket) noexcept nogil:
+    """The fuel for a load fits on its plants, unless one of them burns more than it holds."""
+    cdef int over = overflow(company, company.stock + basket) if table.rules.cramped else 0, fuel = FUELS - 1
+    while over:
+        if amount(basket, fuel) and overflow(company, company.stock + basket - tokens_of(fuel, 1)) < over:
+            basket, over = basket - tokens_of(fuel, 1), over - 1
+        else:
+            fuel -= 1
+    return basket
+
+
 cdef inline void sell(Shop* shop, Tokens basket) noexcept nogil:
     """Leaves the shop as the next buyer finds it."""
     for fuel in range(FUELS):

@@ -52,9 +52,11 @@ cdef inline void appraise(const Agent* agent, Appraisal* appraisal) noexcept nog
     cdef int powers = min(amount(table.company[agent.seat].load[appraisal.slot], POWER), MAX_POWER - 1)
     appraisal.upgrades = table.rules.powering[powers + 1] | table.rules.powering[powers] & bit(table.discounted)
     if appraisal.last_round:
+        appraisal.upgrades &= ~table.rules.mines
         appraisal.without = finish_with(agent, appraisal, table.company[agent.seat].rack, 0)
         appraisal.waiting = CENTS * params_of(agent).last_wait
     else:
+        appraisal.upgrades |= table.rules.mines
         plan_cash(agent, appraisal)
         weigh_rack(agent, appraisal)
         appraisal.waiting = worth_of_passing(agent, appraisal.late)

@@ -10,5 +10,5 @@ cdef class HeuristicPlayer(CompiledPlayer):
 
     def __cinit__(self, CompiledSetup setup not None, dict parameters, network):
         self.params = parameters
-        adapt_to_rules(&self.params, &setup.rules)
+        adapt_to_rules(&self.params, setup.setup.rules)
         make_heuristic(&self.agent, &self.params)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport INT32_MIN, int16_t
 
-from pgsim.core.bits cimport clamp, count_of
+from pgsim.core.bits cimport clamp
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.common.arithmetic cimport CENTS
 from pgsim.core.players.common.routes cimport plan_route
@@ -13,7 +13,7 @@ from pgsim.core.players.heuristic.parameters cimport Parameters, noise_on, param
 from pgsim.core.players.heuristic.siting cimport choose_first_city, rate_spaces
 from pgsim.core.players.heuristic.tempo cimport RivalForecast, forecast_rivals, price_places, tempo_cost
 from pgsim.core.players.interface cimport Agent, Choice, Route
-from pgsim.core.rules.board cimport empty_cities
+from pgsim.core.rules.board cimport free_spaces
 from pgsim.core.rules.building cimport ends_the_game
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.rack cimport fuelled_capacity
@@ -92,7 +92,7 @@ cdef inline int houses_for_growth(const Agent* agent, const Route* route, int mo
 
 cdef inline int houses_to_end(const Table* table, int seat) noexcept nogil:
     cdef int houses = table.rules.end_cities - table.company[seat].cities
-    return min(houses, count_of(empty_cities(table))) if table.rules.beginner else houses
+    return min(houses, free_spaces(table)) if table.rules.beginner else houses
 
 
 cdef inline int houses_to_win(const Agent* agent, const Route* route, int fuelled, int fewest) noexcept nogil:

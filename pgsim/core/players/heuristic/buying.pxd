@@ -3,7 +3,7 @@
 from pgsim.core.bits cimport clamp
 from pgsim.core.players.common.arithmetic cimport CENTS, percent
 from pgsim.core.players.common.shopping cimport (
-    basket_cost, every_plant_pays, may_skip_subsets, price_loads, shopping_list,
+    basket_cost, cut_to_fit, every_plant_pays, may_skip_subsets, price_loads, shopping_list,
 )
 from pgsim.core.players.heuristic.memory cimport HouseCosts
 from pgsim.core.players.heuristic.outlook cimport affordable, end_in_sight, house_costs_of
@@ -68,7 +68,8 @@ cdef inline void weigh_baskets(
             most, chosen = merit, subset
     if most > best.merit:
         spare = spare_cash(company, aim, load[chosen], company.money - cost[chosen])
-        best[0] = Purchase(shopping_list(shop, company.stock, load[chosen]), load[chosen], side, spare, most)
+        basket = cut_to_fit(agent.table, company, shopping_list(shop, company.stock, load[chosen]))
+        best[0] = Purchase(basket, load[chosen], side, spare, most)
 
 
 cdef inline Purchase fuel_for_now(const Agent* agent, bint last_round, Shop* shop) noexcept nogil:

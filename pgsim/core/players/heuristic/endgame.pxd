@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t
 from libc.string cimport memcpy
 
 from pgsim.core.bits cimport clamp, has
-from pgsim.core.lanes cimport LANES
+from pgsim.core.lanes cimport LANES, city_in
 from pgsim.core.players.common.arithmetic cimport CENTS, percent
 from pgsim.core.players.common.routes cimport plan_route
 from pgsim.core.players.common.shopping cimport basket_cost, shopping_list
@@ -130,7 +130,8 @@ cdef inline Finishes rival_finishes(const Agent* agent, const Route* own, int ho
     cdef int cash, built, to_end
     memcpy(fee, table.fee, sizeof(fee))
     for house in range(houses):
-        fee[own.cities[house]] = fee_with(table, own.cities[house], table.houses[own.cities[house]] + 1)
+        city = city_in(own.sites[house])
+        fee[city] = fee_with(table, city, table.houses[city] + 1)
     for seat in range(table.rules.players):
         if seat == agent.seat:
             continue

@@ -10,9 +10,10 @@ from pgsim.core.players.common.shopping cimport burned_by_fuel
 from pgsim.core.players.heuristic.memory cimport HOUSES_AHEAD, Appraisal, Demand, HouseCosts, memory_of, stamp_of
 from pgsim.core.players.heuristic.parameters cimport params_of
 from pgsim.core.players.interface cimport Agent, Route
-from pgsim.core.rulebook cimport NORTH, SOUTH, FuelMarket, Rules
+from pgsim.core.rulebook cimport MAX_PLACES, NORTH, SOUTH, Rules
 from pgsim.core.rules.board cimport list_fees
-from pgsim.core.rules.shop cimport gets_rebate, places_empty
+from pgsim.core.rules.refill cimport refill_of
+from pgsim.core.rules.shop cimport gets_rebate, market_now, places_empty, places_on_offer
 from pgsim.core.state cimport AUCTION, TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, amount
 
@@ -81,8 +82,7 @@ cdef inline int net_refill(const Table* table, int fuel) noexcept nogil:
     cdef const Rules* rules = table.rules
     if table.uranium_ended and fuel == rules.uranium:
         return 0
-    cdef int refill = rules.market[<int>SOUTH].refill[table.step - 1][fuel]
-    refill += rules.market[<int>NORTH].refill[table.step - 1][fuel]
+    cdef int refill = refill_of(table, SOUTH, fuel) + refill_of(table, NORTH, fuel)
     if rules.trust:
         for slot in range(TRUST_PLANTS):
             refill -= amount(rules.plant[table.trust.plant[slot]].load, fuel)
@@ -91,9 +91,10 @@ cdef inline int net_refill(const Table* table, int fuel) noexcept nogil:
 
 cdef inline int price_at(const Agent* agent, int fuel, int empty) noexcept nogil:
     """In cents, the mean of the next two tokens when this many places are empty."""
-    cdef const FuelMarket* market = &agent.table.rules.market[<int>SOUTH]
-    cdef int missing = clamp(empty + 2 - market.places[fuel], 0, 2) * (fuel != agent.table.rules.stored_fuel)
-    return (market.next_two[fuel][clamp(empty, 0, LANES)] + missing * params_of(agent).shortage_premium) * (CENTS // 2)
+    cdef const Table* table = agent.table
+    cdef int missing = clamp(empty + 2 - places_on_offer(table, SOUTH, fuel), 0, 2) * (fuel != table.rules.stored_fuel)
+    cdef int two = market_now(table, SOUTH).next_two[fuel][clamp(empty, 0, MAX_PLACES)]
+    return (two + missing * params_of(agent).shortage_premium) * (CENTS // 2)
 
 
 cdef inline void forecast_fuel(const Agent* agent, Appraisal* appraisal) noexcept nogil:
@@ -109,7 +110,7 @@ cdef inline void forecast_fuel(const Agent* agent, Appraisal* appraisal) noexcep
         empty = places_empty(table, SOUTH, fuel) + percent(empty)
         price[fuel] = price_at(agent, fuel, empty)
         price[fuel] += params_of(agent).same_fuel * amount(demand.burned[agent.seat], fuel)
-        spare[fuel] = max(table.rules.market[<int>SOUTH].places[fuel] - max(empty, 0), 0)
+        spare[fuel] = max(places_on_offer(table, SOUTH, fuel) - max(empty, 0), 0)
     if table.rules.stored_fuel >= 0:
         spare[table.rules.stored_fuel] += amount(table.supply, table.rules.stored_fuel)
     if gets_rebate(table, agent.seat):

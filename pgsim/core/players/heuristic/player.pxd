@@ -1,5 +1,6 @@
 """The heuristic behind the players' interface."""
 
+from pgsim.core.players.common.mines cimport sell_from_all
 from pgsim.core.players.common.shopping cimport largest_plant
 from pgsim.core.players.heuristic.bidding cimport choose_limit, choose_offer, choose_scrap
 from pgsim.core.players.heuristic.building cimport choose_houses
@@ -9,7 +10,7 @@ from pgsim.core.players.heuristic.parameters cimport Parameters
 from pgsim.core.players.heuristic.siting cimport choose_trust_site
 from pgsim.core.players.interface cimport HEURISTIC, Agent, Choice
 from pgsim.core.rules.flow cimport Move
-from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision
+from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, SELL, Decision
 
 
 cdef inline void heuristic_choose(const Agent* agent, Decision decision, Choice* choice) noexcept nogil:
@@ -27,6 +28,8 @@ cdef inline void heuristic_choose(const Agent* agent, Decision decision, Choice*
         choose_houses(agent, choice)
     elif decision == FIRE:
         move[0] = choose_firing(agent)
+    elif decision == SELL:
+        move[0] = sell_from_all(agent.table)
     elif decision == ATTACH:
         move.what = largest_plant(agent.table, agent.seat)
     elif decision == PLACE_TRUST:

@@ -7,12 +7,13 @@ from pgsim.core.players.heuristic.outlook cimport demand_of
 from pgsim.core.players.heuristic.parameters cimport params_of
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.rulebook cimport NORTH, SOUTH
+from pgsim.core.rules.shop cimport tokens_on_offer
 from pgsim.core.state cimport Company, Table
 from pgsim.core.tokens cimport FUELS, Tokens, amount, shortfall
 
 
 cdef inline int tokens_left(const Table* table, int fuel) noexcept nogil:
-    cdef int left = amount(table.fuel[<int>SOUTH], fuel) + amount(table.fuel[<int>NORTH], fuel)
+    cdef int left = tokens_on_offer(table, SOUTH, fuel) + amount(table.fuel[<int>NORTH], fuel)
     return left + amount(table.supply, fuel) * (fuel == table.rules.stored_fuel)
 
 

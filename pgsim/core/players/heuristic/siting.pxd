@@ -10,6 +10,7 @@ from pgsim.core.players.heuristic.parameters cimport Parameters, noise_on, param
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.rulebook cimport Zone
 from pgsim.core.rules.board cimport empty_cities
+from pgsim.core.rules.sites cimport start_sites
 from pgsim.core.rules.trust cimport trust_sites
 from pgsim.core.state cimport BUILDING, PLACE_TRUST, Company, Table
 
@@ -93,7 +94,7 @@ cdef inline int best_rated(const int* rating, uint64_t cities, int sign) noexcep
 cdef inline int choose_first_city(const Agent* agent) noexcept nogil:
     cdef int rating[LANES]
     rate_starts(agent, rating)
-    return best_rated(rating, empty_cities(agent.table), 1)
+    return best_rated(rating, start_sites(agent.table), 1)
 
 
 cdef inline int choose_trust_site(const Agent* agent) noexcept nogil:

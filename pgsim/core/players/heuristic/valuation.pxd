@@ -2,6 +2,7 @@
 
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.players.common.arithmetic cimport CENTS, only_if, percent, thousandths_as_128ths, times_128ths
+from pgsim.core.players.common.mines cimport earnings_of_mine
 from pgsim.core.players.heuristic.lateness cimport blend, curve
 from pgsim.core.players.heuristic.memory cimport Appraisal, HouseCosts
 from pgsim.core.players.heuristic.outlook cimport affordable, house_costs_of
@@ -9,9 +10,11 @@ from pgsim.core.players.heuristic.parameters cimport Parameters, noise_on, param
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, Plant, Rules
 from pgsim.core.rules.order cimport place_of
-from pgsim.core.rules.rack cimport room_of
 from pgsim.core.state cimport OFFER, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, POWER, amount, shortfall
+
+cdef enum:
+    MINE_SHARE = 75  # in percent: what a mine's later earnings are worth now
 
 
 cdef inline int running_cost(const Agent* agent, const Appraisal* appraisal, const Plant* plant) noexcept nogil:
@@ -67,7 +70,8 @@ cdef inline void weigh_other_slots(const Agent* agent, Appraisal* appraisal) noe
     for slot in range(agent.table.rules.plant_limit):
         weakest = min(weakest, amount(company.load[slot], POWER) + MAX_POWER * (slot == appraisal.slot))
     appraisal.other_capacity, appraisal.other_weakest = amount(others, POWER), weakest
-    appraisal.homeless = shortfall(room_of(others), company.stock)
+    room = company.room - agent.table.rules.plant[company.plant[appraisal.slot]].room
+    appraisal.homeless = shortfall(room, company.stock)
 
 
 cdef inline int capacity_worth(const Agent* agent, const Appraisal* appraisal, int capacity) noexcept nogil:
@@ -123,6 +127,8 @@ cdef inline int worth_of_passing(const Agent* agent, int late) noexcept nogil:
 cdef inline int plant_value(const Agent* agent, const Appraisal* appraisal, int card) noexcept nogil:
     """In cents, in any round but the first and the last."""
     cdef const Plant* plant = &agent.table.rules.plant[card]
+    if plant.yields:
+        return MINE_SHARE * earnings_of_mine(agent.table, card) + noise_on(agent, OFFER, card)
     cdef int value = capacity_worth(agent, appraisal, appraisal.other_capacity + plant.powers)
     value += keeper_worth(appraisal, plant.powers) + appraisal.bonus[plant.kind] + noise_on(agent, OFFER, card)
     value -= times_128ths(running_cost(agent, appraisal, plant), appraisal.running_weight)

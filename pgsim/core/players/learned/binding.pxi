@@ -83,7 +83,7 @@ cdef class LearnedPlayer(CompiledPlayer):
         self.params.network, self.params.model = network.network, parameters
         self.params.noise, self.params.model.noise = self.params.model.noise, 0
         self.params.look_ahead = LANES
-        adapt_to_rules(&self.params.model, &setup.rules)
+        adapt_to_rules(&self.params.model, setup.setup.rules)
         make_learned(&self.agent, &self.params)
 
 

@@ -7,10 +7,12 @@ from pgsim.core.bits cimport count_of, has
 from pgsim.core.players.learned.forecast cimport Forecast, make_forecast
 from pgsim.core.players.learned.house_plans cimport HousePlans, update_house_plans
 from pgsim.core.players.learned.network cimport LOGIT_BITS, Network, SeatSums, Sums
-from pgsim.core.players.learned.seat_inputs cimport SeatInputs, describe_house_costs, describe_plants, describe_seat
+from pgsim.core.players.learned.seat_inputs cimport (
+    SeatInputs, describe_house_costs, describe_plants, describe_seat, describe_second_network,
+)
 from pgsim.core.players.learned.table_inputs cimport (
-    ONE, TableInputs, describe_board, describe_course, describe_deck, describe_fuel, describe_market,
-    describe_rules,
+    ONE, TableInputs, describe_board, describe_course, describe_deck, describe_fuel, describe_map_course,
+    describe_map_rules, describe_market, describe_rules,
 )
 from pgsim.core.rulebook cimport MAX_RACK, MAX_SEATS
 from pgsim.core.rules.building cimport ends_the_game
@@ -42,6 +44,7 @@ cdef inline void start_evaluator(Evaluator* evaluator, Network network, const Ta
     evaluator.seat[seat].own_seat = ONE
     evaluator.network, evaluator.plans.step = network, 0
     describe_rules(table, &evaluator.table)
+    describe_map_rules(table, &evaluator.table)
     describe_deck(table, &evaluator.table)
 
 
@@ -58,6 +61,7 @@ cdef inline void describe_what_was_bought(Evaluator* evaluator, const Table* tab
         describe_board(table, &evaluator.table)
         for seat in range(table.rules.players):
             describe_house_costs(&evaluator.plans, seat, &evaluator.seat[seat])
+            describe_second_network(table, &table.company[seat], &evaluator.seat[seat])
     for seat in range(table.rules.players):
         if evaluator.plants[seat] != plants_in_one_word(&table.company[seat]):
             evaluator.plants[seat] = plants_in_one_word(&table.company[seat])
@@ -69,6 +73,7 @@ cdef inline void describe_table(Evaluator* evaluator, const Table* table) noexce
     describe_what_was_bought(evaluator, table)
     make_forecast(table, &evaluator.plans, &forecast)
     describe_course(table, &forecast, &evaluator.table)
+    describe_map_course(table, &forecast, &evaluator.table)
     describe_fuel(&forecast, &evaluator.table)
     describe_market(table, &forecast, &evaluator.table)
     for seat in range(table.rules.players):

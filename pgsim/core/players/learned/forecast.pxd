@@ -3,15 +3,17 @@
 The network learns far sooner from these worked-out figures than from the raw table.
 """
 
-from pgsim.core.bits cimport clamp, has
+from pgsim.core.bits cimport clamp, count_of, has
+from pgsim.core.players.common.mines cimport later_uranium_price, mines_owned
 from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.common.shopping cimport basket_cost, burned_by_fuel, sell, shopping_list
 from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, house_sixteenths_for, houses_for
-from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, FuelMarket, Plant, Rules
+from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, MarketInStep, Plant, Rules
 from pgsim.core.rules.bureaucracy cimport step2_is_due
-from pgsim.core.rules.order cimport rank_seats
+from pgsim.core.rules.income cimport is_outage, pay_in_outage, uranium_price, yield_of
+from pgsim.core.rules.order cimport is_ordered_after_auction, rank_seats
 from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
-from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.shop cimport Shop, enter_shop, is_traded, places_empty
 from pgsim.core.state cimport AUCTION, BUILDING, FUEL, TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport (
     ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, burned_by, shortfall, without_totals,
@@ -36,6 +38,8 @@ cdef struct SeatForecast:
     int fuel_bill
     int houses           # those that this finish needs
     int reach            # the cities that it can pay for beside that fuel
+    int income           # for that finish, with its mines and less an outage
+    int mine_income
     int running_cost
     int weakest          # the cities that its weakest slot powers
     int weakest_cost
@@ -58,6 +62,8 @@ cdef struct Forecast:
     int risk[PLANT_KINDS]      # that it then runs out
     Tokens next_on_sale
     int most_reach
+    int houses_built           # by the end of this round
+    int uranium_price          # for mines, later on
 
 
 cdef inline bint try_finish(
@@ -114,27 +120,28 @@ cdef inline void forecast_finish(
         forecast_purchase(table, seat, plan, forecast)
     own.powered, own.cash = own.finish >> CASH_BITS, own.finish & MOST_CASH
     own.reach = company.cities + (0 if own.has_built else houses_for(plan, company.money - own.fuel_bill))
+    forecast.houses_built += own.houses
     forecast.most_reach = max(forecast.most_reach, own.reach)
 
 
 cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* forecast) noexcept nogil:
     """Next round's price, once the first two fifths of the table's tokens are bought, and its risk."""
     cdef const Rules* rules = table.rules
-    cdef const FuelMarket* market
-    cdef int ended = table.uranium_ended and fuel == rules.uranium, burned = forecast.burned[fuel]
-    cdef int on_offer = 0, price = SOLD_OUT, side, left, refill, tokens
+    cdef const MarketInStep* market
+    cdef bint refilled = is_traded(rules, fuel) and not (table.uranium_ended and fuel == rules.uranium)
+    cdef int burned = forecast.burned[fuel], on_offer = 0, price = SOLD_OUT, side, places, left, refill, tokens
     forecast.left[fuel] = forecast.refill[fuel] = 0
     for side in range(rules.sides):
-        market = &rules.market[side]
+        market, places = &rules.market[side].in_step[building_step(table) - 1], amount(table.dear_end[side], fuel)
         left = max(amount(table.fuel[side], fuel) - amount(forecast.bought[side], fuel), 0)
-        refill = market.refill[building_step(table) - 1][fuel] * (not ended)
-        tokens = min(left + refill, market.places[fuel])
-        if market.places[fuel] or side == SOUTH:
-            empty = min(market.places[fuel] - tokens + (burned // 5 >> (rules.sides - 1)), market.places[fuel])
+        refill = market.refill[fuel] * refilled
+        tokens = left + refill if has(rules.glut, fuel) else min(left + refill, places)
+        if places or side == SOUTH:
+            empty = clamp(places - tokens + (burned // 5 >> (rules.sides - 1)), 0, places)
             price = min(price, market.next_two[fuel][empty])
-        forecast.left[fuel] += left
+        forecast.left[fuel] += max(left - market.beyond_cap[fuel], 0)
         forecast.refill[fuel] += refill
-        on_offer += tokens
+        on_offer += max(tokens - market.beyond_cap[fuel], 0)
     forecast.price[fuel] = price
     forecast.next_on_sale += <Tokens>(127 if fuel == rules.stored_fuel else min(on_offer, 127)) << 8 * fuel
     cdef int risk = clamp(256 * (burned - 2 * on_offer) // (burned + 2) + RISK_WHEN_EVEN, 0, 256)
@@ -191,14 +198,32 @@ cdef inline void forecast_running_costs(const Table* table, int seat, Forecast* 
         own.spare_at_risk += spare * forecast.risk[fuel]
 
 
+cdef inline void forecast_incomes(const Table* table, const int* order, Forecast* forecast) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef int penalty = rules.outage_penalty * is_outage(table, forecast.houses_built), place
+    cdef int empty = places_empty(table, SOUTH, rules.uranium)
+    for place in range(rules.players - 1, -1, -1):
+        own, mines = &forecast.seat[order[place]], table.company[order[place]].mines
+        own.mine_income = yield_of(rules, mines) * uranium_price(rules, empty) if mines else 0
+        empty -= count_of(mines) if mines else 0
+        cities = table.company[order[place]].cities + own.houses
+        own.income = pay_in_outage(rules, own.powered, cities, penalty) + own.mine_income
+    forecast.uranium_price = later_uranium_price(table, count_of(mines_owned(table))) if rules.mines else 0
+
+
+cdef inline bint step2_is_drawn(const Table* table) noexcept nogil:
+    """By its card, but too late for this round's houses."""
+    return table.step2_shuffles and building_step(table) == 1
+
+
 cdef inline void forecast_next_round(
     const Table* table, int seat, const HousePlans* plans, Forecast* forecast
 ) noexcept nogil:
     cdef const Company* company = &table.company[seat]
     cdef SeatForecast* own = &forecast.seat[seat]
-    cdef bint step2_comes = step2_is_due(table, forecast.most_reach)
+    cdef bint step2_comes = step2_is_due(table, forecast.most_reach) or step2_is_drawn(table)
     cdef const HousePlan* plan = &plans.now[seat]
-    cdef int cash = own.cash + table.rules.payment[own.powered]
+    cdef int cash = own.cash + own.income
     if step2_comes:
         plan = &plans.next_step[seat]
     own.wealth = cash + own.stock_worth // 2 + own.fuel_bill + CITY_WORTH * (company.cities + own.houses)
@@ -214,13 +239,15 @@ cdef inline void make_forecast(const Table* table, const HousePlans* plans, Fore
     cdef int players = table.rules.players, place, seat
     cdef const int* order = &table.order[0]
     rank_seats(table, ranked)
-    if table.round == 1 and table.phase == AUCTION:
+    if table.phase == AUCTION and is_ordered_after_auction(table):
         order = ranked
     forecast.bought[0] = forecast.bought[1] = forecast.next_on_sale = forecast.most_reach = 0
+    forecast.houses_built = table.houses_built
     for place in range(players - 1, -1, -1):
         seat = order[place]
         forecast.seat[seat].place = forecast.seat[ranked[place]].rank = place
         forecast_finish(table, seat, &plans.now[seat], forecast)
+    forecast_incomes(table, order, forecast)
     forecast_fuel_prices(table, forecast)
     for seat in range(players):
         forecast_running_costs(table, seat, forecast)

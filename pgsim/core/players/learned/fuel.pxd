@@ -1,4 +1,4 @@
-"""The learned player and its fuel: what to buy, and what to burn."""
+"""The learned player and its fuel: what to buy, what to burn, and what to sell."""
 
 from pgsim.core.players.common.shopping cimport can_buy
 from pgsim.core.players.heuristic.buying cimport choose_purchase
@@ -7,13 +7,13 @@ from pgsim.core.players.imagination cimport imagine_rest_of_firing, imagine_tabl
 from pgsim.core.players.interface cimport Choice
 from pgsim.core.players.learned.evaluator cimport SURE_WIN
 from pgsim.core.players.learned.judge cimport Judge, judge_table, own_chance, start_looking_ahead
-from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move, add_to_shortlist
+from pgsim.core.players.moves cimport MoveList, add_baskets, add_firings, add_move, add_sales, add_to_shortlist
 from pgsim.core.rulebook cimport SOUTH
-from pgsim.core.rules.bureaucracy cimport fire
+from pgsim.core.rules.bureaucracy cimport fire, sell_from_mines
 from pgsim.core.rules.flow cimport Move
-from pgsim.core.rules.fuel cimport buy
+from pgsim.core.rules.fuel cimport buy_and_leave
 from pgsim.core.rules.shop cimport Shop, enter_shop
-from pgsim.core.state cimport Company, Table, capacity_of
+from pgsim.core.state cimport BUREAUCRACY, Company, Table, capacity_of
 from pgsim.core.tokens cimport FUELS, amount, tokens_of
 
 cdef enum:
@@ -29,7 +29,7 @@ cdef struct BestMove:
 cdef inline int weigh_purchase(Judge* judge, Move move, BestMove* best) noexcept nogil:
     cdef Choice choice
     imagine_table(&judge.game, judge.agent.table)
-    buy(&judge.game, move.tokens, move.what)
+    buy_and_leave(&judge.game, move.tokens, move.what)
     chance = judge_table(judge)
     if judge.shortlist != NULL and chance:
         choice.move = move
@@ -82,6 +82,23 @@ cdef inline Move best_firing(Judge* judge) noexcept nogil:
     for i in range(moves.count if moves.count > 1 else 0):
         imagine_table(&judge.game, table)
         fire(&judge.game, moves.choice[i].move.what, moves.choice[i].move.tokens)
+        imagine_rest_of_firing(&judge.game, &judge.model)
+        chance = own_chance(judge, &judge.now)
+        if chance > best:
+            best, chosen = chance, i
+    return moves.choice[chosen].move
+
+
+cdef inline Move best_sale(Judge* judge) noexcept nogil:
+    """A mine that sells lowers the price for the next round too. After the last round all of them sell."""
+    cdef MoveList moves
+    cdef const Table* table = judge.agent.table
+    cdef int best = -SURE_WIN, chosen = 0, i
+    moves.count = 0
+    add_sales(table, judge.agent.seat, &moves)
+    for i in range(moves.count if table.phase == BUREAUCRACY else 0):
+        imagine_table(&judge.game, table)
+        sell_from_mines(&judge.game, moves.choice[i].move.tokens)
         imagine_rest_of_firing(&judge.game, &judge.model)
         chance = own_chance(judge, &judge.now)
         if chance > best:

@@ -2,9 +2,12 @@
 
 from libc.stdint cimport int16_t, uint64_t
 
+from pgsim.core.bits cimport bit
 from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
 from pgsim.core.players.common.routes cimport building_step, count_affordable, pack_costs
-from pgsim.core.rulebook cimport MAX_SEATS, Zone
+from pgsim.core.players.common.second_network cimport WHEN_CHEAPEST, PlanLimits, plan_networks
+from pgsim.core.players.interface cimport Route
+from pgsim.core.rulebook cimport MAX_SEATS, SOLD_OUT, Zone
 from pgsim.core.rules.board cimport list_fees
 from pgsim.core.state cimport Table
 
@@ -31,14 +34,22 @@ cdef inline void plan_without_network(const Table* table, HousePlan* plan) noexc
         plan.cost[houses] = houses * (table.rules.house_costs[0] + USUAL_LINK) - USUAL_LINK
 
 
-cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) noexcept nogil:
+cdef inline void plan_two_networks(const Table* table, int seat, const int16_t* fee, HousePlan* plan) noexcept nogil:
+    cdef Route route
+    plan_networks(table, seat, fee, fee, PlanLimits(PLANNED, SOLD_OUT, -1, WHEN_CHEAPEST, False), &route)
+    plan.cost[0] = plan.next_cities = 0
+    for house in range(PLANNED):
+        plan.cost[house + 1] = route.cost[house + 1] if house < route.count else NO_SPACE + plan.cost[house]
+    for house in range(min(route.count, <int>NEXT_FEW)):
+        plan.next_cities |= bit(city_in(route.sites[house]))
+
+
+cdef inline void plan_single_networks(const Table* table, const int16_t* fee, HousePlan* plans) noexcept nogil:
     """House by house across the seats, so that the processor works on several at once."""
-    cdef int16_t fee[LANES]
     cdef int16_t price[MAX_SEATS][LANES]
     cdef int key[MAX_SEATS]
     cdef const Zone* zone = table.zone
     cdef int players = table.rules.players, seat, house, city
-    list_fees(table, step, fee)
     for seat in range(players):
         key[seat] = price_cities(price[seat], table.company[seat].reach, fee, zone.wide)
         plans[seat].cost[0] = plans[seat].next_cities = 0
@@ -52,7 +63,16 @@ cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) 
             plans[seat].next_cities |= <uint64_t>(house < NEXT_FEW) << city
             if house + 1 < PLANNED:
                 key[seat] = reprice_cities(price[seat], zone.route[city], fee, zone.wide)
-    for seat in range(players):
+
+
+cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) noexcept nogil:
+    cdef int16_t fee[LANES]
+    list_fees(table, step, fee)
+    if table.rules.second_network < 0:
+        plan_single_networks(table, fee, plans)
+    for seat in range(table.rules.players):
+        if table.rules.second_network >= 0:
+            plan_two_networks(table, seat, fee, &plans[seat])
         if not table.company[seat].network:
             plan_without_network(table, &plans[seat])
             plans[seat].next_cities = 0

@@ -5,13 +5,15 @@ from pgsim.core.players.heuristic.memory cimport HeuristicMemory, clear_heuristi
 from pgsim.core.players.heuristic.outlook cimport house_costs_of
 from pgsim.core.players.heuristic.parameters cimport Parameters
 from pgsim.core.players.heuristic.player cimport make_heuristic
-from pgsim.core.players.imagination cimport ImaginedGame, imagine_rest_of_building, prepare_imagination
+from pgsim.core.players.imagination cimport (
+    ImaginedGame, imagine_last_pay, imagine_rest_of_building, prepare_imagination,
+)
 from pgsim.core.players.interface cimport Agent
-from pgsim.core.players.learned.evaluator cimport Evaluator, evaluate, shift_odds, start_evaluator
+from pgsim.core.players.learned.evaluator cimport Evaluator, evaluate, is_decided, shift_odds, start_evaluator
 from pgsim.core.players.learned.network cimport Network
 from pgsim.core.players.moves cimport Shortlist
 from pgsim.core.rng cimport below, keyed
-from pgsim.core.rulebook cimport MAX_SEATS
+from pgsim.core.rulebook cimport MAX_SEATS, Rules
 from pgsim.core.state cimport FUEL, Table
 
 cdef enum:
@@ -71,6 +73,9 @@ cdef inline void start_looking_ahead(Judge* judge) noexcept nogil:
 
 cdef inline int own_chance(Judge* judge, Evaluator* evaluator) noexcept nogil:
     cdef int chances[MAX_SEATS]
+    cdef const Rules* rules = judge.game.table.rules
+    if (rules.outage_penalty or rules.mines) and is_decided(&judge.game.table):
+        imagine_last_pay(&judge.game)
     evaluate(evaluator, &judge.game.table, chances)
     return chances[judge.agent.seat]
 

@@ -4,10 +4,10 @@ from pgsim.core.players.heuristic.player cimport heuristic_choose
 from pgsim.core.players.interface cimport LEARNED, Agent, Choice
 from pgsim.core.players.learned.auction cimport best_limit, best_offer, best_scrap
 from pgsim.core.players.learned.building cimport best_houses
-from pgsim.core.players.learned.fuel cimport best_firing, best_purchase
+from pgsim.core.players.learned.fuel cimport best_firing, best_purchase, best_sale
 from pgsim.core.players.learned.judge cimport Judge, LearnedParameters, start_judge
 from pgsim.core.rules.flow cimport Move
-from pgsim.core.state cimport BID, BUILD, BUY, FIRE, OFFER, SCRAP, Decision
+from pgsim.core.state cimport BID, BUILD, BUY, FIRE, OFFER, SCRAP, SELL, Decision
 
 
 cdef inline void decide(Judge* judge, Decision decision, Choice* choice) noexcept nogil:
@@ -26,6 +26,8 @@ cdef inline void decide(Judge* judge, Decision decision, Choice* choice) noexcep
         best_houses(judge, choice)
     elif decision == FIRE:
         move[0] = best_firing(judge)
+    elif decision == SELL:
+        move[0] = best_sale(judge)
     else:
         heuristic_choose(&judge.adviser, decision, choice)
 

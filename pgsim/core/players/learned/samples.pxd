@@ -14,11 +14,12 @@ from pgsim.core.players.learned.network cimport Network
 from pgsim.core.players.learned.seat_inputs cimport SeatInputs
 from pgsim.core.players.learned.table_inputs cimport TableInputs, describe_deck
 from pgsim.core.rng cimport FORK_STREAM, below, keyed
-from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, STEP3
+from pgsim.core.rulebook cimport MAX_SEATS, STEP3
 from pgsim.core.rules.auction cimport pass_offer, scrap
 from pgsim.core.rules.bidding cimport rivals_for
 from pgsim.core.rules.flow cimport PASS, Move, lot_after
 from pgsim.core.rules.fuel cimport buy
+from pgsim.core.rules.rack cimport must_scrap_for
 from pgsim.core.state cimport BID, BUILD, BUY, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Lot, Table, all_seats
 
 cdef enum:
@@ -70,7 +71,7 @@ cdef inline bint imagine_auction_move(Sampler* sampler, const Table* table, Move
         pass_offer(&sampler.game)
         return True
     cdef Lot lot = lot_after(table, move)
-    if rivals_for(&lot) or (lot.card < STEP3 and table.company[lot.leader].plant[0] != NO_CARD):
+    if rivals_for(&lot) or (lot.card < STEP3 and must_scrap_for(table, lot.leader, lot.card)):
         return False
     imagine_sale(&sampler.game, table, lot.leader, lot.card, lot.price)
     return True

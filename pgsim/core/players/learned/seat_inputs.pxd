@@ -7,15 +7,18 @@ from libc.stdint cimport int16_t, uint64_t
 
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.players.common.arithmetic cimport nth_rival
+from pgsim.core.players.common.mines cimport paydays_left
 from pgsim.core.players.learned.forecast cimport CASH_BITS, Forecast, SeatForecast, cost_of_running
 from pgsim.core.players.learned.house_plans cimport NO_SPACE, HousePlan, HousePlans, house_sixteenths_for, houses_for
 from pgsim.core.players.learned.table_inputs cimport ONE, flag, per
-from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, SUPPLY_CONTRACT, WAREHOUSE, Plant
+from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, SUPPLY_CONTRACT, WAREHOUSE, Plant, Rules
 from pgsim.core.rules.auction cimport allowed_plants
 from pgsim.core.rules.bureaucracy cimport step2_is_due
+from pgsim.core.rules.income cimport is_outage, yield_of
 from pgsim.core.rules.market cimport market_plants, minimum_bid, on_sale
 from pgsim.core.rules.order cimport standing
 from pgsim.core.rules.shop cimport gets_rebate
+from pgsim.core.rules.sites cimport linked_to, may_start_again, second_sites
 from pgsim.core.state cimport AUCTION, Company, Table, capacity_of, highest_plant, may_go_nuclear, owns
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, POWER, Tokens, amount, burned_by, shortfall, totalled
 
@@ -118,7 +121,16 @@ cdef struct SeatInputs:
     int16_t rebate
     # Whether it is the seat that judges. Only training against another player gives this a meaning.
     int16_t own_seat
-    int16_t unused[15]
+    # The later maps' rules
+    int16_t may_start_again
+    int16_t second_starts
+    int16_t cut_off_from_end
+    int16_t mine_income
+    int16_t mine_yield
+    int16_t mine_earnings
+    int16_t mine_bargain
+    int16_t outage_loss
+    int16_t unused[7]
 
 # The most that any rival of a seat has.
 cdef struct BestRival:
@@ -136,7 +148,7 @@ cdef struct BestRival:
 cdef inline void describe_finish(
     const Table* table, const Company* company, const HousePlan* plan, const SeatForecast* own, SeatInputs* x
 ) noexcept nogil:
-    cdef int end = table.rules.end_cities, money = company.money, income = table.rules.payment[own.powered]
+    cdef int end = table.rules.end_cities, money = company.money, income = own.income
     x.money[0], x.money[1] = per(min(money, 25), 25), per(min(money, 60), 40)
     x.money[2], x.money[3] = per(min(money, 120), 64), per(min(money, 400), 128)
     x.cash_left, x.cash_after_income = per(min(own.cash, 150), 50), per(min(own.cash + income, 300), 80)
@@ -176,6 +188,33 @@ cdef inline int16_t describe_plan(const HousePlan* plan, int16_t* mean_cost) noe
 cdef inline void describe_house_costs(const HousePlans* plans, int seat, SeatInputs* x) noexcept nogil:
     x.shut_in = describe_plan(&plans.now[seat], x.house_cost)
     x.shut_in_next_step = describe_plan(&plans.next_step[seat], x.next_step_house_cost)
+
+
+cdef inline void describe_second_network(const Table* table, const Company* company, SeatInputs* x) noexcept nogil:
+    if table.rules.second_network < 0:
+        return
+    cdef uint64_t starts = second_sites(table, company.network) if may_start_again(table, company) else 0
+    cdef int within_reach = count_of(linked_to(table.zone, company.network | starts))
+    x.may_start_again, x.second_starts = flag(starts != 0), per(min(count_of(starts), 6), 4)
+    x.cut_off_from_end = per(clamp(table.rules.end_cities + 2 - within_reach, 0, 12), 4)
+
+
+cdef inline void describe_mines(const Table* table, int seat, const Forecast* forecast, SeatInputs* x) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef uint64_t mines = on_sale(table) & rules.mines
+    cdef int cities = yield_of(rules, table.company[seat].mines), bargain = 0
+    cdef int each = forecast.uranium_price * paydays_left(table)
+    while mines:
+        bargain = max(bargain, rules.plant[lowest(mines)].yields * each - minimum_bid(table, lowest(mines)))
+        mines = without_lowest(mines)
+    x.mine_income, x.mine_yield = per(min(forecast.seat[seat].mine_income, 100), 20), per(min(cities, 20), 4)
+    x.mine_earnings = per(min(cities * each, 400), 50)
+    x.mine_bargain = per(min(bargain, 200), 50) * (x.may_buy_plant != 0)
+
+
+cdef inline void describe_outage(const Table* table, int seat, const Forecast* forecast, SeatInputs* x) noexcept nogil:
+    cdef int loss = table.rules.outage_penalty * (table.company[seat].cities + forecast.seat[seat].houses)
+    x.outage_loss = per(min(loss, 150), 30) * is_outage(table, forecast.houses_built)
 
 
 cdef inline void describe_cities(const Table* table, int seat, SeatInputs* x) noexcept nogil:
@@ -311,3 +350,7 @@ cdef inline void describe_seat(
     describe_running_costs(company, &forecast.seat[seat], x)
     describe_upgrades(table, seat, &plans.now[seat], forecast, x)
     describe_leads(table, seat, plans, forecast, x)
+    if table.rules.mines:
+        describe_mines(table, seat, forecast, x)
+    if table.rules.outage_penalty:
+        describe_outage(table, seat, forecast, x)

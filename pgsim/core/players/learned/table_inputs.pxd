@@ -9,19 +9,21 @@ from libc.stdint cimport int16_t, uint64_t
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.common.routes cimport building_step
-from pgsim.core.players.learned.forecast cimport Forecast, cost_of_running
+from pgsim.core.players.learned.forecast cimport Forecast, cost_of_running, step2_is_drawn
 from pgsim.core.rulebook cimport NO_CARD, SOUTH, STEP3, Plant, Rules
 from pgsim.core.rules.auction cimport discounted_bid
-from pgsim.core.rules.board cimport empty_cities
+from pgsim.core.rules.board cimport empty_cities, free_spaces
 from pgsim.core.rules.building cimport ends_the_game
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.deck cimport cards_left, ring
-from pgsim.core.rules.market cimport market_plants
+from pgsim.core.rules.income cimport is_outage, yield_of
+from pgsim.core.rules.market cimport ban_holds, market_plants, on_sale
 from pgsim.core.state cimport AUCTION, BUILDING, Table
-from pgsim.core.tokens cimport FUELS
+from pgsim.core.tokens cimport FUELS, amount
 
 cdef enum:
     ONE = 256         # INPUT_BITS
+    DRAWS_IN_STEP2 = 12  # roughly, between the Step 3 card's two drawings
     MARKET_SHOWN = 7  # the lowest plants; a sale leaves that many before the draw
 
 cdef struct TableInputs:
@@ -84,7 +86,28 @@ cdef struct TableInputs:
     int16_t plant_powers[7]
     int16_t plant_running_cost[7]
     int16_t market_size
-    int16_t unused[30]
+    # The later maps' rules
+    int16_t one_token_turns
+    int16_t outage_penalty
+    int16_t planned_market
+    int16_t plants_on_sale
+    int16_t order_after_auction
+    int16_t unsold_count
+    int16_t mines
+    int16_t surcharge_ahead
+    int16_t small_zone
+    int16_t cards_to_step2
+    int16_t free_spaces
+    int16_t pass_removes
+    int16_t ban_holds
+    int16_t step2_drawn
+    int16_t outage_sure
+    int16_t outage_near
+    int16_t uranium_price
+    int16_t mine_on_sale
+    int16_t mine_to_come
+    int16_t glut
+    int16_t unused[10]
 
 
 cdef inline int16_t per(int value, int unit) noexcept nogil:
@@ -114,18 +137,40 @@ cdef inline void describe_rules(const Table* table, TableInputs* x) noexcept nog
         x.fuel_places[fuel] = per(rules.market[<int>SOUTH].places[fuel] - (12 if fuel == rules.uranium else 24), 8)
 
 
+cdef inline void describe_map_rules(const Table* table, TableInputs* x) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    x.one_token_turns, x.outage_penalty = flag(rules.one_token_turns), per(min(rules.outage_penalty, 9), 3)
+    x.planned_market, x.mines = flag(rules.planned_market), flag(rules.uranium_mines)
+    x.plants_on_sale = per(rules.plants_on_sale - 4, 2) * (not rules.planned_market)
+    x.order_after_auction = flag(rules.order_after_auction)
+    x.unsold_count = per(min(rules.unsold_count - 1, 3), 1) * rules.unsold_removal
+    x.small_zone = per(clamp(rules.end_cities + 3 - table.zone.cities, 0, 6), 3) * rules.full_zone
+
+
 cdef inline int cards_to_step3(const Table* table) noexcept nogil:
-    """0 if that card is not in the deck."""
+    """0 if that card is not in the deck. Where it is shuffled into a pile, to the middle of that."""
+    cdef uint64_t plants = table.deck.unseen
+    cdef int halves = 2 * count_of(table.deck.unseen_promos), own = table.rules.plant[<int>STEP3].tier
     for place in range(table.deck.top, table.deck.bottom):
-        if table.deck.known[ring(place)] == STEP3:
+        card = table.deck.known[ring(place)]
+        if card == STEP3:
             return place - table.deck.top + 1
-    return 0
+        halves += 2 * (card != NO_CARD and has(table.rules.sorted_cards, card & 63))
+    if not has(plants, STEP3):
+        return 0
+    while plants:
+        tier = table.rules.plant[lowest(plants)].tier
+        halves, plants = halves + (tier < own) + (tier <= own), without_lowest(plants)
+    return (halves + 1) // 2
 
 
 cdef inline void describe_deck(const Table* table, TableInputs* x) noexcept nogil:
     cdef const Rules* rules = table.rules
     cdef uint64_t unseen = table.deck.unseen
     cdef int to_step3 = cards_to_step3(table), count = max(count_of(unseen), 1)
+    x.cards_to_step2 = 0
+    if rules.step2_by_card and not table.step2_shuffles and to_step3:
+        x.cards_to_step2, to_step3 = per(max(24 - to_step3, 0), 12), to_step3 + DRAWS_IN_STEP2
     x.cards_to_step3, x.step3_close = per(to_step3, 20), per(max(7 - to_step3, 0) * (to_step3 > 0), 5)
     x.cards_left = per(min(cards_left(table), 12), 8) * table.step3_drawn
     x.top_is_plug, x.unseen_plugs = flag(table.deck.top_is_plug), per(count_of(unseen & rules.plugs), 3)
@@ -152,8 +197,28 @@ cdef inline void describe_course(const Table* table, const Forecast* forecast, T
     x.reach_to_end = per(clamp(forecast.most_reach - end + 4, 0, 6), 3)
 
 
+cdef inline void describe_map_course(const Table* table, const Forecast* forecast, TableInputs* x) noexcept nogil:
+    cdef const Rules* rules = table.rules
+    cdef int slid = 0, fuel
+    x.pass_removes = flag(table.pass_removes and table.phase == AUCTION) + flag(rules.first_pass_removes)
+    x.ban_holds, x.step2_drawn = flag(ban_holds(table)), flag(step2_is_drawn(table))
+    x.surcharge_ahead = per(min(rules.step3_surcharge, 8), 2) * (table.step == 2)
+    if rules.outage_penalty:
+        x.outage_sure = flag(is_outage(table, table.houses_built))
+        x.outage_near = per(clamp(forecast.houses_built - 2 * rules.players + 2, 0, 4), 2)
+    if rules.mines:
+        x.uranium_price = per(min(forecast.uranium_price, 16), 4)
+        x.mine_on_sale = per(min(yield_of(rules, on_sale(table) & rules.mines), 12), 4)
+        x.mine_to_come = per(min(yield_of(rules, table.market & rules.mines & ~on_sale(table)), 12), 4)
+    for fuel in range(FUELS if rules.glut else 0):
+        slid += rules.market[<int>SOUTH].places[fuel] - amount(table.dear_end[<int>SOUTH], fuel)
+    x.glut = per(min(slid, 24), 12) + flag(rules.glut)
+
+
 cdef inline void describe_board(const Table* table, TableInputs* x) noexcept nogil:
     x.empty_cities = per(min(count_of(empty_cities(table)), 16), 10)
+    if table.rules.full_zone:
+        x.free_spaces = per(max(16 - free_spaces(table), 0), 8)
 
 
 cdef inline void describe_fuel(const Forecast* forecast, TableInputs* x) noexcept nogil:

@@ -6,22 +6,23 @@ from libc.string cimport memset
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.lanes cimport LANES, add_nearness
 from pgsim.core.players.common.arithmetic cimport CENTS, lowest_first, only_if, option_in, score_in, scored
+from pgsim.core.players.common.mines cimport earnings_of_mine, sell_from_all
 from pgsim.core.players.common.routes cimport plan_route
 from pgsim.core.players.common.shopping cimport (
-    basket_cost, every_plant_pays, fire_everything, fuel_to_burn, largest_plant, may_skip_subsets,
+    basket_cost, cut_to_fit, every_plant_pays, fire_everything, fuel_to_burn, largest_plant, may_skip_subsets,
     needs_every_plant, price_loads, shopping_list,
 )
 from pgsim.core.players.interface cimport ROBOT, Agent, Choice
-from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, NEIGHBOURHOOD, SOUTH, FuelMarket, Plant, Rules
+from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, NEIGHBOURHOOD, SOUTH, Plant, Rules
 from pgsim.core.rules.auction cimport within_means
-from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.market cimport minimum_bid
 from pgsim.core.rules.rack cimport MAX_SUBSETS, least_to_give_up, list_subsets
-from pgsim.core.rules.shop cimport Shop, enter_shop, places_empty
+from pgsim.core.rules.shop cimport Shop, enter_shop
+from pgsim.core.rules.sites cimport start_sites
 from pgsim.core.rules.trust cimport trust_sites
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Company, Decision, Table, capacity_of,
+    ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, SELL, Company, Decision, Table, capacity_of,
 )
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, PLANT_KINDS, POWER, Tokens, amount, covers
 
@@ -65,12 +66,11 @@ cdef inline const int* cheaper_run(const int* one, const int* other) noexcept no
 
 cdef inline void note_fuel_prices(const Agent* agent) noexcept nogil:
     cdef const Table* table = agent.table
-    cdef const FuelMarket* market = &table.rules.market[<int>SOUTH]
     cdef const int** prices = robot_memory(agent).prices
     cdef int fuel
     robot_memory(agent).round = table.round
     for fuel in range(FUELS):
-        prices[fuel] = market.total[fuel] + min(places_empty(table, SOUTH, fuel) + RIVALS_TOKENS, market.places[fuel])
+        prices[fuel] = table.price_end[<int>SOUTH][fuel] - max(amount(table.fuel[<int>SOUTH], fuel) - RIVALS_TOKENS, 0)
     prices[<int>HYBRID] = prices[<int>NO_FUEL] = cheaper_run(prices[0], prices[1])
     prices[<int>ANY_FUEL] = cheaper_run(prices[<int>HYBRID], cheaper_run(prices[2], prices[3]))
 
@@ -105,6 +105,8 @@ cdef inline void work_out_needs(const Agent* agent, Needs* needs) noexcept nogil
 cdef inline int worth_to_robot(const Agent* agent, const Needs* needs, int card) noexcept nogil:
     """Capacity that it needs soon, capacity for the end, and fuel saved against its lowest plant."""
     cdef const Plant* plant = &agent.table.rules.plant[card]
+    if plant.yields:
+        return min(earnings_of_mine(agent.table, card) // 2, needs.cash) if agent.table.round > 1 else 0
     cdef int gain = plant.powers - needs.lowest
     cdef int value = 5 * (min(gain, needs.soon) + min(gain, needs.ever)) + needs.per_city * plant.powers
     return only_if(min(value + needs.fuel_saved - cost_of_a_run(agent, plant), needs.cash), gain > 0)
@@ -121,7 +123,7 @@ cdef inline int robot_offer(const Agent* agent) noexcept nogil:
     cdef uint64_t plants = within_means(table, agent.seat)
     cdef const Needs* needs = needs_of(agent)
     if table.round > 1:
-        plants &= table.rules.powering[min(needs.lowest + 1, <int>MAX_POWER)]
+        plants &= table.rules.powering[min(needs.lowest + 1, <int>MAX_POWER)] | table.rules.mines
     cdef int nothing = -(1 << 24) if table.round == 1 else 0, best = nothing
     while plants:
         card = lowest(plants)
@@ -164,6 +166,7 @@ cdef inline Move robot_purchase(const Agent* agent) noexcept nogil:
         if score_in(found) >= least:
             least = score_in(found) + 1
             move = Move(side, 0, shopping_list(&shop, company.stock, load[lowest_first(option_in(found))]))
+    move.tokens = cut_to_fit(table, company, move.tokens)
     return move
 
 
@@ -219,7 +222,7 @@ cdef inline int cities_wanted(const Table* table, int seat) noexcept nogil:
 cdef inline void robot_houses(const Agent* agent, Choice* choice) noexcept nogil:
     cdef const Table* table = agent.table
     cdef const Company* company = &table.company[agent.seat]
-    first = -1 if company.network else most_central(table, empty_cities(table), 1)
+    first = -1 if company.network else most_central(table, start_sites(table), 1)
     houses = cities_wanted(table, agent.seat) - company.cities
     plan_route(table, agent.seat, table.fee, table.fee, first, houses, &choice.route)
     choice.houses = choice.route.count
@@ -240,6 +243,8 @@ cdef inline void robot_choose(const Agent* agent, Decision decision, Choice* cho
         robot_houses(agent, choice)
     elif decision == FIRE:
         move[0] = robot_firing(agent)
+    elif decision == SELL:
+        move[0] = sell_from_all(agent.table)
     elif decision == ATTACH:
         move.what = largest_plant(agent.table, agent.seat)
     elif decision == PLACE_TRUST:

@@ -12,9 +12,9 @@ from pgsim.core.players.heuristic.stocking cimport Purchase, add_token
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.players.moves cimport MoveList, add_alternatives, add_move
 from pgsim.core.rulebook cimport SOLD_OUT
-from pgsim.core.rules.board cimport empty_cities
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.shop cimport Shop, bill
+from pgsim.core.rules.sites cimport start_sites
 from pgsim.core.state cimport BUILD, BUY, Decision, Table
 from pgsim.core.tokens cimport FUELS
 
@@ -38,7 +38,7 @@ cdef inline void add_purchases(const Agent* agent, MoveList* moves) noexcept nog
 
 cdef inline void add_starts(const Agent* agent, MoveList* moves) noexcept nogil:
     cdef int rating[LANES]
-    cdef uint64_t free = empty_cities(agent.table)
+    cdef uint64_t free = start_sites(agent.table)
     rate_starts(agent, rating)
     for rank in range(OTHER_STARTS + 1):
         if not free:
