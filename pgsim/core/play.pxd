@@ -4,6 +4,7 @@ from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport has, lowest, without_lowest
 from pgsim.core.players.common.arithmetic cimport option_in, scored
+from pgsim.core.players.common.shopping cimport basket_cost
 from pgsim.core.players.interface cimport ROBOT, Agent, Choice
 from pgsim.core.players.registry cimport (
     Memories, clear_memories, firing_by, houses_by, limit_by, memory_for, offer_by, purchase_by, scrap_by,
@@ -16,10 +17,9 @@ from pgsim.core.rules.building cimport build, next_builder
 from pgsim.core.rules.bureaucracy cimport fire
 from pgsim.core.rules.deck cimport top_card
 from pgsim.core.rules.flow cimport PASS, Move, apply, apply_offer, award_if_sold, begin_round, run_pending
-from pgsim.core.rules.fuel cimport buy_and_leave
-from pgsim.core.rules.legal cimport object_to_purchase
+from pgsim.core.rules.fuel cimport buy, buy_and_leave
 from pgsim.core.rules.market cimport minimum_bid
-from pgsim.core.rules.shop cimport tokens_on_offer
+from pgsim.core.rules.shop cimport Shop, enter_shop, tokens_on_offer
 from pgsim.core.state cimport BID, BUILD, BUY, FIRE, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Decision, Game, Table
 from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
 
@@ -174,19 +174,23 @@ cdef inline int scarcest_fuel(const Table* table, Move basket) noexcept nogil:
     return option_in(least)
 
 
-cdef inline void buy_next_token(RunningGame* running, int seat) noexcept nogil:
-    """An empty basket takes the seat out of the phase."""
+cdef inline Move next_token(RunningGame* running, int seat) noexcept nogil:
+    """Takes it from the seat's basket. An empty one takes the seat out of the phase."""
     basket = &running.to_buy[seat]
     cdef Tokens token = tokens_of(scarcest_fuel(&running.game.table, basket[0]), 1) if basket.tokens else 0
     basket.tokens -= token
-    make_move(running, Move(basket.what, 0, token))
+    return Move(basket.what, 0, token)
 
 
 cdef inline bint still_buying(const RunningGame* running) noexcept nogil:
     """With one token a turn, a seat is asked again once it has its basket, or can no longer have all of it."""
+    cdef Shop shop
     cdef const Table* table = &running.game.table
     cdef Move basket = running.to_buy[table.actor]
-    return basket.tokens and object_to_purchase(table, basket.what, basket.tokens) == NULL
+    if not basket.tokens:
+        return False
+    enter_shop(table, table.actor, basket.what, &shop)
+    return basket_cost(&shop, basket.tokens) <= table.company[table.actor].money
 
 
 cdef inline void carry_out(RunningGame* running, Decision decision, int seat, const Choice* choice) noexcept nogil:
@@ -198,7 +202,7 @@ cdef inline void carry_out(RunningGame* running, Decision decision, int seat, co
         build_houses(running, choice)
     elif decision == BUY and running.game.table.rules.one_token_turns:
         running.to_buy[seat] = choice.move
-        buy_next_token(running, seat)
+        make_move(running, next_token(running, seat))
     else:
         make_move(running, choice.move)
     run_pending(&running.game)
@@ -209,7 +213,7 @@ cdef inline void any_turn(RunningGame* running) noexcept nogil:
     cdef Decision decision = running.game.table.decision
     seat = running.game.table.actor
     if decision == BUY and still_buying(running):
-        buy_next_token(running, seat)
+        make_move(running, next_token(running, seat))
     elif consult(running, seat, decision, &choice):
         carry_out(running, decision, seat, &choice)
 
@@ -226,6 +230,15 @@ cdef inline void plain_auctions(RunningGame* running) noexcept nogil:
         run_pending(game)
 
 
+cdef inline void plain_token_turns(RunningGame* running) noexcept nogil:
+    game = &running.game
+    while game.table.decision == BUY:
+        if not still_buying(running):
+            running.to_buy[game.table.actor] = purchase_by(&running.agent[game.table.actor])
+        move = next_token(running, game.table.actor)
+        buy(game, move.tokens, move.what)
+
+
 cdef inline void plain_turns(RunningGame* running) noexcept nogil:
     """The rest of a round of inlined players, with no observer or spy, up to any unusual decision.
 
@@ -234,7 +247,9 @@ cdef inline void plain_turns(RunningGame* running) noexcept nogil:
     cdef Choice choice
     game = &running.game
     plain_auctions(running)
-    while game.table.decision == BUY and not game.table.rules.one_token_turns:
+    if game.table.rules.one_token_turns:
+        plain_token_turns(running)
+    while game.table.decision == BUY:
         move = purchase_by(&running.agent[game.table.actor])
         buy_and_leave(game, move.tokens, move.what)
     run_pending(game)

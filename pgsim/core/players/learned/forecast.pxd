@@ -132,7 +132,8 @@ cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* for
     cdef int burned = forecast.burned[fuel], on_offer = 0, price = SOLD_OUT, side, places, left, refill, tokens
     forecast.left[fuel] = forecast.refill[fuel] = 0
     for side in range(rules.sides):
-        market, places = &rules.market[side].in_step[building_step(table) - 1], amount(table.dear_end[side], fuel)
+        market = &rules.market[side].in_step[building_step(table) - 1]
+        places = amount(table.dear_end[side], fuel)
         left = max(amount(table.fuel[side], fuel) - amount(forecast.bought[side], fuel), 0)
         refill = market.refill[fuel] * refilled
         tokens = left + refill if has(rules.glut, fuel) else min(left + refill, places)
