@@ -1,6 +1,6 @@
 """Have an independent checker read pgsim's own games.
 
-python benchmarks/referee.py "path/to/checker --its-options" --games 20000
+python -m benchmarks.referee "path/to/checker --its-options" --games 20000
 
 The checker is given one file of records, and its exit status becomes this script's. The games go round
 every edition, board and player count. Switches, promo cards, players, and a map and plants of the
@@ -13,17 +13,21 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from pgsim.errors import InputError
 from pgsim.game.records.files import write_records
 from pgsim.game.simulator import Simulator
 from pgsim.loading.editions import shipped_pairs
 from pgsim.loading.setup import resolve_setup
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.rules import PROMOS
+from pgsim.model.setup import Setup
+from tools.random_rules import house_rules, map_switches, some_of
 
 Settings = dict[str, Any]
 
@@ -94,12 +98,22 @@ def mixed_in(random: Random, game: Settings, strategies: Sequence[object]) -> Se
     return changes
 
 
+def mixed_setup(random: Random, game: Settings, strategies: Sequence[object]) -> Setup:
+    """With some map switches and house rules too. What cannot be played is drawn again."""
+    while True:
+        with suppress(InputError):
+            changed = game | mixed_in(random, game, strategies)
+            setup, rate = resolve_setup(changed), random.choice((0, 0.05, 0.15, 0.4))
+            lent = some_of(random, [*map_switches(random, setup), *house_rules(random, setup)], rate)
+            return resolve_setup(changed | lent)
+
+
 def finished_games(seed: int, each: int, strategies: Sequence[object]) -> Iterator[dict[str, Any]]:
     """Records without end, `each` from a set-up."""
     random, games = Random(seed), shipped_games()
     for lap in count():
         for game in random.sample(games, len(games)):
-            simulator = Simulator(resolve_setup(game | mixed_in(random, game, strategies)))
+            simulator = Simulator(mixed_setup(random, game, strategies))
             first = lap * each
             records = (simulator.record(seed, number) for number in range(first, first + each))
             yield from (record for record in records if "result" in record)

@@ -1,6 +1,6 @@
 """Count the false alarms of a study's checks on itself: the second opinion and the stall warning.
 
-python benchmarks/self_checks.py --studies 100
+python -m benchmarks.self_checks --studies 100
 
 Plays studies of rules that change nothing, each on a seed of its own. Then looks for stalled play with
 `balanced` on every shipped edition, board and player count, and in the beginner game. Exits with 1 if a check
@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
-from referee import shipped_games
 
 import pgsim
+from benchmarks.referee import shipped_games
 from pgsim.loading.setup import resolve_setup
 from pgsim.study.analysis import stalls
 from pgsim.study.analysis.checks import analyse_and_check

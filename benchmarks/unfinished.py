@@ -1,6 +1,6 @@
 """Count the games that reach the round limit, on every shipped edition, board and player count.
 
-python benchmarks/unfinished.py --games 30000 --strategy robot --strategy balanced
+python -m benchmarks.unfinished --games 30000 --strategy robot --strategy balanced
 
 Exits with 1 if any of them leaves 1 game in 10,000 or more unfinished. With none in 30,000 games,
 the rate is below that with 95% confidence.
@@ -10,8 +10,7 @@ import argparse
 import sys
 from typing import Any
 
-from referee import shipped_games
-
+from benchmarks.referee import shipped_games
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.parallel import map_unordered

@@ -1,6 +1,7 @@
 """Make the shipped weights of `expert` from nothing: python -m tools.train_expert
 
 It takes about an hour of CPU. If it is stopped, the same command carries on.
+After boards or inputs have been added, `--start expert` goes on from the shipped weights instead.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from pgsim.loading.catalogue import PRESETS
 from pgsim.loading.editions import shipped_pairs
 from pgsim.loading.networks import network_table
 from pgsim.loading.setup import resolve_setup
-from pgsim.loading.strategy import EXPERT, FORMAT
+from pgsim.loading.strategy import EXPERT, FORMAT, resolve_strategy
 from pgsim.loading.text import write_text
 from pgsim.model.network import Network
 from pgsim.model.rules import PROMOS
@@ -24,10 +25,11 @@ from pgsim.model.setup import Setup
 from pgsim.training.train.learner import Learning
 from pgsim.training.train.loop import Schedule, train_network
 from pgsim.training.train.self_play import SelfPlay
+from tools.random_rules import house_rules, map_switches, some_of
 
 GAMES = 840_000
-TABLES = 900
-USUAL_SHARE, MARKET_SHARE = 0.15, 0.08  # of the tables: the default game, and that with other market rules
+TABLES = 1000
+USUAL_SHARE, MARKET_SHARE = 0.12, 0.05  # of the tables: the default game, and that with other market rules
 PLAYER_COUNTS = (2, 2, 3, 3, 4, 4, 4, 5, 5, 6, 6)
 DESCRIPTION = "The learned player: a small network judges the table after each move. Strong, and slower"
 PROGRESS = Path(__file__).parents[1] / "build" / "expert-progress"
@@ -54,6 +56,8 @@ def changed_rules(random: Random, game: Setup) -> dict[str, Any]:
         (0.05, {"step2_cities": rules.step2_cities + random.choice((-2, -1, 1, 2))}),
         (0.05, {"start_money": random.randint(35, 80)}),
         (0.03, {"beginner": True}),
+        (0.10, some_of(random, map_switches(random, game), 0.08)),
+        (0.16, random.choice(house_rules(random, game))),
         (0.10, {"trust": not rules.trust} if game.players == 2 else {}),
     ]
     return {key: value for rate, change in changes if random.random() < rate for key, value in change.items()}
@@ -72,20 +76,21 @@ def draw_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
 
 
 def draw_finishing_table(random: Random, pairs: list[dict[str, Any]]) -> Setup:
-    """Half have a fixed opening market, where round 1, and any mistake in it, is the same in every game."""
-    if random.random() < 0.5:
+    """A third have a fixed opening market, where a mistake in round 1 is the same in every game."""
+    if random.random() < 0.67:
         return draw_table(random, pairs)
     boards = HOME_BOARDS if random.random() < 0.5 else [pair["map"] for pair in pairs]
     fixed = [pair for pair in pairs if pair["edition"] in FIXED_OPENING and pair["map"] in boards]
     return resolve_setup(random.choice(fixed) | {"players": random.choice((2, 2, 5, 6, 6))})
 
 
-def learn(games: int) -> Network:
-    """The first stage, from nothing."""
+def learn(start: Network | None, games: int) -> Network:
+    """The first stage. From nothing, it begins by watching."""
     random, pairs = Random(1), shipped_pairs()
     self_play = SelfPlay([draw_table(random, pairs) for _ in range(TABLES)], None, seed=1)
-    schedule = Schedule(games, games // 50, 3e-3, 8e-5, learning=LEARNING)
-    return train_network(self_play, None, schedule, PROGRESS / "learning")
+    watched, rate = (0, 1.2e-3) if start else (games // 50, 3e-3)
+    schedule = Schedule(games, watched, rate, 8e-5, learning=LEARNING)
+    return train_network(self_play, start, schedule, PROGRESS / "learning")
 
 
 def finish(network: Network, games: int) -> Network:
@@ -102,8 +107,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=GAMES)
     parser.add_argument("--out", type=Path, default=PRESETS.folder / f"{EXPERT}.toml")
+    parser.add_argument("--start", help="a learned player to go on from")
     options = parser.parse_args()
-    network = finish(learn(options.games * 6 // 7), options.games // 7)
+    start = resolve_strategy(options.start, 4).network if options.start else None
+    network = finish(learn(start, options.games * 6 // 7), options.games // 7)
     preset = {
         "format": FORMAT,
         "description": DESCRIPTION,

@@ -59,6 +59,9 @@ cdef enum RuleEvent:
     OUTAGE
     SECOND_NETWORK_BEGUN
     FULL_ZONE
+    STEP2_BY_ROUND
+    END_BY_ROUND
+    PLACE_INCOME
     COUNTED_EVENTS  # those above have a column in the results; those below are only told
     PLANT_ENTERS = COUNTED_EVENTS
     PLANT_BURIED
@@ -75,6 +78,13 @@ cdef enum RuleEvent:
     STEP2_CARD_BURIED
     GLUT_SLIDE
     PAID_FOR_END
+    PAID_FOR_PLACE
+
+cdef enum OrderBy:
+    BY_CITIES
+    BY_MONEY
+    BY_CAPACITY
+    FIXED_ORDER
 
 cdef enum Side:
     SOUTH  # the only market, on most boards
@@ -123,6 +133,9 @@ cdef struct Rules:
     bint beginner
     bint cities_break_ties
     bint order_after_auction
+    OrderBy order_by
+    int step2_by_round          # 0 for none, like the next
+    int end_by_round
 
     # Building
     bint start_cities           # networks start in the cities named, which need not be empty
@@ -189,6 +202,7 @@ cdef struct Rules:
     int phase_out_plant         # NO_CARD for no phase-out
     bint one_token_turns
     int step3_surcharge
+    int storage_runs
     bint cramped                # some plant burns more than it holds
     int glut                    # fuels, by bit
     bint uranium_mines
@@ -198,6 +212,8 @@ cdef struct Rules:
     # Pay
     int outage_penalty
     bint must_power
+    bint pays_places
+    int place_income[MAX_SEATS]
 
     # The Trust and the promo cards
     bint trust

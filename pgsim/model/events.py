@@ -63,6 +63,11 @@ COUNTED_EVENTS = (
               "outage_penalty", "there is an outage"),
     RuleEvent("second_network", "", "second_network", "a player starts a second network"),
     RuleEvent("full_zone", "The zone is full.", "full_zone", "a full zone brings Step 2 or the end"),
+    RuleEvent("step2_by_round", "This is the round by which Step 2 begins.",
+              "step2_by_round", "the round brings Step 2", at_most_once=True),
+    RuleEvent("end_by_round", "This is the round by which the game ends.",
+              "end_by_round", "the round brings the end", at_most_once=True),
+    RuleEvent("place_income", "", "place_income", "a player gains or pays for a place in the order"),
 )
 # fmt: on
 TOLD_EVENTS = (
@@ -81,5 +86,6 @@ TOLD_EVENTS = (
     RuleEvent("step2_card_buried", "The Step 3 card goes under the deck."),
     RuleEvent("glut_slide", "A glut: the supply lacks {amount}, and the fuel slides as many places."),
     RuleEvent("paid_for_end", "Seat {seat} is paid {amount} after the outage."),
+    RuleEvent("paid_for_place", "Seat {seat}'s place in the order brings {amount:+} Elektro."),
 )
 EVENTS = (*COUNTED_EVENTS, *TOLD_EVENTS)

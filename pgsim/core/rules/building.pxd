@@ -2,7 +2,7 @@
 
 from pgsim.core.events cimport announce, emit
 from pgsim.core.lanes cimport city_in
-from pgsim.core.rulebook cimport CULLING, FULL_ZONE, NO_CARD, OUTAGE, PAID_FOR_END, SECOND_NETWORK_BEGUN
+from pgsim.core.rulebook cimport CULLING, END_BY_ROUND, FULL_ZONE, NO_CARD, OUTAGE, PAID_FOR_END, SECOND_NETWORK_BEGUN
 from pgsim.core.rules.board cimport SECOND_NETWORK, all_cities, open_cities, place_house
 from pgsim.core.rules.income cimport ask_next_seller, is_outage, pay_for_cities
 from pgsim.core.rules.market cimport must_cull, replace_lowest
@@ -47,7 +47,14 @@ cdef inline bint ends_the_game(const Table* table) noexcept nogil:
     return table.most_cities >= table.rules.end_cities or (table.rules.other_ends and ends_otherwise(table))
 
 
+cdef inline bint is_last_round(const Table* table) noexcept nogil:
+    """By the rules' own count of rounds."""
+    return table.round == table.rules.end_by_round
+
+
 cdef inline bint ends_otherwise(const Table* table) noexcept nogil:
+    if is_last_round(table):
+        return True
     if table.rules.beginner:
         return not open_cities(table)
     return table.rules.full_zone and zone_is_full(table)
@@ -66,8 +73,8 @@ cdef inline bint zone_is_full(const Table* table) noexcept nogil:
 cdef inline void end_game(Game* game) noexcept nogil:
     """Nobody is paid, but for an outage and by mines."""
     table = &game.table
-    if table.most_cities < table.rules.end_cities and not table.rules.beginner:
-        announce(game, FULL_ZONE, NO_CARD)
+    if table.most_cities < table.rules.end_cities and (is_last_round(table) or not table.rules.beginner):
+        announce(game, END_BY_ROUND if is_last_round(table) else FULL_ZONE, NO_CARD)
     for seat in range(table.rules.players if table.outage else 0):
         company = &table.company[seat]
         paid = pay_for_cities(game, seat, min(fuelled_capacity(table, company), company.cities))

@@ -5,10 +5,10 @@ from libc.stdint cimport uint64_t
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.events cimport announce
 from pgsim.core.rulebook cimport (
-    FULL_ZONE, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
+    FULL_ZONE, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, STEP2_BY_ROUND, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
 )
 from pgsim.core.rules.board cimport begin_step, open_cities
-from pgsim.core.rules.income cimport ask_next_seller, pay_for_cities, sell_uranium
+from pgsim.core.rules.income cimport ask_next_seller, pay_for_cities, pay_for_places, sell_uranium
 from pgsim.core.rules.market cimport replace_lowest
 from pgsim.core.rules.promos cimport collect_taxes
 from pgsim.core.rules.refill cimport refill
@@ -24,7 +24,9 @@ cdef inline bint step2_is_due(const Table* table, int most_cities) noexcept nogi
     cdef const Rules* rules = table.rules
     if table.step != 1 or table.step3_drawn or rules.beginner or rules.step2_by_card:
         return False
-    return most_cities >= rules.step2_cities or (rules.full_zone and not open_cities(table))
+    if most_cities >= rules.step2_cities or table.round == rules.step2_by_round:
+        return True
+    return rules.full_zone and not open_cities(table)
 
 
 cdef inline void open_bureaucracy(Game* game) noexcept nogil:
@@ -40,7 +42,7 @@ cdef inline void open_bureaucracy(Game* game) noexcept nogil:
         begin_step(game, 2)
     elif step2_is_due(table, table.most_cities):
         if table.most_cities < table.rules.step2_cities:
-            announce(game, FULL_ZONE, NO_CARD)
+            announce(game, STEP2_BY_ROUND if table.round == table.rules.step2_by_round else FULL_ZONE, NO_CARD)
         begin_step(game, 2)
         schedule(game, HOLD_STEP3_BACK)
         change_market_for_step2(game)
@@ -100,6 +102,8 @@ cdef inline void sell_from_mines(Game* game, uint64_t mines) noexcept nogil:
 
 cdef inline void close_bureaucracy(Game* game) noexcept nogil:
     game.table.decision = NOTHING
+    if game.table.rules.pays_places:
+        pay_for_places(game)
     refill(game)
     update_market(game)
 

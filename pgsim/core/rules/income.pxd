@@ -1,10 +1,10 @@
-"""What a company earns: for the cities that it powers, and from its mines."""
+"""What a company earns: for the cities that it powers, from its mines, and for its place in the order."""
 
 from libc.stdint cimport uint64_t
 
 from pgsim.core.bits cimport count_of, lowest, without_lowest
 from pgsim.core.events cimport emit
-from pgsim.core.rulebook cimport NO_CARD, SOUTH, URANIUM_SOLD, Rules
+from pgsim.core.rulebook cimport NO_CARD, PAID_FOR_PLACE, PLACE_INCOME, SOUTH, URANIUM_SOLD, Rules
 from pgsim.core.rules.shop cimport fill_places, places_empty
 from pgsim.core.state cimport SELL, Game, Table, ask
 
@@ -30,6 +30,17 @@ cdef inline int pay_for_cities(Game* game, int seat, int powered) noexcept nogil
     game.ledger.account[seat].powered = powered
     earn(game, seat, pay)
     return pay
+
+
+cdef inline void pay_for_places(Game* game) noexcept nogil:
+    table = &game.table
+    for place in range(table.rules.players):
+        seat = table.order[place]
+        paid = max(table.rules.place_income[place], -table.company[seat].money)
+        if paid:
+            earn(game, seat, paid)
+            emit(game, PLACE_INCOME, NO_CARD, seat, 1)
+            emit(game, PAID_FOR_PLACE, NO_CARD, seat, paid)
 
 
 cdef inline int yield_of(const Rules* rules, uint64_t mines) noexcept nogil:

@@ -1,8 +1,8 @@
 """The player order, and the two promo cards that follow it."""
 
 from pgsim.core.bits cimport has
-from pgsim.core.rulebook cimport MAX_SEATS, SUPPLY_CONTRACT
-from pgsim.core.state cimport NOBODY, Game, Table, highest_plant, owns
+from pgsim.core.rulebook cimport BY_CITIES, BY_MONEY, FIXED_ORDER, MAX_SEATS, SUPPLY_CONTRACT, OrderBy
+from pgsim.core.state cimport NOBODY, Company, Game, Table, capacity_of, highest_plant, owns
 
 
 cdef inline int place_of(const Table* table, int seat) noexcept nogil:
@@ -12,13 +12,28 @@ cdef inline int place_of(const Table* table, int seat) noexcept nogil:
     return place
 
 
-cdef inline int standing(const Table* table, int seat, int cities) noexcept nogil:
-    """The higher, the earlier in the order."""
-    return cities << 6 | highest_plant(table, seat)
+cdef inline int standing(const Table* table, int seat, int measure) noexcept nogil:
+    """The higher, the earlier in the order. The measure is usually the cities."""
+    return measure << 6 | highest_plant(table, seat)
+
+
+cdef inline int measure_of(const Company* company, OrderBy order_by) noexcept nogil:
+    if order_by == BY_CITIES:
+        return company.cities
+    return company.money if order_by == BY_MONEY else capacity_of(company)
 
 
 cdef inline void rank_seats(const Table* table, int* ranked) noexcept nogil:
-    """Most cities first, then the highest plant, then the order as it stands."""
+    """The order, were it worked out now."""
+    if table.rules.order_by != FIXED_ORDER:
+        rank_by(table, table.rules.order_by, ranked)
+    else:
+        for place in range(table.rules.players):
+            ranked[place] = table.order[place]
+
+
+cdef inline void rank_by(const Table* table, OrderBy order_by, int* ranked) noexcept nogil:
+    """The most first, then the highest plant, then the order as it stands."""
     cdef int key[MAX_SEATS]
     cdef int seats[MAX_SEATS]
     cdef int players = table.rules.players, place, other, ahead
@@ -26,7 +41,7 @@ cdef inline void rank_seats(const Table* table, int* ranked) noexcept nogil:
         key[place] = -1
     for place in range(players):
         seat = seats[place] = table.order[place]
-        key[place] = standing(table, seat, table.company[seat].cities) << 3 | (MAX_SEATS - place)
+        key[place] = standing(table, seat, measure_of(&table.company[seat], order_by)) << 3 | (MAX_SEATS - place)
     for place in range(players):
         ahead = 0
         for other in range(MAX_SEATS):

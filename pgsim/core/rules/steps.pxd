@@ -3,11 +3,11 @@
 from pgsim.core.bits cimport bit, count_of
 from pgsim.core.events cimport announce
 from pgsim.core.rulebook cimport (
-    MAX_SEATS, PLANNED_REMOVAL, STEP2_CARD_BURIED, STEP2_REMOVAL, STEP3, STEP3_REMOVAL, Rules,
+    BY_CITIES, MAX_SEATS, PLANNED_REMOVAL, STEP2_CARD_BURIED, STEP2_REMOVAL, STEP3, STEP3_REMOVAL, Rules,
 )
 from pgsim.core.rules.deck cimport put_on_top, put_under
 from pgsim.core.rules.market cimport discard_lowest, draw, market_plants
-from pgsim.core.rules.order cimport rank_seats
+from pgsim.core.rules.order cimport rank_by
 from pgsim.core.state cimport (
     CHANGE_MARKET_FOR_STEP2, CUT_MARKET_FOR_STEP3, CUT_PLANNED_MARKET, DRAW, DROP_STEP3_CARD, PLANNED_DRAW,
     REPLACE_FOR_STEP2, Game, schedule, schedule_times,
@@ -21,7 +21,7 @@ cdef inline void change_market_for_step2(Game* game) noexcept nogil:
     cdef int ranked[MAX_SEATS]
     cdef const Rules* rules = game.table.rules
     game.ledger.step2_round = game.table.round
-    rank_seats(&game.table, ranked)
+    rank_by(&game.table, BY_CITIES, ranked)
     for place in range(rules.players):
         game.ledger.account[ranked[place]].step2_place = place + 1
     put_on_top(game, &rules.step2_cards)

@@ -14,6 +14,8 @@ from pgsim.game.packing.zones import zone_fields
 from pgsim.model.limits import MAX_PLAYERS, MAX_ZONE_CITIES
 from pgsim.model.setup import Setup
 
+_ORDERS = ("cities", "money", "capacity", "fixed")
+
 
 def packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     """The core's copy of a set-up's rules and zones, and their names. Shared by all its tables of players."""
@@ -38,7 +40,10 @@ def _general_fields(setup: Setup) -> dict[str, Any]:
         "start_money": [rules.start_money + bonus for bonus in padded(rules.start_bonus, MAX_PLAYERS)],
         "houses": rules.beginner_cities if rules.beginner else rules.houses,
         "end_cities": rules.beginner_cities if rules.beginner else rules.end_cities,
-        "other_ends": rules.beginner or rules.full_zone,
+        "other_ends": rules.beginner or rules.full_zone or rules.end_by_round > 0,
+        "order_by": _ORDERS.index(rules.order_by),
+        "pays_places": any(rules.place_income),
+        "place_income": padded(rules.place_income, MAX_PLAYERS),
         "second_network": -1 if rules.second_network is None else rules.second_network,
         "start_rules": bool(rules.start_cities) or rules.second_network is not None,
         "promos": as_bits(PROMOS.index(promo) for promo in rules.promos if promo in PROMOS),

@@ -31,7 +31,8 @@ cdef inline int later_uranium_price(const Table* table, int mines) noexcept nogi
 
 cdef inline int paydays_left(const Table* table) noexcept nogil:
     """Those whose pay can still be spent."""
-    return max(table.rules.end_cities - table.most_cities - CITIES_A_ROUND, 0) // CITIES_A_ROUND
+    cdef int by_cities = max(table.rules.end_cities - table.most_cities - CITIES_A_ROUND, 0) // CITIES_A_ROUND
+    return min(by_cities, table.rules.end_by_round - table.round) if table.rules.end_by_round else by_cities
 
 
 cdef inline int earnings_of_mine(const Table* table, int card) noexcept nogil:

@@ -23,7 +23,8 @@ cdef inline int progress_of_leader(const Agent* agent) noexcept nogil:
     cdef int per_elektro = params_of(agent).clock_cash, lead = 0
     for seat in range(table.rules.players):
         lead = max(lead, 1000 * table.company[seat].cities + per_elektro * min(table.company[seat].money, 1000))
-    return min(lead * 256 // (table.rules.end_cities * (1000 + END_CASH * per_elektro)), 256)
+    cdef int by_cities = min(lead * 256 // (table.rules.end_cities * (1000 + END_CASH * per_elektro)), 256)
+    return max(by_cities, 256 * table.round // table.rules.end_by_round) if table.rules.end_by_round else by_cities
 
 
 cdef inline int blend(int early, int late, int lateness) noexcept nogil:

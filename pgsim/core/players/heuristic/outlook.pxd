@@ -12,6 +12,7 @@ from pgsim.core.players.heuristic.parameters cimport params_of
 from pgsim.core.players.interface cimport Agent, Route
 from pgsim.core.rulebook cimport MAX_PLACES, NORTH, SOUTH, Rules
 from pgsim.core.rules.board cimport list_fees
+from pgsim.core.rules.building cimport is_last_round
 from pgsim.core.rules.refill cimport refill_of
 from pgsim.core.rules.shop cimport gets_rebate, market_now, places_empty, places_on_offer
 from pgsim.core.state cimport AUCTION, TRUST_PLANTS, Company, Table, capacity_of
@@ -130,6 +131,8 @@ cdef inline bint end_in_sight(const Agent* agent, int own_reserve, int reserve, 
     cdef const Company* company
     cdef const Table* table = agent.table
     cdef int end = table.rules.end_cities, spent
+    if is_last_round(table):
+        return True
     if table.most_cities + HOUSES_AHEAD < end:
         return False
     for seat in range(table.rules.players):

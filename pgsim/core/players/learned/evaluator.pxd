@@ -11,8 +11,8 @@ from pgsim.core.players.learned.seat_inputs cimport (
     SeatInputs, describe_house_costs, describe_plants, describe_seat, describe_second_network,
 )
 from pgsim.core.players.learned.table_inputs cimport (
-    ONE, TableInputs, describe_board, describe_course, describe_deck, describe_fuel, describe_map_course,
-    describe_map_rules, describe_market, describe_rules,
+    ONE, TableInputs, describe_board, describe_course, describe_deck, describe_fuel, describe_house_rules,
+    describe_map_course, describe_map_rules, describe_market, describe_rules,
 )
 from pgsim.core.rulebook cimport MAX_RACK, MAX_SEATS
 from pgsim.core.rules.building cimport ends_the_game
@@ -45,6 +45,7 @@ cdef inline void start_evaluator(Evaluator* evaluator, Network network, const Ta
     evaluator.network, evaluator.plans.step = network, 0
     describe_rules(table, &evaluator.table)
     describe_map_rules(table, &evaluator.table)
+    describe_house_rules(table.rules, &evaluator.table)
     describe_deck(table, &evaluator.table)
 
 

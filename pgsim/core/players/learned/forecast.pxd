@@ -8,10 +8,13 @@ from pgsim.core.players.common.mines cimport later_uranium_price, mines_owned
 from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.common.shopping cimport basket_cost, burned_by_fuel, sell, shopping_list
 from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, house_sixteenths_for, houses_for
-from pgsim.core.rulebook cimport MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, MarketInStep, Plant, Rules
+from pgsim.core.rulebook cimport (
+    BY_CAPACITY, BY_CITIES, BY_MONEY, MAX_POWER, MAX_SEATS, SOLD_OUT, SOUTH, MarketInStep, OrderBy, Plant, Rules,
+)
+from pgsim.core.rules.building cimport is_last_round
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.income cimport is_outage, pay_in_outage, uranium_price, yield_of
-from pgsim.core.rules.order cimport is_ordered_after_auction, rank_seats
+from pgsim.core.rules.order cimport is_ordered_after_auction, rank_seats, standing
 from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
 from pgsim.core.rules.shop cimport Shop, enter_shop, is_traded, places_empty
 from pgsim.core.state cimport AUCTION, BUILDING, FUEL, TRUST_PLANTS, Company, Table, capacity_of
@@ -38,7 +41,7 @@ cdef struct SeatForecast:
     int fuel_bill
     int houses           # those that this finish needs
     int reach            # the cities that it can pay for beside that fuel
-    int income           # for that finish, with its mines and less an outage
+    int income           # for that finish, with its mines and its place, and less an outage
     int mine_income
     int running_cost
     int weakest          # the cities that its weakest slot powers
@@ -62,6 +65,7 @@ cdef struct Forecast:
     int risk[PLANT_KINDS]      # that it then runs out
     Tokens next_on_sale
     int most_reach
+    bint may_end               # in this round
     int houses_built           # by the end of this round
     int uranium_price          # for mines, later on
 
@@ -208,7 +212,7 @@ cdef inline void forecast_incomes(const Table* table, const int* order, Forecast
         own.mine_income = yield_of(rules, mines) * uranium_price(rules, empty) if mines else 0
         empty -= count_of(mines) if mines else 0
         cities = table.company[order[place]].cities + own.houses
-        own.income = pay_in_outage(rules, own.powered, cities, penalty) + own.mine_income
+        own.income = pay_in_outage(rules, own.powered, cities, penalty) + own.mine_income + rules.place_income[place]
     forecast.uranium_price = later_uranium_price(table, count_of(mines_owned(table))) if rules.mines else 0
 
 
@@ -235,6 +239,17 @@ cdef inline void forecast_next_round(
     own.next_needs = shortfall(shortfall(burned, without_totals(company.stock)), burned)
 
 
+cdef inline int next_standing(const Table* table, int seat, const Forecast* forecast) noexcept nogil:
+    """By which the next round's order is worked out."""
+    cdef const SeatForecast* own = &forecast.seat[seat]
+    cdef OrderBy order_by = table.rules.order_by
+    if order_by == BY_CITIES:
+        return standing(table, seat, table.company[seat].cities + own.houses)
+    if order_by == BY_MONEY:
+        return standing(table, seat, max(own.cash + own.income, 0))
+    return standing(table, seat, capacity_of(&table.company[seat])) if order_by == BY_CAPACITY else -own.place
+
+
 cdef inline void make_forecast(const Table* table, const HousePlans* plans, Forecast* forecast) noexcept nogil:
     cdef int ranked[MAX_SEATS]
     cdef int players = table.rules.players, place, seat
@@ -248,6 +263,7 @@ cdef inline void make_forecast(const Table* table, const HousePlans* plans, Fore
         seat = order[place]
         forecast.seat[seat].place = forecast.seat[ranked[place]].rank = place
         forecast_finish(table, seat, &plans.now[seat], forecast)
+    forecast.may_end = forecast.most_reach >= table.rules.end_cities or is_last_round(table)
     forecast_incomes(table, order, forecast)
     forecast_fuel_prices(table, forecast)
     for seat in range(players):

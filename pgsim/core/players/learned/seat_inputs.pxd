@@ -8,15 +8,15 @@ from libc.stdint cimport int16_t, uint64_t
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.players.common.arithmetic cimport nth_rival
 from pgsim.core.players.common.mines cimport paydays_left
-from pgsim.core.players.learned.forecast cimport CASH_BITS, Forecast, SeatForecast, cost_of_running
+from pgsim.core.players.learned.forecast cimport CASH_BITS, Forecast, SeatForecast, cost_of_running, next_standing
 from pgsim.core.players.learned.house_plans cimport NO_SPACE, HousePlan, HousePlans, house_sixteenths_for, houses_for
 from pgsim.core.players.learned.table_inputs cimport ONE, flag, per
 from pgsim.core.rulebook cimport MAX_POWER, NO_CARD, SUPPLY_CONTRACT, WAREHOUSE, Plant, Rules
 from pgsim.core.rules.auction cimport allowed_plants
+from pgsim.core.rules.building cimport is_last_round
 from pgsim.core.rules.bureaucracy cimport step2_is_due
 from pgsim.core.rules.income cimport is_outage, yield_of
 from pgsim.core.rules.market cimport market_plants, minimum_bid, on_sale
-from pgsim.core.rules.order cimport standing
 from pgsim.core.rules.shop cimport gets_rebate
 from pgsim.core.rules.sites cimport linked_to, may_start_again, second_sites
 from pgsim.core.state cimport AUCTION, Company, Table, capacity_of, highest_plant, may_go_nuclear, owns
@@ -130,7 +130,9 @@ cdef struct SeatInputs:
     int16_t mine_earnings
     int16_t mine_bargain
     int16_t outage_loss
-    int16_t unused[7]
+    # House rules
+    int16_t next_place_income
+    int16_t unused[6]
 
 # The most that any rival of a seat has.
 cdef struct BestRival:
@@ -267,7 +269,7 @@ cdef inline void describe_upgrades(
     cdef const Company* company = &table.company[seat]
     cdef const SeatForecast* own = &forecast.seat[seat]
     cdef const Plant* plant
-    cdef bint buys = x.may_buy_plant != 0, near_end = forecast.most_reach + 2 >= table.rules.end_cities
+    cdef bint buys = x.may_buy_plant != 0, near_end = forecast.most_reach + 2 >= table.rules.end_cities or forecast.may_end
     cdef uint64_t sale = on_sale(table), future = market_plants(table) & ~sale
     cdef uint64_t plants = sale & allowed_plants(table, seat) if buys else sale
     cdef int capacity = capacity_of(company), upgrade = 0, bargain = 0, last_gain = 0, gain, saved, price
@@ -293,7 +295,7 @@ cdef inline BestRival best_rival(
 ) noexcept nogil:
     cdef const SeatForecast* other
     cdef BestRival best = BestRival(0, 0, 0, 0, 0, 0, 0, 0, forecast.seat[seat].wealth)
-    cdef int own = standing(table, seat, table.company[seat].cities + forecast.seat[seat].houses), n, rival
+    cdef int own = next_standing(table, seat, forecast), n, rival
     for n in range(table.rules.players - 1):
         rival = nth_rival(seat, n)
         other = &forecast.seat[rival]
@@ -302,7 +304,7 @@ cdef inline BestRival best_rival(
         best.finish, best.next_powered = max(best.finish, other.finish), max(best.next_powered, other.next_powered)
         best.bidder_money = max(best.bidder_money, table.company[rival].money * has(table.waiting, rival))
         best.next_cities |= plans.now[rival].next_cities
-        if standing(table, rival, table.company[rival].cities + other.houses) > own:
+        if next_standing(table, rival, forecast) > own:
             best.ahead += 1
         else:
             best.buy_first += other.next_needs
@@ -322,7 +324,7 @@ cdef inline void describe_leads(
     cdef BestRival rival = best_rival(table, seat, plans, forecast)
     cdef int players = table.rules.players, lead = own.powered - (rival.finish >> CASH_BITS)
     cdef int wealth = clamp(4 * own.wealth - 4 * rival.wealth // players, -400, 400)
-    cdef int wins = (ONE if own.finish > rival.finish else -ONE) * (forecast.most_reach >= table.rules.end_cities)
+    cdef int wins = (ONE if own.finish > rival.finish else -ONE) * forecast.may_end
     x.cities_lead = per(clamp(company.cities - rival.cities, -5, 4), 3)
     x.capacity_lead = per(clamp(capacity_of(company) - rival.capacity, -6, 4), 4)
     x.next_powered_lead = per(clamp(own.next_powered - rival.next_powered, -64, 48), 32)
@@ -332,11 +334,12 @@ cdef inline void describe_leads(
     x.next_fuel_short = per(tokens_short(own.next_needs, forecast.next_on_sale, rival.buy_first), 2)
     x.next_fuel_short_if_hoarded = per(tokens_short(own.next_needs, forecast.next_on_sale, 2 * rival.buy_first), 3)
     x.rank_after_building = rival.ahead * (ONE // (players - 1))
+    x.next_place_income = per(clamp(table.rules.place_income[rival.ahead], -60, 60), 12)
     x.powered_lead, x.wins_if_ended = per(clamp(lead, -4, 3), 2), wins
     x.lead_if_ended = per(clamp(lead, -3, 2), 2) * (wins != 0)
     x.cash_lead_if_tied = per(clamp(own.finish - rival.finish, -10, 10), 10) * (wins != 0 and lead == 0)
     x.wins_by_ending = wins * (x.reaches_end != 0)
-    x.wins_as_it_ends = wins * (table.most_cities >= table.rules.end_cities)
+    x.wins_as_it_ends = wins * (table.most_cities >= table.rules.end_cities or is_last_round(table))
 
 
 cdef inline void describe_seat(

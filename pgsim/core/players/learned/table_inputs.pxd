@@ -107,7 +107,13 @@ cdef struct TableInputs:
     int16_t mine_on_sale
     int16_t mine_to_come
     int16_t glut
-    int16_t unused[10]
+    # House rules
+    int16_t storage_runs
+    int16_t order_by[3]
+    int16_t place_income
+    int16_t rounds_to_step2
+    int16_t rounds_to_end
+    int16_t unused[3]
 
 
 cdef inline int16_t per(int value, int unit) noexcept nogil:
@@ -145,6 +151,18 @@ cdef inline void describe_map_rules(const Table* table, TableInputs* x) noexcept
     x.order_after_auction = flag(rules.order_after_auction)
     x.unsold_count = per(min(rules.unsold_count - 1, 3), 1) * rules.unsold_removal
     x.small_zone = per(clamp(rules.end_cities + 3 - table.zone.cities, 0, 6), 3) * rules.full_zone
+
+
+cdef inline void describe_house_rules(const Rules* rules, TableInputs* x) noexcept nogil:
+    x.storage_runs = per(rules.storage_runs - 2, 1)
+    for i in range(3):
+        x.order_by[i] = flag(<int>rules.order_by == i + 1)
+    x.place_income = per(clamp(rules.place_income[rules.players - 1] - rules.place_income[0], -60, 60), 12)
+
+
+cdef inline int16_t nearness_of_round(const Table* table, int round) noexcept nogil:
+    """Nothing for no round, or a distant one."""
+    return per(clamp(table.round + 6 - round, 0, 6), 3) if round else 0
 
 
 cdef inline int cards_to_step3(const Table* table) noexcept nogil:
@@ -193,8 +211,10 @@ cdef inline void describe_course(const Table* table, const Forecast* forecast, T
     x.cities_to_step2 = per(clamp(rules.step2_cities - table.most_cities, 0, 6), 4) * step2_is_due(table, LANES)
     x.step2_due = flag(step2_is_due(table, table.most_cities))
     x.step2_in_reach = flag(step2_is_due(table, forecast.most_reach))
-    x.ends, x.end_in_reach = flag(ends_the_game(table)), flag(forecast.most_reach >= end)
+    x.ends, x.end_in_reach = flag(ends_the_game(table)), flag(forecast.may_end)
     x.reach_to_end = per(clamp(forecast.most_reach - end + 4, 0, 6), 3)
+    x.rounds_to_end = nearness_of_round(table, rules.end_by_round)
+    x.rounds_to_step2 = nearness_of_round(table, rules.step2_by_round) * step2_is_due(table, LANES)
 
 
 cdef inline void describe_map_course(const Table* table, const Forecast* forecast, TableInputs* x) noexcept nogil:
