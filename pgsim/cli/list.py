@@ -12,6 +12,7 @@ from pgsim.loading import names
 from pgsim.loading.text import parse_toml
 from pgsim.report.catalogue import ENTRY, FILES, KINDS, entry_document, export_files, list_document
 from pgsim.report.terminal import show
+from pgsim.words import joined
 
 
 def command(
@@ -67,7 +68,7 @@ def command(
         if json:
             print_json({"files": written})
         else:
-            print(f"Wrote {' and '.join(written)}.")
+            print(f"Wrote {joined(written)}.")
     elif name is not None and kind in FILES and not is_own:
         text = FILES[kind](name)
         if json:

@@ -115,7 +115,7 @@ def game_setup(
 
 def _rule(text: str) -> tuple[str, object]:
     from pgsim.loading.setup import canonical_key
-    from pgsim.loading.text import parse_toml
+    from pgsim.loading.text import parse_value
 
     key, _, typed = (part.strip() for part in text.partition("="))
     with error_context(f"--rule {text}"):
@@ -124,16 +124,11 @@ def _rule(text: str) -> tuple[str, object]:
         key = canonical_key(key)
         if typed.startswith("+"):
             if key.startswith(
-                ("links.", "plant_changes.", "strategies.")
+                ("links.", "tolls.", "plant_changes.", "strategies.")
             ):  # other rules warn as they are read
                 warn(f"{key} = {typed} sets it to {typed[1:]}. To add to the usual value, write the sum.")
             return key, typed  # TOML would drop the sign, which earns a warning
-        try:
-            return key, parse_toml(f"value = {typed}")["value"]
-        except InputError:
-            if typed[0] in "[{":
-                raise InputError('this is not a TOML value; names in a list need "quotes"') from None
-            return key, typed  # a bare word, since the shell eats quotes
+        return key, parse_value(typed)  # the shell eats the quotes around a word
 
 
 def open_results(folder: Path) -> "Results":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from threading import Event
 from typing import Any
 
@@ -24,6 +24,7 @@ from pgsim.game.python_seat import PythonSeat, player_class
 from pgsim.game.samples import Samples, Sampling
 from pgsim.loading.record_header import record_header
 from pgsim.loading.strategy import parameters
+from pgsim.model.board import Zone
 from pgsim.model.network import Network
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
@@ -180,7 +181,7 @@ class Simulator:
             setup.strategies[(seat - game % setup.rotations) % setup.players] for seat in range(setup.players)
         ]
         start = match.view(0)
-        record = {"format": RECORD_FORMAT, **self._header, "seed": seed, "game": game}
+        record = {"format": RECORD_FORMAT, **self._header(start.zone), "seed": seed, "game": game}
         record["strategies"] = [strategy.name for strategy in seated]
         if setup.rules.promos:
             record["robots"] = [seat for seat, each in enumerate(seated) if not each.traits.takes_promos]
@@ -195,8 +196,8 @@ class Simulator:
         return record
 
     @cached_property
-    def _header(self) -> dict[str, Any]:
-        return record_header(self.setup)
+    def _header(self) -> Callable[[Zone], dict[str, Any]]:
+        return cache(partial(record_header, self.setup))
 
     @cached_property
     def _classes(self) -> list[tuple[type[Player], int] | None]:

@@ -10,6 +10,7 @@ from pgsim.loading.names import means_none
 from pgsim.loading.values import ErrorCollector, as_list, as_table, number, parse_int
 from pgsim.model import limits
 from pgsim.model.board import Board, Link
+from pgsim.model.forms import STEPS
 from pgsim.model.frozen import FrozenDict, leaves
 
 CITIES = sheets.Sheet(
@@ -18,6 +19,8 @@ CITIES = sheets.Sheet(
         "region": ("area", "colour", "color"),
         "latitude": ("lat",),
         "longitude": ("lon", "long", "lng"),
+        "toll": ("tolls", "city toll"),
+        **{step: (f"spaces {step}", f"{step} spaces", f"spaces in {step}") for step in STEPS},
     },
     required=2,
     title="cities",
@@ -37,7 +40,7 @@ def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[
     """A board, or an InputError that names the row at fault."""
     costs: dict[tuple[str, str], int] = {}
     with ErrorCollector() as errors:
-        region_of, sites = _read_cities(city_rows, errors)
+        region_of, sites, tolls = _read_cities(city_rows, errors)
         regions = errors.read(_regions, {city: region for city, region in region_of.items() if region})
         for place, cells in link_rows:
             with errors.at(place):
@@ -47,7 +50,7 @@ def build_board(name: str, city_rows: Iterable[sheets.Row], link_rows: Iterable[
                     raise InputError(
                         f"the link from {a} to {b} is listed twice, at {costs[a, b]} and at {cost}"
                     )
-    return _with_links(Board(name, regions, (), FrozenDict(sites)), costs)
+    return _with_links(Board(name, regions, (), FrozenDict(sites), _charged(tolls)), costs)
 
 
 def region_rows(regions: object) -> list[sheets.Row]:
@@ -76,18 +79,24 @@ def change_links(board: Board, changes: object) -> Board:
 
 def change_tolls(board: Board, changes: object) -> Board:
     """The board with the tolls of a table by city. False takes a city's toll away, or all of them."""
+    if names.means_keep(changes) and board.tolls:
+        return board
     if names.is_off(changes):
         return replace(board, tolls=FrozenDict())
     # A dotted key is also split at the dot in "St. Louis".
     typed = {".".join(path): toll for path, toll in leaves(as_table(changes, "the value"))}
     tolls = dict(board.tolls)
     for city, toll in names.match_keys(typed, board.cities, "city").items():
-        tolls[city] = 0 if means_none(toll) else _toll(toll, city)
-    return replace(board, tolls=FrozenDict(sorted((city, toll) for city, toll in tolls.items() if toll)))
+        tolls[city] = _toll(toll, city)
+    return replace(board, tolls=_charged(tolls))
+
+
+def _charged(tolls: Mapping[str, int]) -> Mapping[str, int]:
+    return FrozenDict(sorted((city, toll) for city, toll in tolls.items() if toll))
 
 
 def _toll(value: object, city: str) -> int:
-    return parse_int(value, f"the toll of {city}", 0, limits.MAX_ROUTE_COST)
+    return 0 if means_none(value) else parse_int(value, f"the toll of {city}", 0, limits.MAX_ROUTE_COST)
 
 
 def _changes(board: Board, changes: object) -> Iterator[tuple[object, object, object]]:
@@ -105,10 +114,11 @@ def _changes(board: Board, changes: object) -> Iterator[tuple[object, object, ob
 
 def _read_cities(
     rows: Iterable[sheets.Row], errors: ErrorCollector
-) -> tuple[dict[str, str], dict[str, tuple[float, float]]]:
-    """Each city's region as it was typed, and the sites that were given."""
+) -> tuple[dict[str, str], dict[str, tuple[float, float]], dict[str, int]]:
+    """Each city's region as it was typed, and the sites and tolls that were given."""
     region_of: dict[str, str] = {}
     sites: dict[str, tuple[float, float]] = {}
+    tolls: dict[str, int] = {}
     seen: set[str] = set()
     for place, cells in rows:
         with errors.at(place):
@@ -118,6 +128,7 @@ def _read_cities(
             seen.add(names.fold(city))
             region_of[city] = ""  # so that its links are no further errors if its region is one
             region_of[city] = names.new_name(cells["region"], f"the region of {city}")
+            tolls[city] = _toll(cells.get("toll"), city)
             if "latitude" in cells or "longitude" in cells:
                 latitude = number(cells.get("latitude", ""), "latitude", -90, 90)
                 sites[city] = latitude, number(cells.get("longitude", ""), "longitude", -180, 180)
@@ -127,7 +138,7 @@ def _read_cities(
         )
     if len(seen) < limits.MIN_PLAYERS:
         raise InputError(f"a map needs at least {limits.MIN_PLAYERS} cities")
-    return region_of, sites
+    return region_of, sites, tolls
 
 
 def _regions(region_of: Mapping[str, str]) -> Mapping[str, tuple[str, ...]]:

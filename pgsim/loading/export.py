@@ -3,15 +3,20 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 from typing import Any
 
-from pgsim.loading.boards import CITIES, LINKS
+from pgsim.loading.boards import LINKS
 from pgsim.loading.catalogue import DECKS, MAPS
 from pgsim.loading.editions import load_edition
 from pgsim.loading.maps import load_map
 from pgsim.loading.plants import SHEET, load_deck
+from pgsim.loading.rule_sheets import RULES
+from pgsim.model.board import Board
+from pgsim.model.forms import STEPS
+from pgsim.model.frozen import leaves
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.plant import Plant
 from pgsim.model.rules import DEFINITIONS
@@ -43,12 +48,26 @@ def edition_toml(name: str) -> str:
 
 
 def map_sheets(name: str) -> dict[str, str]:
-    """A map's board as CSV text: "cities" and "links"."""
-    board = load_map(name, None).board
-    cities = [
-        (city, region, *board.sites[city]) for region in board.regions for city in board.regions[region]
-    ]
-    return {"cities": _csv(CITIES.headings, cities), "links": _csv(LINKS.headings, board.links)}
+    """A map as CSV text: "cities", "links" and, if it has any, "rules"."""
+    game_map = load_map(name, None)
+    board, typed = game_map.board, dict(game_map.rules.typed)
+    spaces = typed.pop("city_spaces", {})
+    typed |= {edition: layer.typed for edition, layer in game_map.edition_rules.items()}
+    files = {"cities": _cities_sheet(board, spaces), "links": _csv(LINKS.headings, board.links)}
+    rules = [(".".join(path), as_toml(value)) for path, value in leaves(typed)]
+    return files | ({"rules": _csv(RULES.headings, rules)} if rules else {})
+
+
+def _cities_sheet(board: Board, spaces: Mapping[str, Sequence[Sequence[int]]]) -> str:
+    """The columns of tolls and of spaces are left out where they would be empty."""
+    header = ["city", "region", "latitude", "longitude", *["toll"] * bool(board.tolls), *STEPS * bool(spaces)]
+    rows = []
+    for region, cities in board.regions.items():
+        for city in cities:
+            toll = [board.tolls.get(city, 0)] * bool(board.tolls)
+            costs = [" + ".join(map(str, step)) or "none" for step in spaces.get(city, ())]
+            rows.append([city, region, *board.sites[city], *toll, *costs])
+    return _csv(header, (row + [""] * (len(header) - len(row)) for row in rows))
 
 
 def deck_sheet(name: str) -> str:
@@ -64,8 +83,12 @@ def deck_name(plants: Sequence[Plant]) -> str:
 def as_toml(value: Any) -> str:
     """A rule's value on one line, as a study file would give it. (tomli_w gives each list entry a line.)"""
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key} = {as_toml(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{_as_key(key)} = {as_toml(item)}" for key, item in value.items()) + "}"
     return json.dumps(False if value is None else value, ensure_ascii=False)
+
+
+def _as_key(key: object) -> str:
+    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else as_toml(key)
 
 
 def _by_count(values: Sequence[Any]) -> str:

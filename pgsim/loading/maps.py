@@ -13,6 +13,7 @@ from pgsim.loading import names, sheets
 from pgsim.loading.boards import CITIES, LINKS, build_board, change_tolls, region_rows
 from pgsim.loading.catalogue import EDITIONS, MAPS, resolve_path
 from pgsim.loading.overlay import Layer, entries, key_path
+from pgsim.loading.rule_sheets import RULES, read_rules, spaces_of
 from pgsim.loading.values import (
     ErrorCollector,
     as_list,
@@ -22,6 +23,7 @@ from pgsim.loading.values import (
     is_list,
     short_repr,
 )
+from pgsim.loading.zones import ISLAND_RULES, check_connected
 from pgsim.model.board import Board
 from pgsim.model.rules import DEFINITIONS
 
@@ -39,6 +41,13 @@ class GameMap:
     editions: tuple[str, ...] = ()  # shipped names; none means any
     rules: Layer = field(default_factory=Layer)
     edition_rules: Mapping[str, Layer] = field(default_factory=dict)
+
+    def check_connected(self) -> None:
+        """A map in several parts lacks a link, unless it has a rule that is meant for islands."""
+        typed = [pair for layer in (self.rules, *self.edition_rules.values()) for pair in layer.typed.items()]
+        if not any(names.find(key, ISLAND_RULES) and not names.means_none(value) for key, value in typed):
+            with error_context(self.rules.origin):
+                check_connected(self.board, self.board.regions, f"the map {self.board.name}")
 
 
 def load_map(spec: object, folder: Path | None) -> GameMap:
@@ -75,7 +84,20 @@ def _from_sheets(cities: Path, links: Path) -> GameMap:
     with ErrorCollector() as errors:
         city_rows, link_rows = errors.read(CITIES.read, cities), errors.read(LINKS.read, links)
     name = _HALF.sub("", cities.stem).strip(" -_.") or cities.resolve().parent.name or "own"
-    return GameMap(build_board(MAPS.name_of(Path(f"{name}.csv")), city_rows, link_rows))
+    board = build_board(MAPS.name_of(Path(f"{name}.csv")), city_rows, link_rows)
+    path = _rules_beside(cities)
+    typed = read_rules(path) if path else {}
+    with error_context(path):
+        layers = _layers(spaces_of(city_rows), typed, str(path or cities), cities.parent)
+    return GameMap(board, "", "", (), *layers)
+
+
+def _rules_beside(cities: Path) -> Path | None:
+    """NAME-rules.csv beside NAME-cities.csv, or the cities' own workbook, if it has rules."""
+    beside = resolve_path(_HALF.sub("rules", cities.name), cities.parent)
+    places = [beside] * (beside != cities and beside.exists())
+    places += [cities] * (cities.suffix.lower() in sheets.WORKBOOKS)
+    return next(filter(RULES.is_in, places), None)
 
 
 def _read_map(path: Path) -> GameMap:
@@ -94,26 +116,40 @@ def _from_table(typed: Mapping[Any, Any], name: str, origin: str, folder: Path |
         table = {names.nearest(key, _KEYS): value for key, value in typed.items()}
         if "name" in table:
             name = errors.read(MAPS.own_name, table["name"]) or name
-        board = errors.read(_board, table, name, folder)
+        board, spaces = errors.read(_board, table, name, folder) or (Board(name, {}, ()), {})
         description = errors.read(as_text, table.get("description", ""), "description")
         sources = errors.read(as_text, table.get("sources", ""), "sources")
         editions = [
             errors.read(names.match, e, EDITIONS.names(), "edition")
             for e in as_list(table.get("editions", []))
         ]
-        general, by_edition = {}, {}
-        for key, value in as_table(table.get("rules", {}), "rules").items():
+        rules = table.get("rules", {})
+        rules = read_rules(resolve_path(rules, folder)) if _is_sheet(rules) else as_table(rules, "rules")
+        layers = _layers(spaces, rules, origin, folder)
+    return GameMap(board, description, sources, tuple(editions), *layers)
+
+
+def _layers(
+    spaces: Mapping[str, Any], rules: Mapping[Any, Any], origin: str, folder: Path | None
+) -> tuple[Layer, dict[str, Layer]]:
+    """The rules for every edition, with the spaces of the rows of cities, and those for single editions."""
+    general, by_edition = dict(spaces), dict[str, dict[Any, Any]]()
+    with ErrorCollector() as errors:
+        for key, value in rules.items():
             with errors.at():
-                if edition := names.find(key, EDITIONS.names()):
-                    by_edition[edition] = Layer(as_table(value, f"rules.{edition}"), origin, folder)
-                    entries(value, DEFINITIONS)  # a misspelt key is refused even while another edition plays
+                head, _, rest = str(key).partition(".")
+                if edition := names.find(head, EDITIONS.names()):
+                    own = {rest: value} if rest else as_table(value, f"rules.{edition}")
+                    entries(own, DEFINITIONS)  # a misspelt key is refused even while another edition plays
+                    by_edition.setdefault(edition, {}).update(own)
                 else:
                     key_path(key, (*DEFINITIONS, *EDITIONS.names()))
                     general[key] = value
-    return GameMap(board, description, sources, tuple(editions), Layer(general, origin, folder), by_edition)
+    return Layer(general, origin, folder), {e: Layer(own, origin, folder) for e, own in by_edition.items()}
 
 
-def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> Board:
+def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> tuple[Board, dict[str, Any]]:
+    """The board, and the rules that its rows of cities hold."""
     with ErrorCollector() as errors:
         if "links" not in table or not {"cities", "regions"} & table.keys():
             errors.messages.append("a map needs `links`, and either `cities` or `regions`")
@@ -126,7 +162,8 @@ def _board(table: Mapping[Any, Any], name: str, folder: Path | None) -> Board:
         links = errors.read(_rows, LINKS, table, "links", folder)
     board = build_board(name, cities, links)
     with error_context("tolls"):
-        return change_tolls(board, table.get("tolls", {}))
+        board = change_tolls(board, table.get("tolls", {}))
+    return board, spaces_of(cities)
 
 
 def _rows(sheet: sheets.Sheet, table: Mapping[str, Any], key: str, folder: Path | None) -> list[sheets.Row]:

@@ -33,6 +33,7 @@ _RELATED = {
     "regions": "areas",
     "plants": "deck cards powerplants",
     "map": "board",
+    "startmoney": "startcash startingcash startelektro",
 }
 _MEANS = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
 _SUGGESTS = {word: name for name, words in _RELATED.items() for word in words.split()}
@@ -60,6 +61,11 @@ def find(name: object, allowed: Iterable[str]) -> str | None:
 def means_none(value: object) -> bool:
     """Whether a value says "there is none". TOML has no null, so false and "none" stand for it."""
     return value is None or value is False or find(value, ("none", "false", "no", "off", "")) is not None
+
+
+def means_keep(value: object) -> bool:
+    """Whether a value says "as the map has it", where false would say "none"."""
+    return find(value, ("true", "yes", "on")) is not None
 
 
 def is_off(value: Any) -> bool:
@@ -91,7 +97,7 @@ def match(name: object, allowed: Iterable[str], what: str, listing: str = "") ->
     guess = nearest(name, choices)
     problem = f"unknown {what} {short_repr(name)}." + (f" Did you mean {guess!r}?" if guess else "")
     if listing:
-        few = ", ".join(_alike(name, choices, 0.4))
+        few = ", ".join(_alike(name, choices, 0.4)[:5])
         raise InputError(
             f"{problem}{few and f' Nearest: {few}.'} `pgsim list {listing}` shows what is allowed"
         )

@@ -10,11 +10,12 @@ from pgsim.loading import names
 from pgsim.loading.readers import Context, read_value
 from pgsim.loading.text import MAX_NESTING
 from pgsim.loading.values import ErrorCollector, short_repr
-from pgsim.model.forms import CITY_SPACES, MARKET_TABLES, REGIONAL_PLANTS, STEPS
+from pgsim.model.forms import MARKET_TABLES, STEPS
 from pgsim.model.plant import FIGURES, FUELS
 from pgsim.model.rules import DEFINITIONS
 
 _INNER_KEYS = (*FUELS, *FIGURES, *STEPS, *MARKET_TABLES)
+_KEYS_BESIDE_PLACES = {"city_spaces": STEPS, "regional_plants": FIGURES}  # a place may be called Oil
 
 Values = dict[str, Any]  # by rule, for one player count; not yet checked against each other
 
@@ -60,10 +61,8 @@ def key_path(key: object, allowed: Iterable[str]) -> tuple[str, ...]:
     unquoted = [str(part).strip("\"'") for part in parts]
     if first not in DEFINITIONS:
         return first, *unquoted
-    inner = [names.find(part, _INNER_KEYS) or part.strip() for part in unquoted]
-    if unquoted and DEFINITIONS[first].form in (CITY_SPACES, REGIONAL_PLANTS):
-        inner[0] = unquoted[0].strip()  # a city may be called Gaz
-    return first, *inner
+    known = _KEYS_BESIDE_PLACES.get(first, _INNER_KEYS)
+    return first, *(names.find(part, known) or part.strip() for part in unquoted)
 
 
 def _nested(parts: tuple[str, ...], value: Any) -> Any:

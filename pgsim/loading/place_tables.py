@@ -10,12 +10,15 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.plants import SHEET, PlantChanges, plant_number, read_changes
-from pgsim.loading.values import as_list, error_context, is_list, parse_int, short_repr
+from pgsim.loading.values import as_list, error_context, is_list, parse_int, short_repr, split_numbers
 from pgsim.model import limits
 from pgsim.model.forms import STEPS
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.plant import FIGURES
 from pgsim.model.rules import Spaces
+
+_STEP = re.compile(r"step\d+")
+_BETWEEN_COSTS = re.compile(r"\s*[+;&]\s*|(?<=\d)\s+(?=\d)")
 
 
 def read_city_spaces(value: Any, old: Any, key: str) -> Mapping[str, Spaces | None]:
@@ -35,6 +38,8 @@ def _by_place(
 ) -> Mapping[str, Any]:
     if names.is_off(value):
         return FrozenDict()
+    if names.means_keep(value) and old:
+        return FrozenDict(old)
     if not isinstance(value, Mapping):
         raise InputError(f"{key} is a table by {noun}, or false, not {short_repr(value)}")
     table, seen = dict(old or {}), set()
@@ -51,7 +56,7 @@ def _by_place(
 def _rejoined(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """A dotted key is also split at the dot in "St. Louis", so join what is not a Step again."""
     for key, item in table.items():
-        if isinstance(item, Mapping) and not any(names.nearest(inner, STEPS) for inner in item):
+        if isinstance(item, Mapping) and not any(_STEP.fullmatch(names.fold(str(k))) for k in item):
             yield from _rejoined(item, f"{prefix}{key}. ")
         else:
             yield f"{prefix}{key}", item
@@ -62,8 +67,7 @@ def _spaces(value: Any, old: Spaces | None) -> Spaces:
         named = names.match_keys(value, STEPS, "Step")
         if old is None and len(named) < len(STEPS):
             raise InputError("it has no spaces of its own to change, so give all three Steps")
-        value = (dict(zip(STEPS, old or (), strict=False)) | named).items()
-        value = [costs for _, costs in sorted(value)]
+        value = [named[step] if step in named else (old or ())[index] for index, step in enumerate(STEPS)]
     if not is_list(value) or len(value) != len(STEPS):
         raise InputError(
             f"give the costs of the spaces that open in each Step, as in [[10, 10], [], [20]], "
@@ -79,7 +83,11 @@ def read_costs(value: Any) -> tuple[int, ...]:
     """The costs of the spaces that open in one Step: a list, one number, or text such as "10 + 10"."""
     if names.means_none(value):  # a dash too
         return ()
-    costs = re.split(r"\s*[,;+&]\s*|\s+", value.strip()) if isinstance(value, str) else as_list(value)
+    costs = as_list(value)
+    if isinstance(value, str):
+        costs = [
+            cost for piece in _BETWEEN_COSTS.split(value.strip()) for cost in as_list(split_numbers(piece))
+        ]
     return tuple(parse_int(cost, "the cost of a space", 0, limits.MAX_HOUSE_COST) for cost in costs)
 
 

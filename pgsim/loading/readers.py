@@ -107,6 +107,8 @@ def _read_by_fuel(value: Any, old: Any, at: Context, entry: Form) -> Mapping[str
 def _read_by_kind(value: Any, old: Any, at: Context, kinds: Sequence[str], entry: Form) -> Mapping[str, int]:
     if is_off(value):
         return FrozenDict()
+    if names.means_keep(value) and old:
+        return FrozenDict(old)
     if not isinstance(value, Mapping):
         raise InputError(
             f"{at.key} is a table by kind of plant, so set {at.key}.coal and so on, not {short_repr(value)}"
@@ -133,7 +135,7 @@ def _read_cards(value: Any, _: Any, at: Context, most: int) -> tuple[int, ...]:
 
 
 def _read_optional(value: Any, old: Any, at: Context, entry: Form) -> Any:
-    if not names.find(value, ("true", "yes", "on")):
+    if not names.means_keep(value):
         # An empty list of regions is a rule too: that nobody may.
         off = means_none(value) if entry.name == "regions" else is_off(value)
         return None if off else read_value(entry, value, old, at)

@@ -1,6 +1,6 @@
 """The header of a game record: a shipped edition and map, and whatever differs from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from pgsim.model.board import Board, Zone
 from pgsim.model.forms import MARKET_TABLES
 from pgsim.model.frozen import as_json
 from pgsim.model.limits import PLAYER_COUNTS
-from pgsim.model.plant import FIGURES, Plant
+from pgsim.model.plant import FIGURES, by_number
 from pgsim.model.rules import DEFINITIONS, Rules
 from pgsim.model.setup import Setup
 
@@ -81,7 +81,7 @@ def _read_map(record: Mapping[str, Any]) -> GameMap:
 
 
 def _rule_changes(base: Values, rules: Rules, players: int) -> dict[str, Any]:
-    changes = {}
+    changes: dict[str, Any] = {}
     before, now = as_json({key: base[key] for key in vars(rules) if key in base}), as_json(rules)
     before["trust"] = before["trust"] and players == 2
     before |= {key: {f: before[key][f] for f in rules.fuels if f in before[key]} for key in MARKET_TABLES}
@@ -110,7 +110,7 @@ def _regional_changes(base: Values, rules: Rules) -> dict[str, Any]:
         region: {str(number): [plant[figure] for figure in FIGURES] for number, plant in plants.items()}
         for region, plants in base["regional_plants"].items()
     }
-    new = {region: _by_number(plants) for region, plants in rules.regional_plants.items()}
+    new = {region: by_number(plants) for region, plants in rules.regional_plants.items()}
     return {} if new == old else {"regional_plants": _table_changes(old, new, {})}
 
 
@@ -119,13 +119,9 @@ def _plant_changes(base: Values, setup: Setup, zone: Zone) -> dict[str, Any]:
     deck = set(base["plants"])
     # A record's plant_changes override its regional plants, so they must give the zone's version.
     pairs = zip(setup.plants, setup.printed_plants_in(zone), strict=True)
-    if changed := _by_number(played for plant, played in pairs if plant not in deck):
+    if changed := by_number(played for plant, played in pairs if plant not in deck):
         changes["plant_changes"] = changed
     out = {plant.number for plant in deck} - {plant.number for plant in setup.plants}
     if out != set(base["plants_out"]):
         changes["plants_out"] = sorted(out)
     return changes
-
-
-def _by_number(plants: Iterable[Plant]) -> dict[str, Any]:
-    return {str(plant.number): list(plant.figures) for plant in plants}

@@ -10,16 +10,16 @@ from typing import Any
 from pgsim.errors import InputError
 from pgsim.loading import names, playable, validation, zones
 from pgsim.loading import record_header as header
-from pgsim.loading.boards import change_links
+from pgsim.loading.boards import change_links, change_tolls
 from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
-from pgsim.loading.maps import GameMap, load_map
+from pgsim.loading.maps import load_map
 from pgsim.loading.names import means_none
-from pgsim.loading.overlay import Layer, entries, key_path, overlay
+from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
 from pgsim.loading.strategy import DEFAULT, resolve_strategy
 from pgsim.loading.strategy_names import named_by_file
 from pgsim.loading.values import as_list, as_table, error_context, parse_int
-from pgsim.model.board import Zone
+from pgsim.model.board import Board, Zone
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
@@ -35,6 +35,7 @@ GAME_KEYS = {
     "strategies": "One strategy for all seats, or one for each",
     "zone": "The regions to play in; without it, each deal draws a valid zone",
     "links": "Links that are changed or added (links.Essen.Duisburg = 3), or taken away (= false)",
+    "tolls": "What a route pays to enter a city (tolls.Essen = 3); false takes tolls away",
 }
 KEYS = (*GAME_KEYS, *DEFINITIONS)
 
@@ -57,9 +58,10 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
         game_map = load_map(_joined(typed["map"], None), folder)
     else:
         game_map = load_map(edition.map, edition.map_folder)
-    for changes in typed.get("links", []):
-        with error_context("links"):
-            game_map = replace(game_map, board=change_links(game_map.board, changes))
+    for key, change in (("links", change_links), ("tolls", change_tolls)):
+        for changes in typed.get(key, []):
+            with error_context(key):
+                game_map = replace(game_map, board=change(game_map.board, changes))
     players = player_count(typed.get("players", [DEFAULT_PLAYERS])[-1])
     named = typed.get("zone", [None])[-1]
     zone = (
@@ -70,21 +72,22 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
     rules = {key: value for key, value in settings.items() if key_path(key, KEYS)[0] in DEFINITIONS}
     if zone and "regions" not in typed:
         rules["regions"] = len(zone)
-    own = Layer(rules, folder=folder)
-    _check_map_connected(edition, game_map, players, own)
-    game = playable.with_playable_zones(_game(edition, game_map, players, own, zone))
+    values = overlay(edition.values(players, game_map), Layer(rules, folder=folder), players, edition.fuels)
+    if all(values[key] is None for key in zones.ISLAND_RULES):
+        game_map.check_connected()
+    game = playable.with_playable_zones(_game(edition, game_map.board, players, values, zone))
     return replace(game, strategies=_strategies(typed.get("strategies", [DEFAULT]), players, folder))
 
 
 def setup_from_record(record: Mapping[str, Any]) -> Setup:
     """The set-up of a recorded game, in the record's zone, with the robot in every seat."""
-    edition, game_map, rules = header.read_header(as_table(record, "a record"))
+    name, game_map, rules = header.read_header(as_table(record, "a record"))
     zone = zones.named_zone(game_map.board, record["regions"])
     if not zone:
         raise InputError("the record names no regions")
-    game = _game(
-        load_edition(edition, None), game_map, player_count(record["players"]), Layer(rules, "rules"), zone
-    )
+    edition, players = load_edition(name, None), player_count(record["players"])
+    values = overlay(edition.values(players, game_map), Layer(rules, "rules"), players, edition.fuels)
+    game = _game(edition, game_map.board, players, values, zone)
     playable.check_layout(game)
     playable.check_trust_can_start(game, zone)
     return with_named_strategies(game, ["robot"])
@@ -100,20 +103,8 @@ def with_named_strategies(setup: Setup, specs: Sequence[object]) -> Setup:
     return setup.with_strategies(_seat(specs, setup.players, None))
 
 
-def _check_map_connected(edition: Edition, game_map: GameMap, players: int, own: Layer) -> None:
-    """A map in several parts lacks a link, unless its own rules or the user's are meant for islands."""
-    board = game_map.board
-    printed = edition.values(players, game_map)
-    played = overlay(printed, own, players, edition.fuels)
-    if all(values[key] is None for values in (printed, played) for key in ("route_cap", "second_network")):
-        with error_context(game_map.rules.origin):
-            zones.check_connected(board, board.regions, f"the map {board.name}")
-
-
-def _game(edition: Edition, game_map: GameMap, players: int, own: Layer, zone: Zone | None) -> Setup:
+def _game(edition: Edition, board: Board, players: int, values: Values, zone: Zone | None) -> Setup:
     """A set-up with nobody seated yet, and its zones still to be checked."""
-    board = game_map.board
-    values = overlay(edition.values(players, game_map), own, players, edition.fuels)
     shipped = [plant.number for plant in load_edition(edition.base, None).values(players)["plants"]]
     rules, plants = validation.validate_rules(values, edition.fuels, players, board, shipped)
     valid = (zone,) if zone else zones.valid_zones(board, rules)

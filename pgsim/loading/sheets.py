@@ -12,6 +12,7 @@ from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import read_bytes, read_text
 from pgsim.loading.values import ErrorCollector, as_list, error_context, is_list, short_repr
+from pgsim.notices import warn
 from pgsim.words import joined
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -40,7 +41,7 @@ class Sheet:
                 where = f"{path}, sheet {short_repr(title)}, row"
             else:
                 text, where = read_text(path), f"{path}, line"
-                header, lines = self._find_header(_split(text, delimiter) for delimiter in ",;\t|")
+                header, lines = self._find_header(_readings(text))
             columns = self._columns(header)
         rows = []
         with ErrorCollector() as errors:
@@ -55,6 +56,20 @@ class Sheet:
         if not rows:
             raise InputError(f"{path}: there are no rows below the header")
         return rows
+
+    def is_in(self, path: Path) -> bool:
+        """Whether a file has rows of such a table. Its name without its columns earns a warning."""
+        with error_context(path):
+            is_workbook = path.suffix.lower() in WORKBOOKS
+            titled = _worksheets(path) if is_workbook else {}
+            readings = map(iter, titled.values()) if is_workbook else _readings(read_text(path))
+            try:
+                _, lines = self._find_header(readings)
+            except InputError as error:
+                if not is_workbook or names.find(self.title, titled):
+                    warn(f"{path}: no {self.title} were read from it: {error}.")
+                return False
+        return any(any(cells) for _, cells in lines)
 
     def rows(self, value: object, what: str) -> list[Row]:
         """The rows of a list, each a list in the columns' order or a table."""
@@ -156,6 +171,10 @@ def _worksheets(path: Path) -> dict[str, list[_Line]]:
 
 def _cell_text(cell: object) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+
+
+def _readings(text: str) -> Iterator[Iterator[_Line]]:
+    return (_split(text, delimiter) for delimiter in ",;\t|")
 
 
 def _split(text: str, delimiter: str) -> Iterator[_Line]:

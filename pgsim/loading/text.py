@@ -103,6 +103,16 @@ def parse_toml(text: str) -> dict[str, Any]:
     return table
 
 
+def parse_value(typed: str) -> object:
+    """One value as in a TOML file, except that a word needs no quotes."""
+    try:
+        return parse_toml(f"value = {typed}")["value"]
+    except InputError:
+        if typed.startswith(("[", "{")):
+            raise InputError('this is not a TOML value; names in a list need "quotes"') from None
+        return typed
+
+
 def write_text(path: str | PathLike[str], text: str) -> None:
     """Write a UTF-8 file whole or not at all, making its folder if need be."""
     write_atomically(Path(path), text.encode())

@@ -16,6 +16,8 @@ from pgsim.model.board import NO_ROUTE, Board, Zone, parts, routes, zone_cities
 from pgsim.model.rules import Rules
 from pgsim.words import listed
 
+ISLAND_RULES = ("route_cap", "second_network")  # those that let cities be apart
+
 Joining = Literal["links", "islands", "any"]  # how the cities of a zone must hang together
 
 

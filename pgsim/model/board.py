@@ -1,7 +1,7 @@
 """A board: regions of cities, the links between them, and the cheapest routes inside a zone."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -92,12 +92,24 @@ def _routes(board: Board, regions: frozenset[str]) -> NDArray[np.int32]:
 
 @lru_cache(maxsize=32)
 def _positions(board: Board) -> Mapping[str, tuple[float, float]]:
-    if board.sites:
+    if all(board.sites.keys() & part for part in parts(board, board.regions)):
         points = layout.from_sites(board.sites, neighbours(board))
     else:
-        # A toll on each link keeps cities with a free link between them apart.
-        toll = max(1, sum(cost for _, _, cost in board.links) // max(1, len(board.links)))
-        tolled = Board(board.name, board.regions, tuple((a, b, cost + toll) for a, b, cost in board.links))
-        points = layout.from_distances(routes(tolled, board.regions).astype(float))
+        points = layout.from_distances(_distances(board))
     spread = layout.nudged_apart(points).tolist()
     return FrozenDict({city: (x, y) for city, (x, y) in zip(board.cities, spread, strict=True)})
+
+
+def _distances(board: Board) -> NDArray[np.float64]:
+    """How far apart to draw each two cities: by their route, with islands set end to end."""
+    links = [
+        (a, b, cost + (board.tolls.get(a, 0) + board.tolls.get(b, 0)) // 2) for a, b, cost in board.links
+    ]
+    # Some length on every link keeps cities with a free link between them apart.
+    least = max(1, sum(cost for _, _, cost in links) // max(1, len(links)))
+    drawn = Board(board.name, board.regions, tuple((a, b, cost + least) for a, b, cost in links))
+    cost = routes(drawn, board.regions)
+    remoteness = dict(zip(board.cities, np.where(cost < NO_ROUTE, cost, 0).sum(axis=1), strict=True))
+    capes = [max(part, key=remoteness.__getitem__) for part in parts(board, board.regions)]
+    ferries = tuple((capes[0], cape, 4 * least) for cape in capes[1:])
+    return routes(replace(drawn, links=drawn.links + ferries), board.regions).astype(float)

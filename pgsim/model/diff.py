@@ -4,21 +4,40 @@ from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from pgsim.model.frozen import leaves
+from pgsim.model.frozen import as_json, leaves
+from pgsim.model.plant import by_number
 from pgsim.model.setup import Setup
 
 Described = Mapping[str, Any]
 Diff = dict[str, tuple[Any, Any]]
 
-_MOST_LISTED = 8  # more plants or links than this are summed up in one line
+_MOST_LISTED = 8  # more plants, links or cities than this are summed up in one line
 
 
 def diff(first: Setup, second: Setup) -> Diff:
     """Each key that differs, with its two values as JSON data."""
     a, b = first.describe(), second.describe()
     found = _unequal(*({key: side[key] for key in ("edition", "map", "players")} for side in (a, b)))
-    found |= _unequal(_flat(a["rules"]), _flat(b["rules"]))
+    found |= _rules(first, second)
     return found | _plants(a, b) | _board(a, b) | _strategies(a["strategies"], b["strategies"])
+
+
+def _rules(*setups: Setup) -> Diff:
+    """Tables by place come last, as they may be summed up."""
+    sides = [as_json(setup.rules) for setup in setups]
+    spaces = [_flat(side.pop("city_spaces"), "city_spaces") for side in sides]
+    regional = [
+        _flat(
+            {region: by_number(own) for region, own in setup.rules.regional_plants.items()}, "regional_plants"
+        )
+        for setup in setups
+    ]
+    found = _unequal(*(_flat(side | {"regional_plants": {}}) for side in sides))
+    return found | _table(spaces, "city_spaces", "cities") | _table(regional, "regional_plants", "plants")
+
+
+def _table(sides: Sequence[Described], key: str, noun: str) -> Diff:
+    return _brief(_unequal(*sides), key, [len(side) for side in sides], noun)
 
 
 def _unequal(a: Described, b: Described) -> Diff:
@@ -29,10 +48,10 @@ def _flat(table: Described, *prefix: str) -> dict[str, Any]:
     return {".".join(path): value for path, value in leaves(table, *prefix)}
 
 
-def _brief(found: Diff, key: str, counts: Sequence[int]) -> Diff:
+def _brief(found: Diff, key: str, counts: Sequence[int], noun: str) -> Diff:
     if len(found) <= _MOST_LISTED:
         return found
-    return {key: (f"{counts[0]} {key}", f"{counts[1]} {key}, with {len(found)} differences")}
+    return {key: (f"{counts[0]} {noun}", f"{counts[1]} {noun}, with {len(found)} differences")}
 
 
 def _plants(a: Described, b: Described) -> Diff:
@@ -45,7 +64,7 @@ def _plants(a: Described, b: Described) -> Diff:
         }
         for side in (a, b)
     ]
-    return _brief(_unequal(*decks), "plants", [len(a["plants"]), len(b["plants"])])
+    return _brief(_unequal(*decks), "plants", [len(a["plants"]), len(b["plants"])], "plants")
 
 
 def _board(a: Described, b: Described) -> Diff:
@@ -53,7 +72,8 @@ def _board(a: Described, b: Described) -> Diff:
     found: Diff = {}
     if boards[0]["regions"] == boards[1]["regions"]:
         links = [{f"links.{x}.{y}": cost for x, y, cost in board["links"]} for board in boards]
-        found = _brief(_unequal(*links), "links", [len(side) for side in links])
+        tolls = [_flat(board.get("tolls", {}), "tolls") for board in boards]
+        found = _table(links, "links", "links") | _table(tolls, "tolls", "tolls")
     elif a["map"] == b["map"]:
         cities = [sum(map(len, board["regions"].values())) for board in boards]
         found = {

@@ -1,5 +1,6 @@
 """A power plant, and the fuels that plants burn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 FUELS = ("coal", "gas", "oil", "garbage", "uranium")
@@ -36,3 +37,8 @@ class Plant:
 
 
 FLUX = Plant(33, "any", 3, 6)
+
+
+def by_number(plants: Iterable[Plant]) -> dict[str, list[object]]:
+    """Plants as a study or a record gives them."""
+    return {str(plant.number): list(plant.figures) for plant in plants}

@@ -1,6 +1,5 @@
 """What `pgsim list` shows and exports: for each kind, entries with at least a name and a meaning."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -18,6 +17,7 @@ from pgsim.loading.strategy import DEFAULT, parameters, resolve_strategy
 from pgsim.loading.text import read_text, read_toml, write_text
 from pgsim.model.forms import SWITCH
 from pgsim.model.frozen import as_json
+from pgsim.model.plant import by_number
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
 from pgsim.report.document import Document, Listing, Paragraph
@@ -65,6 +65,7 @@ def _edition(spec: str, _: Setup) -> Entry:
 
 def _map(spec: str, _: Setup) -> Entry:
     game_map = load_map(spec, None)
+    game_map.check_connected()
     return {
         "name": game_map.board.name,
         "cities": len(game_map.board.cities),
@@ -72,6 +73,7 @@ def _map(spec: str, _: Setup) -> Entry:
         "editions": game_map.editions,
         "regions": list(game_map.board.regions),
         "sources": game_map.sources,
+        "rules": list(dict.fromkeys(str(key).partition(".")[0] for key in game_map.rules.typed)),
     }
 
 
@@ -93,7 +95,8 @@ def _study(spec: str, _: Setup) -> Entry:
 def _rules(game: Setup) -> list[Entry]:
     values = {"edition": game.edition, "map": game.map, "players": game.players, "strategies": DEFAULT}
     values |= {"zone": "any", "links": {}, "plant_changes": {}, "plants": export.deck_name(game.plants)}
-    values |= as_json(game.rules)
+    regional = {region: by_number(plants) for region, plants in game.rules.regional_plants.items()}
+    values |= as_json(game.rules) | {"regional_plants": regional, "tolls": dict(game.board.tolls)}
     entries = [{"name": key, "meaning": meaning, "value": values[key]} for key, meaning in GAME_KEYS.items()]
     return entries + [
         {"name": key, "meaning": meaning, "value": values[key], "allowed": form.allowed}
@@ -162,6 +165,4 @@ def export_files(kind: str, name: str, to: Path) -> list[str]:
             raise InputError(f"{path} exists already. Choose another name.")
     for path, text in files.items():
         write_text(path, text)
-    if len(files) > 1 and ((game_map := load_map(name, None)).rules.typed or game_map.edition_rules):
-        print(f"CSV holds the board alone. The rules of {name} are in its TOML export.", file=sys.stderr)
     return [str(path) for path in files]

@@ -60,7 +60,7 @@ def test_exported_maps_decks_and_strategies_play_as_the_shipped_ones(pgsim_list)
     ):
         pgsim_list(line)
     assert diff(robots(map="korea"), robots(map="k.toml")) == {"map": ("korea", "k")}
-    assert diff(robots(map="usa"), robots(map="u-links.csv", coal_storage=True)) == {"map": ("usa", "u")}
+    assert diff(robots(map="usa"), robots(map="u-links.csv")) == {"map": ("usa", "u")}
     assert robots(plants="p.csv") == robots(plants="p.toml") == robots()
     pgsim_list("strategies balanced --to balanced.toml")
     assert resolve_strategy("balanced.toml", 3).plays_like(resolve_strategy("balanced", 3))

@@ -58,7 +58,11 @@ def test_a_file_that_is_not_unicode_is_read_with_a_note(file, cities, encoding, 
 
 @pytest.mark.filterwarnings("ignore::pgsim.notices.PgsimWarning")
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[TAKEN_FOR_1250] * (name == "europe")) for name in MAPS.names()]
+    "name",
+    [
+        pytest.param(name, marks=[TAKEN_FOR_1250] * (name in ("europe", "northern-europe")))
+        for name in MAPS.names()
+    ],
 )
 def test_a_shipped_map_survives_windows_1252(file, name):
     for clean in (MAPS.path(name).read_text("utf-8"), *map_sheets(name).values()):

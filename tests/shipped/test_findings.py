@@ -87,5 +87,6 @@ def test_real_runs_give_the_direction_and_the_agreement(compare, rises, falls, t
 
 def test_every_study_has_its_runs_and_each_can_be_played():
     played = {run.name for run in runs.runs()} | {"token"}  # which `make study` plays
+    played.add("all-maps")  # the findings are on the boards of "maps"
     assert played == {name for name in shipped_studies() if not pgsim.Study(name).balance}
     assert all(plan(run.study) for run in runs.runs() if run.way != runs.FULL)

@@ -41,8 +41,10 @@ def test_even_a_share_of_a_half_is_good_to_three_tenths_of_a_point(name):
     assert 1.96 * sqrt(0.25 / pgsim.Study(name).games) <= 0.003
 
 
-def test_maps_has_every_board():
-    boards = {setup.map for setup in arms_of("maps").values()}
+def test_all_maps_has_every_board_and_plays_those_of_maps_alike():
+    arms = arms_of("all-maps")
+    assert arms_of("maps").items() <= arms.items()
+    boards = {setup.map for setup in arms.values()}
     assert boards == {path.stem for path in (Path(pgsim.__file__).parent / "data" / "maps").glob("*.toml")}
 
 

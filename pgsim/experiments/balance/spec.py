@@ -74,8 +74,14 @@ class Goal:
         setup = resolve_setup({**self.settings, **changes, "strategies": "robot"}, self.folder)
         return replace(setup, strategies=self.before.strategies)
 
+    def is_off(self, rule: RuleRange) -> bool:
+        """Whether a number is one that the study's own game does without."""
+        return not rule.is_switch and getattr(self.before.rules, rule.key, 0) is None
+
     def present(self, rule: RuleRange) -> int:
         """The rule's setting in the study's own game, which may be outside its range."""
+        if self.is_off(rule):
+            return rule.high + 1  # a cap or a fee that is off is as if out of reach
         before = _numbers(self.before)
         low, high = (_numbers(self.setup({rule.key: rule.value(end)})) for end in (rule.low, rule.high))
         return next((int(before.get(place, 0)) for place in high if low.get(place) != high[place]), rule.low)

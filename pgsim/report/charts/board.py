@@ -31,8 +31,8 @@ def draw_board(
     """Draw the links, cities and names of `regions` (all by default), and say where each city is.
 
     Cities are coloured by `values`, on a scale named `label` that diverges from `centre` if that is given.
-    A city without a value is small and hollow. The dearer a link, the thinner its line. Crowded cities
-    are moved apart, so use the places that are returned.
+    A city without a value is small and hollow. The dearer a link, the thinner its line, and a toll
+    follows its city's name. Crowded cities are moved apart, so use the places that are returned.
     """
     shown = {
         city for name, cities in board.regions.items() if not regions or name in regions for city in cities
@@ -40,7 +40,8 @@ def draw_board(
     ax.set_axis_off()
     coloured = {city: value for city, value in (values or {}).items() if city in shown}
     scale = _scale(ax, list(coloured.values()), label, centre) if coloured else None
-    places = _spread(ax, {city: place for city, place in board.positions().items() if city in shown})
+    names = {city: f"{city} ({board.tolls[city]})" if city in board.tolls else city for city in shown}
+    places = _spread(ax, {city: place for city, place in board.positions().items() if city in shown}, names)
     links = [(one, other, cost) for one, other, cost in board.links if one in shown and other in shown]
     lines = [(places[one], places[other]) for one, other, _ in links]
     widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
@@ -55,7 +56,7 @@ def draw_board(
         ax.scatter(x, y, s=DOT**2, c=colours, edgecolors=INK, linewidths=0.7, zorder=2)
     for city, place in places.items():
         ax.annotate(
-            plain(city),
+            plain(names[city]),
             place,
             (0, DOT / 2 + 1),
             textcoords="offset points",
@@ -65,6 +66,9 @@ def draw_board(
             color=INK,
             zorder=5,
         )
+    if board.tolls:
+        note = "In brackets: the toll for entering"
+        ax.text(0, 0, note, transform=ax.transAxes, fontsize=NAME_SIZE, color=FAINT, va="bottom")
     return places
 
 
@@ -79,10 +83,10 @@ def _scale(ax: Axes, values: list[float], label: str, centre: float | None) -> S
     return scale
 
 
-def _spread(ax: Axes, places: Mapping[str, Point]) -> dict[str, Point]:
+def _spread(ax: Axes, places: Mapping[str, Point], names: Mapping[str, str]) -> dict[str, Point]:
     """Fit the cities to the axes, and nudge them apart until each has room for its name above it."""
     room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi
-    sizes = [(LETTER_WIDTH * cell_len(city) + SPACE, DOT + LINE_HEIGHT + SPACE) for city in places]
+    sizes = [(LETTER_WIDTH * cell_len(names[city]) + SPACE, DOT + LINE_HEIGHT + SPACE) for city in places]
     half = np.array(sizes) / 2
     true = np.array(list(places.values()), dtype=float)
     middle = (true.min(axis=0) + true.max(axis=0)) / 2

@@ -8,7 +8,7 @@ from matplotlib.transforms import offset_copy
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from pgsim.game.story import Story
-from pgsim.model.board import Board, routes, zone_cities
+from pgsim.model.board import NO_ROUTE, Board, routes, zone_cities
 from pgsim.report.charts.board import Point, draw_board
 from pgsim.report.charts.style import (
     FAINT,
@@ -93,12 +93,13 @@ def _draw_networks(ax: Axes, story: Story, board: Board) -> None:
 
 
 def _tree(board: Board, zone: tuple[str, ...], network: tuple[str, ...]) -> list[tuple[str, str]]:
-    """The pairs of cities that join a network most cheaply."""
+    """The pairs of cities that join a network most cheaply. Those on different islands stay apart."""
     if len(network) < 2:
         return []
     cities = zone_cities(board, zone)
     own = [cities.index(city) for city in network]
     costs = routes(board, zone)[np.ix_(own, own)] + 1  # scipy takes a cost of 0 for no link
+    costs[costs > NO_ROUTE] = 0
     return [(network[a], network[b]) for a, b in zip(*minimum_spanning_tree(costs).nonzero(), strict=True)]
 
 

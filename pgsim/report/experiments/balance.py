@@ -44,7 +44,8 @@ def _rule_table(goal: Goal, point: Point) -> Table:
         [
             rule.key,
             " to ".join(one_line(rule.value(end)) for end in (rule.low, rule.high)),
-            *(one_line(rule.value(setting)) for setting in (goal.present(rule), after)),
+            one_line(False if goal.is_off(rule) else rule.value(goal.present(rule))),
+            one_line(rule.value(after)),
         ]
         for rule, after in zip(goal.ranges, point, strict=True)
     ]
