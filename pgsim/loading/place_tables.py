@@ -9,12 +9,12 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names
-from pgsim.loading.plants import SHEET, PlantChanges, plant_number, read_changes
+from pgsim.loading.plants import PlantChanges, plant_number, read_changes, read_rows
 from pgsim.loading.values import as_list, error_context, is_list, parse_int, short_repr, split_numbers
 from pgsim.model import limits
 from pgsim.model.forms import STEPS
 from pgsim.model.frozen import FrozenDict
-from pgsim.model.plant import FIGURES
+from pgsim.model.plant import by_number
 from pgsim.model.rules import Spaces
 
 _STEP = re.compile(r"step\d+")
@@ -93,8 +93,7 @@ def read_costs(value: Any) -> tuple[int, ...]:
 
 def _regional(value: Any, old: PlantChanges | None) -> PlantChanges:
     if is_list(value):
-        rows = [cells for _, cells in SHEET.rows(value, "plants")]
-        return read_changes({row["number"]: [row[figure] for figure in FIGURES] for row in rows}, {})
+        return read_changes(by_number(read_rows(value)), {})
     if not isinstance(value, Mapping):
         raise InputError(f"give a table of [fuel, burns, powers] by number, not {short_repr(value)}")
     dropped = {plant_number(number) for number, item in value.items() if names.means_none(item)}

@@ -40,9 +40,14 @@ def load_deck(spec: object, folder: Path | None) -> tuple[Plant, ...]:
     if is_list(spec) and len(entries := as_list(spec)) == 1 and isinstance(entries[0], str):
         spec = entries[0]
     if is_list(spec):
-        return _deck(_rows(spec))
+        return read_rows(spec)
     path = DECKS.locate(spec, folder)
     return _shipped_deck(path) if DECKS.ships(path) else _read_deck(path)
+
+
+def read_rows(rows: object) -> tuple[Plant, ...]:
+    """The plants of a list of rows, in ascending order."""
+    return _deck(_rows(rows))
 
 
 def plant_number(value: object, what: str = "a plant's number") -> int:

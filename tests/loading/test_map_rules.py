@@ -108,6 +108,8 @@ def test_islands_make_a_zone_only_under_a_rule_that_allows_it():
         ({"regional_plants.rde.25.powers": 1}, "regional_plants: unknown region 'rde'"),
         ({"regional_plants.red.41": ["eco", 0, 1]}, "regional_plants.red: there is no plant 41"),
         ({"regional_plants.red.25": ["gas", 1, 1]}, "plant 25 burns gas"),
+        ({"regional_plants.red": [[25, "eco", 0, 1], [25, "eco", 0, 2]]}, "plant 25 is listed twice"),
+        ({"regional_plants.red": [[[25], "eco", 0, 1]]}, "a plant's number must be"),
         ({"city_spaces.Essen": [10, 15]}, "the spaces that open in each Step"),
         ({"city_spaces.Essen.step2": 5}, "give all three Steps"),
         ({"city_spaces.Essen": [[1] * 7, [], []]}, "7 spaces, more than the limit of 6"),
