@@ -4,7 +4,9 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from pgsim.core.bits cimport has
 from pgsim.core.lanes cimport LANES
-from pgsim.core.rulebook cimport CARDS, COUNTED_EVENTS, MAX_RACK, MAX_SEATS, TRANSFORMER, RuleEvent, Rules, Zone
+from pgsim.core.rulebook cimport (
+    CARDS, COUNTED_EVENTS, MAX_RACK, MAX_SEATS, TRANSFORMER, MarketInStep, RuleEvent, Rules, Zone,
+)
 from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
 
 cdef enum:
@@ -119,10 +121,13 @@ cdef struct Table:
     Tokens fuel[2]            # on sale, by Side
     Tokens supply
     Tokens dear_end[2]        # by Side: the places up to the dearest token's, which a glut slides down
+    Tokens within_cap[2]      # those of them that are not too dear to be bought from
+    const MarketInStep* in_step[2]
     const int* price_rows
     const int* price_end[2][FUELS + 1]  # the end of the market in the row that holds now
     int round
     int step
+    int building_step         # that of this round's houses: a card that waits in the auction brings the next
     Phase phase
     Decision decision
     int actor

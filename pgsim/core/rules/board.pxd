@@ -28,7 +28,7 @@ cdef inline void open_spaces(Table* table) noexcept nogil:
 
 cdef inline void begin_step(Game* game, int step) noexcept nogil:
     if game.table.step != step:
-        game.table.step = step
+        game.table.step, game.table.building_step = step, max(game.table.building_step, step)
         open_spaces(&game.table)
         set_prices(&game.table)
         emit(game, STEP_BEGINS, NO_CARD, NOBODY, step)

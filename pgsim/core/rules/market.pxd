@@ -170,7 +170,9 @@ cdef inline void draw_step3_card(Game* game) noexcept nogil:
         table.step3_drawn = True
         announce(game, STEP3_DRAWN, STEP3)
         reshuffle(game, 0)
-    if table.phase != AUCTION:
+    if table.phase == AUCTION:
+        table.building_step = 3 if table.step3_drawn else 2
+    else:
         schedule(game, SHRINK_MARKET if table.step3_drawn else BURY_STEP2_CARD)
 
 

@@ -3,14 +3,14 @@
 from pgsim.core.bits cimport has
 from pgsim.core.events cimport announce, emit
 from pgsim.core.rulebook cimport GLUT, GLUT_SLIDE, NORTH, NO_CARD, SOUTH
-from pgsim.core.rules.shop cimport fill_places, is_traded, market_now, move_dear_end, restock, take_off_market
+from pgsim.core.rules.shop cimport fill_places, is_traded, move_dear_end, restock, take_off_market
 from pgsim.core.state cimport NOBODY, Game, Table
 from pgsim.core.tokens cimport FUELS, amount
 
 
 cdef inline int refill_of(const Table* table, int side, int fuel) noexcept nogil:
     """What the table of refills says in this Step."""
-    return market_now(table, side).refill[fuel]
+    return table.in_step[side].refill[fuel]
 
 
 cdef inline void refill(Game* game) noexcept nogil:

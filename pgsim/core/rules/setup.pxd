@@ -27,7 +27,7 @@ cdef inline void lay_table(Game* game, const Setup* setup, int zone, const int* 
     memset(game, 0, sizeof(Game))
     table = &game.table
     table.rules, table.zone, table.price_rows = rules, &setup.zones[zone], setup.price_rows
-    table.step = 1
+    table.step = table.building_step = 1
     table.spy = NOBODY
     table.decision = ROUND_OVER
     table.supply = rules.tokens

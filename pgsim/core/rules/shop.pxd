@@ -1,7 +1,7 @@
 """The fuel markets: what is on sale to a player and at what price, and putting tokens back."""
 
 from pgsim.core.bits cimport has
-from pgsim.core.rulebook cimport PRICE_ROW, REBATED, ROW_END, SOLD_OUT, MarketInStep, Rules
+from pgsim.core.rulebook cimport NORTH, PRICE_ROW, REBATED, ROW_END, SOLD_OUT, FuelMarket, Rules
 from pgsim.core.state cimport Table, may_go_nuclear
 from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of, without_fuel
 
@@ -13,20 +13,26 @@ cdef struct Shop:
     bint stores              # whether a token with a price may yet be missing, from the storage
 
 
-cdef inline const MarketInStep* market_now(const Table* table, int side) noexcept nogil:
-    return &table.rules.market[side].in_step[table.step - 1]
+cdef inline const int* end_of_row(const Table* table, int side, int entry, int fuel) noexcept nogil:
+    cdef int slid = table.rules.market[side].places[fuel] - amount(table.dear_end[side], fuel)
+    return table.price_rows + (table.in_step[side].price_row[entry] + slid) * PRICE_ROW + ROW_END
 
 
 cdef inline void set_prices(Table* table) noexcept nogil:
     """Chooses the rows for this Step, and for as far as a glut has slid."""
     cdef const Rules* rules = table.rules
-    cdef int side, entry, fuel, row
+    cdef const FuelMarket* market
+    cdef int side, fuel, places
+    table.in_step[<int>NORTH] = &rules.market[<int>NORTH].in_step[0]  # where there is none, it refills nothing
     for side in range(rules.sides):
-        for entry in range(FUELS + 1):
-            fuel = rules.rebated_fuel if entry == REBATED else entry
-            row = market_now(table, side).price_row[entry]
-            row += rules.market[side].places[fuel] - amount(table.dear_end[side], fuel)
-            table.price_end[side][entry] = table.price_rows + row * PRICE_ROW + ROW_END
+        market = &rules.market[side]
+        table.in_step[side] = &market.in_step[table.step - 1]
+        table.within_cap[side] = 0
+        for fuel in range(FUELS):
+            places = min(amount(table.dear_end[side], fuel), market.places[fuel] - table.in_step[side].beyond_cap[fuel])
+            table.within_cap[side] |= <Tokens>places << 8 * fuel
+            table.price_end[side][fuel] = end_of_row(table, side, fuel, fuel)
+        table.price_end[side][REBATED] = end_of_row(table, side, REBATED, rules.rebated_fuel)
 
 
 cdef inline void move_dear_end(Table* table, int side, int fuel, int places) noexcept nogil:
@@ -45,13 +51,11 @@ cdef inline int places_empty(const Table* table, int side, int fuel) noexcept no
 
 cdef inline int places_on_offer(const Table* table, int side, int fuel) noexcept nogil:
     """Those from which a token could be bought."""
-    cdef int within_cap = table.rules.market[side].places[fuel] - market_now(table, side).beyond_cap[fuel]
-    return min(amount(table.dear_end[side], fuel), within_cap)
+    return amount(table.within_cap[side], fuel)
 
 
 cdef inline int tokens_on_offer(const Table* table, int side, int fuel) noexcept nogil:
-    cdef int too_dear = amount(table.dear_end[side], fuel) - places_on_offer(table, side, fuel)
-    return max(amount(table.fuel[side], fuel) - too_dear, 0)
+    return max(amount(table.fuel[side], fuel) - amount(table.dear_end[side] - table.within_cap[side], fuel), 0)
 
 
 cdef inline int cheapest_token(const Table* table, int side, int fuel) noexcept nogil:

@@ -8,6 +8,7 @@ from pgsim.game.codec import Codec, as_bits
 from pgsim.game.names import FLUX_NUMBER, PROMOS, STEP3
 from pgsim.game.packing.arrays import padded
 from pgsim.model.limits import MAX_PLACED_CARDS, MAX_PLANT_NUMBER, MAX_PLANTS, MAX_POWERS
+from pgsim.model.opening import lowest_market
 from pgsim.model.plant import FLUX, Plant
 from pgsim.model.rules import Rules
 
@@ -82,8 +83,8 @@ def _deck(codec: Codec) -> dict[str, Any]:
 
 def _fixed_opening(codec: Codec, box: Sequence[int]) -> dict[str, Any]:
     rules = codec.setup.rules
-    free = [number for number in box if number not in rules.top_cards]
-    opening, unseen = free[: rules.market_size], free[rules.market_size :]
+    opening = lowest_market(rules, codec.setup.plants)
+    unseen = [number for number in box if number not in (*rules.top_cards, *opening)]
     near = [number for number in unseen if number in rules.near_top]
     return {
         "opening": _set(codec, opening),
@@ -115,7 +116,7 @@ def _sorted_opening(codec: Codec, box: Sequence[int]) -> dict[str, Any]:
     rules = codec.setup.rules
     in_order = [number for number in box if number <= _SORTED_UP_TO]
     return {
-        "opening": _set(codec, box[: rules.market_size]),
+        "opening": _set(codec, lowest_market(rules, codec.setup.plants)),
         "sorted_cards": 0 if set(rules.promos) - {"espionage"} else _set(codec, in_order),
         "step3_shuffled_in": not rules.beginner,
         "cards_under_step3": 0,

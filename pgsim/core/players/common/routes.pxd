@@ -2,13 +2,13 @@
 
 from libc.stdint cimport INT16_MAX, int16_t, uint64_t
 
-from pgsim.core.bits cimport clamp, has
+from pgsim.core.bits cimport clamp
 from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
 from pgsim.core.players.common.second_network cimport WHEN_CHEAPEST, PlanLimits, plan_networks
 from pgsim.core.players.interface cimport Route
-from pgsim.core.rulebook cimport STEP3, Zone
+from pgsim.core.rulebook cimport Zone
 from pgsim.core.rules.sites cimport only_starts
-from pgsim.core.state cimport AUCTION, Company, Table
+from pgsim.core.state cimport Company, Table
 
 
 cdef inline void plan_route(
@@ -46,13 +46,6 @@ cdef inline void plan_route(
         else:
             key = reprice_cities(price, zone.route[city], appeal, zone.wide)
     route.count = count
-
-
-cdef inline int building_step(const Table* table) noexcept nogil:
-    """The Step in which this round's houses go up."""
-    if table.phase != AUCTION or not has(table.market, STEP3):
-        return table.step
-    return 3 if table.step3_drawn else 2
 
 
 cdef inline void pack_costs(const int* cost, uint64_t* packed) noexcept nogil:

@@ -9,13 +9,13 @@ from pgsim.core.players.interface cimport Agent
 from pgsim.core.rulebook cimport SOUTH
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.rules.rack cimport MAX_SUBSETS, fuelled_capacity, list_subsets
-from pgsim.core.rules.shop cimport market_now, places_empty
+from pgsim.core.rules.shop cimport places_empty
 from pgsim.core.state cimport Company, Table
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, POWER, Tokens, amount, covers
 
 
 cdef inline int price_of_two(const Table* table, int fuel) noexcept nogil:
-    return market_now(table, SOUTH).next_two[fuel][places_empty(table, SOUTH, fuel)]
+    return table.in_step[<int>SOUTH].next_two[fuel][places_empty(table, SOUTH, fuel)]
 
 
 cdef inline int plants_worth_firing(const Agent* agent, const Tokens* load, int subsets, int first) noexcept nogil:

@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint64_t
 
-from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.interface cimport Agent
 from pgsim.core.rulebook cimport MAX_SEATS, STEP3
 from pgsim.core.rules.shop cimport Shop
@@ -79,7 +78,7 @@ cdef inline HeuristicMemory* memory_of(const Agent* agent) noexcept nogil:
 
 cdef inline int stamp_of(const Table* table) noexcept nogil:
     """Differs for each round and Step, and so tells whether what is kept still holds."""
-    return table.round * 4 + building_step(table)
+    return table.round * 4 + table.building_step
 
 
 cdef inline void clear_heuristic_memory(HeuristicMemory* memory) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t
 from pgsim.core.bits cimport clamp, has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.players.common.arithmetic cimport CENTS, percent
-from pgsim.core.players.common.routes cimport building_step, count_affordable, pack_costs, plan_route
+from pgsim.core.players.common.routes cimport count_affordable, pack_costs, plan_route
 from pgsim.core.players.common.shopping cimport burned_by_fuel
 from pgsim.core.players.heuristic.memory cimport HOUSES_AHEAD, Appraisal, Demand, HouseCosts, memory_of, stamp_of
 from pgsim.core.players.heuristic.parameters cimport params_of
@@ -14,7 +14,7 @@ from pgsim.core.rulebook cimport MAX_PLACES, NORTH, SOUTH, Rules
 from pgsim.core.rules.board cimport list_fees
 from pgsim.core.rules.building cimport is_last_round
 from pgsim.core.rules.refill cimport refill_of
-from pgsim.core.rules.shop cimport gets_rebate, market_now, places_empty, places_on_offer
+from pgsim.core.rules.shop cimport gets_rebate, places_empty, places_on_offer
 from pgsim.core.state cimport AUCTION, TRUST_PLANTS, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, amount
 
@@ -44,8 +44,8 @@ cdef inline void forecast_house_costs(const Table* table, int seat, HouseCosts* 
         return
     for houses in range(1, HOUSES_AHEAD + 1):
         costs.cost[houses] = OUT_OF_REACH
-    if building_step(table) != table.step:
-        list_fees(table, building_step(table), later_fee)
+    if table.building_step != table.step:
+        list_fees(table, table.building_step, later_fee)
         fee = later_fee
     plan_route(table, seat, fee, fee, -1, HOUSES_AHEAD, &route)
     for houses in range(1, route.count + 1):
@@ -94,7 +94,7 @@ cdef inline int price_at(const Agent* agent, int fuel, int empty) noexcept nogil
     """In cents, the mean of the next two tokens when this many places are empty."""
     cdef const Table* table = agent.table
     cdef int missing = clamp(empty + 2 - places_on_offer(table, SOUTH, fuel), 0, 2) * (fuel != table.rules.stored_fuel)
-    cdef int two = market_now(table, SOUTH).next_two[fuel][clamp(empty, 0, MAX_PLACES)]
+    cdef int two = table.in_step[<int>SOUTH].next_two[fuel][clamp(empty, 0, MAX_PLACES)]
     return (two + missing * params_of(agent).shortage_premium) * (CENTS // 2)
 
 

@@ -5,7 +5,6 @@ The network learns far sooner from these worked-out figures than from the raw ta
 
 from pgsim.core.bits cimport clamp, count_of, has
 from pgsim.core.players.common.mines cimport later_uranium_price, mines_owned
-from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.common.shopping cimport basket_cost, burned_by_fuel, sell, shopping_list
 from pgsim.core.players.learned.house_plans cimport HousePlan, HousePlans, house_sixteenths_for, houses_for
 from pgsim.core.rulebook cimport (
@@ -136,7 +135,7 @@ cdef inline void forecast_fuel_price(const Table* table, int fuel, Forecast* for
     cdef int burned = forecast.burned[fuel], on_offer = 0, price = SOLD_OUT, side, places, left, refill, tokens
     forecast.left[fuel] = forecast.refill[fuel] = 0
     for side in range(rules.sides):
-        market = &rules.market[side].in_step[building_step(table) - 1]
+        market = &rules.market[side].in_step[table.building_step - 1]
         places = amount(table.dear_end[side], fuel)
         left = max(amount(table.fuel[side], fuel) - amount(forecast.bought[side], fuel), 0)
         refill = market.refill[fuel] * refilled
@@ -218,7 +217,7 @@ cdef inline void forecast_incomes(const Table* table, const int* order, Forecast
 
 cdef inline bint step2_is_drawn(const Table* table) noexcept nogil:
     """By its card, but too late for this round's houses."""
-    return table.step2_shuffles and building_step(table) == 1
+    return table.step2_shuffles and table.building_step == 1
 
 
 cdef inline void forecast_next_round(

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 
 from pgsim.core.bits cimport bit
 from pgsim.core.lanes cimport LANES, city_in, cost_in, price_cities, reprice_cities
-from pgsim.core.players.common.routes cimport building_step, count_affordable, pack_costs
+from pgsim.core.players.common.routes cimport count_affordable, pack_costs
 from pgsim.core.players.common.second_network cimport WHEN_CHEAPEST, PlanLimits, plan_networks
 from pgsim.core.players.interface cimport Route
 from pgsim.core.rulebook cimport MAX_SEATS, SOLD_OUT, Zone
@@ -81,7 +81,7 @@ cdef inline void plan_all_seats(const Table* table, int step, HousePlan* plans) 
 
 cdef inline bint update_house_plans(const Table* table, HousePlans* plans) noexcept nogil:
     """False if they still hold, as no house has been built since."""
-    cdef int step = building_step(table)
+    cdef int step = table.building_step
     cdef bint same = plans.step == step
     for seat in range(table.rules.players):
         same = same and plans.networks[seat] == table.company[seat].network

@@ -8,7 +8,6 @@ from libc.stdint cimport int16_t, uint64_t
 
 from pgsim.core.bits cimport clamp, count_of, has, lowest, without_lowest
 from pgsim.core.lanes cimport LANES
-from pgsim.core.players.common.routes cimport building_step
 from pgsim.core.players.learned.forecast cimport Forecast, cost_of_running, step2_is_drawn
 from pgsim.core.rulebook cimport NO_CARD, SOUTH, STEP3, Plant, Rules
 from pgsim.core.rules.auction cimport discounted_bid
@@ -204,7 +203,7 @@ cdef inline void describe_course(const Table* table, const Forecast* forecast, T
     cdef int end = rules.end_cities, i
     x.first_round, x.round = flag(table.round == 1), per(min(table.round, 14), 8)
     for i in range(3):
-        x.step[i], x.phase[i] = flag(building_step(table) == i + 1), flag(min(<int>table.phase, <int>BUILDING) == i)
+        x.step[i], x.phase[i] = flag(table.building_step == i + 1), flag(min(<int>table.phase, <int>BUILDING) == i)
     x.waiting = ONE * count_of(table.waiting) // rules.players
     x.plant_sold, x.token_out = flag(table.plant_sold and table.phase == AUCTION), flag(table.discounted != NO_CARD)
     x.progress = 2 * ONE * min(table.most_cities, end) // end
