@@ -34,7 +34,8 @@ def command(
     The record need list only the cards seen so far. A move is for the seat that must decide:
 
       offer 25 [30]   bid 31   pass   scrap 4 [1 coal]   buy 2 coal 1 oil   build Essen
-      fire 4 10 with 4 coal   get 25 for 31   [seat 2] cash +10   [seat 2] place 1
+      build Osaka new   fire 4 10 with 4 coal   sell 11 23   get 25 for 31
+      [seat 2] cash +10   [seat 2] place 1
 
     Example:
       pgsim play --records game.jsonl

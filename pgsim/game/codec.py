@@ -114,6 +114,13 @@ class Codec:
             raise IllegalMove(f'only "new" may follow the city, not {short_repr(new)}')
         return self.city(zone, name) + SECOND_NETWORK * (new is not None)
 
+    def sites(self, zone: int, houses: Iterable[object]) -> list[int]:
+        """The same for a player's houses: each a city, or a city and "new"."""
+        pairs = [
+            house if isinstance(house, list | tuple) and len(house) == 2 else [house] for house in houses
+        ]
+        return [self.site(zone, *pair) for pair in pairs]
+
     def site_names(self, zone: int, site: int) -> list[str]:
         """The reverse of `site`."""
         return [self.cities[zone][site % SECOND_NETWORK], *["new"] * (site >= SECOND_NETWORK)]
@@ -127,6 +134,12 @@ class Codec:
             raise IllegalMove("a mine sells twice")
         return as_bits(chosen)
 
+    def fuel(self, name: object) -> int:
+        """The core's number for a fuel."""
+        if (fuel := names.find(name, self.fuels)) is None:
+            raise IllegalMove(f"there is no fuel {short_repr(name)} in this game")
+        return self.fuels.index(fuel)
+
     def pack(self, counts: Sequence[int]) -> int:
         """The word of tokens with these counts of the four fuels, as tokens.pxd lays it out."""
         return sum(count << 8 * byte for byte, count in enumerate((*counts, sum(counts[:2]), sum(counts))))
@@ -135,17 +148,15 @@ class Codec:
         """The word of tokens for a table of counts by fuel."""
         if not isinstance(named, Mapping):
             raise IllegalMove(f"{short_repr(named)} is not a table of tokens by fuel")
-        counts = dict.fromkeys(self.fuels, 0)
+        counts = [0] * len(self.fuels)
         for name, typed in named.items():
-            count, fuel = whole_number(typed), names.find(name, self.fuels)
+            count = whole_number(typed)
             if count < 0:
                 raise IllegalMove("a number of tokens cannot be negative")
-            if fuel is None:
-                raise IllegalMove(f"there is no fuel {short_repr(name)} in this game")
-            counts[fuel] += count
-        if sum(counts.values()) > MOST_TOKENS:
+            counts[self.fuel(name)] += count
+        if sum(counts) > MOST_TOKENS:
             raise IllegalMove("no player can hold that many tokens")
-        return self.pack(list(counts.values()))
+        return self.pack(counts)
 
     def counts(self, tokens: int) -> dict[str, int]:
         """Every fuel's count in a word of tokens, in the rules' order."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pgsim.errors import IllegalMove
 from pgsim.game.names import Decision
-from pgsim.game.view import View
+from pgsim.game.view import House, View
 from pgsim.model.plant import Plant
 
 Tokens = Mapping[str, int]
@@ -51,20 +51,28 @@ class Player:
         return view._codec.plant(_usual_move(view, Decision.ATTACH)[1])
 
     def buy_fuel(self, view: View) -> Tokens | tuple[Tokens, str]:
-        """The tokens to buy, by fuel; or those and "north" for that market."""
+        """The tokens to buy, by fuel; or those and "north" for that market.
+
+        With `one_token_turns` they are bought a token a turn. The player is asked again once it has them
+        all, or can no longer have the rest, until it answers with none.
+        """
         _, tokens, *side = _usual_move(view, Decision.BUY)
         return (tokens, side[0]) if side else dict(tokens)
 
-    def build(self, view: View) -> Sequence[str]:
-        """The cities to build in, in order."""
+    def build(self, view: View) -> Sequence[House]:
+        """The cities to build in, in order. `(city, "new")` starts the second network."""
         _check_turn(view, Decision.BUILD)
-        cities = view._codec.cities[view._facts["zone"]]
-        return [cities[city] for city in view._snapshot.usual_choice()]
+        sites = [view._codec.site_names(view._facts["zone"], site) for site in view._snapshot.usual_choice()]
+        return [(city, new[0]) if new else city for city, *new in sites]
 
     def fire(self, view: View) -> Sequence[Plant | int] | tuple[Sequence[Plant | int], Tokens]:
         """The plants to fire, or those and the fuel to burn."""
         _, cards, burned = _usual_move(view, Decision.FIRE)
         return [view._codec.plant(card) for card in cards], burned
+
+    def sell(self, view: View) -> Sequence[Plant | int]:
+        """The mines that sell their uranium."""
+        return [view._codec.plant(card) for card in _usual_move(view, Decision.SELL)[1]]
 
     def place_trust(self, view: View) -> str:
         """The city for one of the Trust's starting houses."""

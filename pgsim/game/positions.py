@@ -10,6 +10,7 @@ from pgsim.game.names import Decision
 from pgsim.game.records.files import Record
 from pgsim.game.records.normalize import KEYS
 from pgsim.game.records.replay import follow, start
+from pgsim.game.seen_cards import Guesses, Pile, with_cards_under_step3, without_back
 from pgsim.loading import names
 from pgsim.loading.values import short_repr
 from pgsim.model.plant import Card
@@ -17,7 +18,6 @@ from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.words import count, joined
 
-BACKS = ("plug", "socket")
 _ORIGIN = ("seed", "game", "strategies")
 _STATE = ("round", "step", "phase", "money", "plants", "cities", "fuel", "stock")
 
@@ -46,18 +46,22 @@ class Position:
 
     def reach(self) -> tuple[Match, Any]:
         """The game at this moment, and the move that the record makes next, if any."""
-        record, _ = _without_back(self.record)
+        match, move, _ = self._follow()
+        return match, move
+
+    def _follow(self) -> tuple[Match, Any, Guesses]:
+        record = with_cards_under_step3(without_back(self.record)[0], self.setup)
         match = start(record, self.setup, partial=True)
-        guessed = _guessed(match, record)
+        guesses = Guesses(match, record)
         place = "the set-up"
         for round, number, move in follow(match, record, partial=True):
-            _check_drawn(match, record, guessed, place)
+            guesses.check(place)
             if (round, number) == (self.round, self.move):
-                return match, move
+                return match, move, guesses
             place = f"round {round}, move {number}"
-        _check_drawn(match, record, guessed, place)
+        guesses.check(place)
         self._check_is_the_end(match)
-        return match, None
+        return match, None, guesses
 
     def _check_is_the_end(self, match: Match) -> None:
         moves = [len(entry["moves"]) for entry in self.record["rounds"]]
@@ -77,15 +81,14 @@ class Position:
         A redeal keeps what the table sees of the top card. Where the record does not give that card, each
         one that it could be gets a game of its own.
         """
-        match, _ = self.reach()
-        record, back = _without_back(self.record)
-        key, candidates = _next_cards(match, record, self.setup)
+        match, _, guesses = self._follow()
+        _, back = without_back(self.record)
+        candidates = _next_cards(match, guesses, self.setup)
         readings = []
         for card, weight in candidates.items():
             if back is None or (back == "plug") == _is_plug(card, self.setup):
-                listed = _listed(record, key, self.setup)
                 try:
-                    other = Position({**record, key: [*listed, card]}, self.setup, self.round, self.move)
+                    other = Position(guesses.with_next(card), self.setup, self.round, self.move)
                     readings.append((other.reach()[0], weight))
                 except IllegalMove:  # the set-up could not have put this card there
                     continue
@@ -94,55 +97,13 @@ class Position:
         return readings or [(match, 1.0)]
 
 
-def _without_back(record: Record) -> tuple[Record, str | None]:
-    """A list of cards may end with the back of the next one."""
-    for key in ("reshuffled", "deck"):
-        cards = record.get(key)
-        if isinstance(cards, list) and cards and (back := names.find(cards[-1], BACKS)):
-            return {**record, key: cards[:-1]}, back
-    return record, None
-
-
-def _guessed(match: Match, record: Record) -> list[Card]:
-    """The cards of a new game's deck that neither the record nor the rules put where they are."""
-    listed = len(record.get("deck", []))
-    pairs = zip(match.hidden_deck()[listed:], match.view(0).deck[listed:], strict=True)
-    return [card for card, known in pairs if known is None]
-
-
-def _unlisted(match: Match, record: Record) -> list[Card]:
-    """The same for the deck that the Step 3 card had shuffled."""
-    return (match.reshuffled() or [])[len(record.get("reshuffled", [])) :]
-
-
-def _check_drawn(match: Match, record: Record, guessed: list[Card], place: str) -> None:
-    deck = match.hidden_deck()
-    if guessed and (guessed[0] not in deck or match.reshuffled() is not None or _is_buried(deck, guessed)):
-        raise InputError(f"{place} draws a card that 'deck' does not list; list every card drawn so far")
-    if not set(_unlisted(match, record)) <= set(deck):
-        raise InputError(f"{place} draws a card that 'reshuffled' does not list; list those drawn in Step 3")
-
-
-def _is_buried(deck: list[Card], guessed: list[Card]) -> bool:
-    return bool({"step3", *guessed} & set(deck[: deck.index(guessed[0])]))
-
-
-def _listed(record: Record, key: str, setup: Setup) -> list[Card]:
-    """The cards above the first that is guessed."""
-    if key == "reshuffled":
-        return list(record.get(key, []))
-    match = start(record, setup, partial=True)
-    deck = match.hidden_deck()
-    return deck[: deck.index(_guessed(match, record)[0])]
-
-
-def _next_cards(match: Match, record: Record, setup: Setup) -> tuple[str, dict[Card, float]]:
-    """The record's list that lacks the top card, and each card's weight to be it: none if it is known."""
-    top = match.hidden_deck()[:1]
-    if unlisted := _unlisted(match, record):
-        return "reshuffled", dict.fromkeys(unlisted if top == unlisted[:1] else [], 1.0)
-    guessed = _guessed(start(record, setup, partial=True), record)
-    return "deck", dict(_weights(match, guessed, setup)) if guessed and top == guessed[:1] else {}
+def _next_cards(match: Match, guesses: Guesses, setup: Setup) -> dict[Card, float]:
+    """Each card's weight to be the top one: none if that is known."""
+    if not guesses.cards or match.hidden_deck()[:1] != guesses.cards[:1]:
+        return {}
+    if guesses.pile == Pile.DEALT:
+        return dict(_weights(match, guesses.cards, setup))
+    return dict.fromkeys(guesses.cards, 1.0)
 
 
 def _weights(match: Match, guessed: list[Card], setup: Setup) -> Iterator[tuple[Card, float]]:
@@ -158,5 +119,5 @@ def _weights(match: Match, guessed: list[Card], setup: Setup) -> Iterator[tuple[
 
 def _is_plug(card: Card, setup: Setup) -> bool:
     return (
-        setup.rules.opening_market != "fixed" and isinstance(card, int) and card <= setup.rules.highest_plug
+        setup.rules.opening_market == "random" and isinstance(card, int) and card <= setup.rules.highest_plug
     )

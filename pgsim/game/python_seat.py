@@ -8,7 +8,7 @@ import numpy as np
 
 from pgsim.core.engine import TableSnapshot
 from pgsim.errors import IllegalMove, InputError, PlayerError
-from pgsim.game.codec import MOST_BID, Codec, RawMove, as_bits
+from pgsim.game.codec import MOST_BID, VERBS, Codec, RawMove, as_bits
 from pgsim.game.names import PASS, STEP3, Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
@@ -26,6 +26,7 @@ _METHODS = {
     Decision.BUY: ("buy_fuel",),
     Decision.BUILD: ("build",),
     Decision.FIRE: ("fire",),
+    Decision.SELL: ("sell",),
 }
 
 
@@ -94,9 +95,9 @@ def _checked(view: View, decision: int, answer: Any) -> RawMove | list[int]:
     if decision == Decision.BUILD:
         if not isinstance(answer, list | tuple):
             raise IllegalMove("a list of cities is needed")
-        cities = [view._codec.city(view._facts["zone"], city) for city in answer]
-        _refuse(view._snapshot.objection_to_houses(cities))
-        return cities
+        sites = view._codec.sites(view._facts["zone"], answer)
+        _refuse(view._snapshot.objection_to_houses(sites))
+        return sites
     move = _move(view, decision, answer)
     _refuse(view._snapshot.objection_to(*move))
     return move
@@ -125,8 +126,9 @@ def _move(view: View, decision: int, answer: Any) -> RawMove:
     if decision == Decision.BUY:
         with_market = isinstance(answer, tuple) and len(answer) == 2
         return codec.encode("buy", answer if with_market else (answer,), zone, slots)
-    if decision in (Decision.ATTACH, Decision.PLACE_TRUST):
-        return codec.encode("attach" if decision == Decision.ATTACH else "trust", (answer,), zone, slots)
+    if decision in (Decision.ATTACH, Decision.PLACE_TRUST, Decision.SELL):
+        [verb] = VERBS[Decision(decision)]
+        return codec.encode(verb, (answer,), zone, slots)
     with_fuel = isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
     if decision == Decision.SCRAP:
         codec.check_scrap(answer[0] if with_fuel else answer, snapshot.lot()["card"])

@@ -1,20 +1,23 @@
 """A recorded game told round by round. Every figure is the engine's, as it follows the moves."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pgsim.game.match import Match, Occurrence
 from pgsim.game.names import Decision
+from pgsim.game.plants import describe_plant
 from pgsim.game.records.files import Record
 from pgsim.game.records.replay import start
-from pgsim.game.view import View
-from pgsim.model.plant import Card, Plant
+from pgsim.game.view import Company, View
+from pgsim.model.plant import Card
 from pgsim.words import count, joined
 
 # While one of these is open, the events wait for the end of the sale.
 UNSETTLED = (Decision.BID, Decision.SCRAP, Decision.ATTACH)
 TOPICS = {"auction": "Auction", "fuel": "Fuel", "building": "Building", "bureaucracy": "Income"}
+OWN_TOPICS = {Decision.PLACE_TRUST: "Trust", Decision.SELL: "Mines"}
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Story:
     chapters: list[Chapter]
     powered: list[int]
     winners: list[int]
+    starts: Mapping[int, Sequence[str]]  # by seat, the cities in which its networks began
 
     @property
     def end(self) -> View:
@@ -63,18 +67,17 @@ def tell(record: Record) -> Story:
     title = "{edition} on {map}, {players} players: game {game} of seed {seed}".format_map(record)
     result = match.result()
     winners = result["winners"] if match.decision == Decision.GAME_OVER else []
-    return Story(title, record["strategies"], chapters, result["powered"], winners)
-
-
-def describe_plant(plant: Plant) -> str:
-    """A plant's number, what it burns and what it powers."""
-    burns = f"{plant.burns} {plant.fuel}" if plant.burns else plant.fuel
-    return f"{plant.card} ({burns} → {plant.powers})"
+    return Story(title, record["strategies"], chapters, result["powered"], winners, teller.starts)
 
 
 def describe_tokens(tokens: Mapping[str, int]) -> str:
     """Some fuel in words."""
     return joined(f"{amount} {fuel}" for fuel, amount in tokens.items()) if tokens else "nothing"
+
+
+def describe_mines(company: Company) -> list[str]:
+    """Each of its mines, for a list of its cards."""
+    return [f"mine {mine.card}" for mine in company.mines]
 
 
 def _seat(seat: int) -> str:
@@ -85,11 +88,38 @@ def _cities(how_many: int) -> str:
     return count(how_many, "city", "cities")
 
 
-def _sentence(occurrence: Occurrence) -> str:
+def _sentence(occurrence: Occurrence, view: View) -> str:
     story = occurrence.event.story
-    return (
-        story.format_map(vars(occurrence)) if isinstance(story, str) else story.get(str(occurrence.card), "")
-    )
+    if not isinstance(story, str):
+        return story.get(str(occurrence.card), "")
+    glutted = view.rules.glut[0] if len(view.rules.glut) == 1 else "fuel"
+    return story.format(**vars(occurrence), view=view, glutted=glutted)
+
+
+def _fuel_on_sale(view: View) -> list[str]:
+    rules = view.rules
+    traded = {fuel: n for fuel, n in view.fuel.items() if not (rules.uranium_mines and fuel == "uranium")}
+    lines = [f"On sale: {describe_tokens(traded)}."]
+    if view.north_fuel:
+        lines.append(f"In the north: {describe_tokens(view.north_fuel)}.")
+    prices = {fuel: view.fuel_price(fuel) for fuel in rules.glut if traded.get(fuel)}
+    lines += [f"The cheapest {fuel} costs {price}." for fuel, price in prices.items()]
+    if rules.price_caps:
+        lines.append(f"No token dearer than {rules.price_caps[view.step - 1]} is sold.")
+    if rules.step3_surcharge and view.step == 3:
+        lines.append(f"Each token costs {rules.step3_surcharge} more than its place says.")
+    if rules.one_token_turns:
+        lines.append("The players buy a token a turn. In all:")
+    return lines
+
+
+@dataclass
+class _Purchase:
+    """All that a seat buys in one fuel phase, which may take many turns."""
+
+    tokens: Counter[str] = field(default_factory=Counter)
+    cost: int = 0
+    north: bool = False
 
 
 class _Teller:
@@ -99,18 +129,22 @@ class _Teller:
         self._lines: list[tuple[str, str]] = []
         self._topic = ""
         self._bids: dict[int, int] = {}  # the highest of each seat, in the auction under way
-        self._houses: list[tuple[str, int]] = []  # with their costs, in the turn under way
+        self._purchases: dict[int, _Purchase] = {}  # by seat, in the phase under way
+        self._houses: list[str] = []  # with their costs, in the turn under way
+        self.starts: dict[int, list[str]] = {}
 
     def round(self, moves: Sequence[Sequence[Any]]) -> Chapter:
         match = self._match
         match.begin_round()
         opening, self._lines = match.view(0), []
+        if news := self._news(opening):
+            self._say(news, "Set-up" if match.round == 1 else "Then")
         self._open(opening)
         for move in moves:
             before, decision = match.view(move[0]), match.decision
             match.apply(move)
             after = match.view(move[0])
-            self._topic = "Trust" if decision == Decision.PLACE_TRUST else TOPICS[before.phase]
+            self._topic = OWN_TOPICS.get(decision) or TOPICS[before.phase]
             self._tell_move(decision, move, before, after)
             if match.decision not in UNSETTLED:
                 self._tell_events(before, after)
@@ -121,7 +155,9 @@ class _Teller:
 
     def _open(self, view: View) -> None:
         self._say(", ".join(map(_seat, view.order)), "Order")
-        self._say(", ".join(map(describe_plant, view.on_sale)) or "nothing", "On sale")
+        self._say(
+            ", ".join(describe_plant(plant, view.rules) for plant in view.on_sale) or "nothing", "On sale"
+        )
         if future := [str(plant.card) for plant in view.market if plant not in view.on_sale]:
             self._say(f"Next: {', '.join(future)}.", "On sale")
         if view.discounted:
@@ -144,14 +180,17 @@ class _Teller:
             case "attach":
                 self._say(f"  It goes on plant {what[0]}.")
             case "buy":
-                bought = f"{describe_tokens(what[0])} for {paid}" if what[0] else "nothing"
-                self._say(f"{who} buys {bought}{' in the north' * (what[1:] == ['north'])}.")
+                self._note_purchase(seat, what[0], paid, north=what[1:] == ["north"])
+                if after.phase != "fuel":
+                    self._tell_purchases(before)
             case "build":
-                self._houses.append((what[0], paid))
+                self._note_house(what[0], paid, before, second=len(what) > 1)
             case "pass" if decision == Decision.BUILD:
                 self._tell_houses(before)
             case "fire":
                 self._tell_firing(what[0], before, -paid)
+            case "sell":
+                self._tell_sale(what[0], before, -paid)
             case _:
                 self._tell_bid(move, before, after)
 
@@ -164,7 +203,9 @@ class _Teller:
             return
         opener, bids, self._bids = next(iter(self._bids), None), self._bids, {}
         plant = next((plant for plant in before.market if plant.card == card), None)
-        lot = f"plant {describe_plant(plant)}" if plant else f"the {str(card).replace('-', ' ')}"
+        lot = (
+            f"plant {describe_plant(plant, before.rules)}" if plant else f"the {str(card).replace('-', ' ')}"
+        )
         if not bids:
             self._say(f"Nobody bids for {lot}.")
             return
@@ -172,13 +213,30 @@ class _Teller:
         rivals = joined(f"{_seat(s)} ({'opened, ' * (s == opener)}to {bids[s]})" for s in others or [buyer])
         self._say(f"{_seat(buyer)} buys {lot} for {bids[buyer]}{f', against {rivals}' * bool(others)}.")
 
+    def _note_purchase(self, seat: int, tokens: Mapping[str, int], cost: int, north: bool) -> None:
+        purchase = self._purchases.setdefault(seat, _Purchase())
+        purchase.tokens.update(tokens)
+        purchase.cost += cost
+        purchase.north |= north
+
+    def _tell_purchases(self, view: View) -> None:
+        purchases, self._purchases = self._purchases, {}
+        for seat, purchase in purchases.items():
+            tokens = {fuel: purchase.tokens[fuel] for fuel in view.rules.fuels if purchase.tokens[fuel]}
+            bought = f"{describe_tokens(tokens)} for {purchase.cost}" if tokens else "nothing"
+            self._say(f"{_seat(seat)} buys {bought}{' in the north' * purchase.north}.")
+
+    def _note_house(self, city: str, cost: int, view: View, second: bool) -> None:
+        self._houses.append(f"{city} ({cost}{', starting a second network' * second})")
+        if second or not view.me.network:
+            self.starts.setdefault(view.seat, []).append(city)
+
     def _tell_houses(self, view: View) -> None:
         houses, self._houses = self._houses, []
         if not houses:
             self._say(f"{_seat(view.seat)} builds nothing.")
             return
-        built = joined(f"{city} ({cost})" for city, cost in houses)
-        self._say(f"{_seat(view.seat)} builds in {built}, and has {_cities(view.me.cities)}.")
+        self._say(f"{_seat(view.seat)} builds in {joined(houses)}, and has {_cities(view.me.cities)}.")
 
     def _tell_firing(self, fired: Sequence[Card], view: View, income: int) -> None:
         me = view.me
@@ -189,8 +247,28 @@ class _Teller:
             f"earns {income} and has {me.money + income}."
         )
 
+    def _tell_sale(self, mines: Sequence[Card], view: View, income: int) -> None:
+        who = _seat(view.seat)
+        if not view.mine_price:
+            self._say(f"{who} sells no uranium: the track is full.")
+        elif not mines:
+            self._say(f"{who} sells no uranium, at a price of {view.mine_price}.")
+        else:
+            self._say(
+                f"{who} sells uranium from mine{'s' * (len(mines) > 1)} {joined(mines)} at a price of "
+                f"{view.mine_price}, earns {income} and has {view.me.money + income}."
+            )
+
+    def _news(self, view: View) -> str:
+        told: list[str] = []
+        for occurrence in self._match.take_events():
+            if occurrence.event.name == "banned_buried":
+                told.pop()  # the ban has just been told as if the plant had left the game
+            told.append(_sentence(occurrence, view))
+        return " ".join(filter(None, told))
+
     def _tell_events(self, before: View, after: View) -> None:
-        news = " ".join(filter(None, map(_sentence, self._match.take_events())))
+        news = self._news(after)
         if news and self._topic == "Auction":
             self._say(f"  {news}")
         elif news:
@@ -198,6 +276,5 @@ class _Teller:
         if after.order != before.order:
             self._say(", ".join(map(_seat, after.order)), "New order")
         if before.phase == "auction" and after.phase == "fuel":
-            self._say(f"On sale: {describe_tokens(after.fuel)}.", "Fuel")
-            if after.north_fuel:
-                self._say(f"In the north: {describe_tokens(after.north_fuel)}.", "Fuel")
+            for line in _fuel_on_sale(after):
+                self._say(line, "Fuel")

@@ -8,11 +8,14 @@ from typing import Any
 from pgsim.core.engine import TableSnapshot
 from pgsim.errors import IllegalMove
 from pgsim.game.codec import Codec, members
-from pgsim.game.names import PHASES, PROMOS, Decision
+from pgsim.game.names import PHASES, PROMOS, SECOND_NETWORK, Decision
+from pgsim.game.packing import cards
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.plant import Card, Plant
 from pgsim.model.rules import Rules
+
+House = str | tuple[str, str]  # a city, or a city and "new" for the start of the second network
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +45,11 @@ class Company:
     def network(self) -> tuple[str, ...]:
         """Its cities on the board."""
         return self._codec.cities_in(self._zone, self._raw["network"])
+
+    @property
+    def has_second_network(self) -> bool:
+        """Whether it has started its second network."""
+        return bool(self._raw["started_twice"])
 
     @property
     def plants(self) -> tuple[Plant, ...]:
@@ -204,6 +212,10 @@ class View:
         """A plant's number, or less under the discount token."""
         return self._snapshot.minimum_bid(self._codec.code(self._codec.plant(plant)))
 
+    def burns(self, plant: Plant | int) -> int:
+        """The tokens that firing a plant takes: those printed on it, and any `extra_burn`."""
+        return cards.burns(self.rules, self._codec.plant(plant))
+
     @property
     def auction(self) -> Auction | None:
         """The bidding under way, if any."""
@@ -233,15 +245,27 @@ class View:
         """What these tokens would cost this seat. None if they are not on sale to it, or would not fit."""
         return self._snapshot.fuel_cost(self._codec.tokens(tokens), north)
 
-    def house_costs(self, after: Iterable[str] = ()) -> dict[str, int]:
+    def fuel_price(self, fuel: str, north: bool = False) -> int | None:
+        """The price printed under a fuel's cheapest token, whoever may buy it. None if there is no token."""
+        return self._snapshot.token_price(self._codec.fuel(fuel), north) or None
+
+    @property
+    def mine_price(self) -> int:
+        """What a mine would earn now for each city printed on it; 0 where there are no mines."""
+        return self._snapshot.mine_price() if self.rules.uranium_mines else 0
+
+    def house_costs(self, after: Iterable[House] = ()) -> dict[str, int]:
         """The cost of each city that is open to this seat, once it has built in those of `after`."""
-        zone = self._facts["zone"]
-        built = [self._codec.city(zone, city) for city in after]
-        if objection := self._snapshot.objection_to_houses(built):
-            raise IllegalMove(objection)
-        return {
-            self._codec.cities[zone][city]: cost for city, cost in self._snapshot.house_costs(built).items()
-        }
+        return self._site_costs(after, second=False)
+
+    def second_network_costs(self, after: Iterable[House] = ()) -> dict[str, int]:
+        """The same for the cities in which it could start its second network, with the fee."""
+        return self._site_costs(after, second=True)
+
+    @property
+    def houses_built(self) -> int:
+        """How many houses the players have built in this round, which may cause an outage."""
+        return int(self._facts["houses_built"])
 
     @property
     def deck(self) -> tuple[Card | None, ...]:
@@ -260,6 +284,11 @@ class View:
     def unseen(self) -> tuple[Plant, ...]:
         """The plants that are in an unknown place of the deck, or were removed at the set-up."""
         return self._codec.plants_among(members(self._snapshot.deck()["unseen"]))
+
+    @property
+    def step2_card_drawn(self) -> bool:
+        """With `step2_by_card`, whether the Step 3 card has been drawn for Step 2."""
+        return bool(self._facts["step2_card_drawn"])
 
     @property
     def spy(self) -> int | None:
@@ -290,6 +319,17 @@ class View:
     def trust_sites(self) -> tuple[str, ...]:
         """Where one of the Trust's starting houses may go."""
         return self._codec.cities_in(self._facts["zone"], self._snapshot.trust_sites())
+
+    def _site_costs(self, after: Iterable[House], second: bool) -> dict[str, int]:
+        zone = self._facts["zone"]
+        built = self._codec.sites(zone, after)
+        if objection := self._snapshot.objection_to_houses(built):
+            raise IllegalMove(objection)
+        return {
+            self._codec.cities[zone][site % SECOND_NETWORK]: cost
+            for site, cost in self._snapshot.house_costs(built).items()
+            if (site >= SECOND_NETWORK) == second
+        }
 
     def _company(self, seat: int) -> Company:
         return Company(seat, self._snapshot.company(seat), self._facts["zone"], self._codec)

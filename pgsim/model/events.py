@@ -9,7 +9,8 @@ class RuleEvent:
     """Something that the rules do of themselves. Those that name a `rule` are counted in the results."""
 
     name: str
-    story: str | Mapping[str, str] = ""  # a sentence with {card}, {seat} and {amount}; or one for each card
+    # A sentence with {card}, {seat}, {amount}, {glutted} and the {view} that follows; or one for each card.
+    story: str | Mapping[str, str] = ""
     rule: str = ""  # the one that it needs
     happening: str = ""  # completes "How often in a game ..."
     at_most_once: bool = False  # in a game
@@ -53,13 +54,14 @@ COUNTED_EVENTS = (
               "first_pass_removes", "a plant leaves at the round's first pass"),
     RuleEvent("planned_market", _leaves("the planned market has no room for it"),
               "planned_market", "a plant leaves a planned market that is too large"),
-    RuleEvent("step1_banned", "Plant {card} is taken out of the market, as it is banned in Step 1.",
+    RuleEvent("step1_banned", _leaves("it is banned in Step 1"),
               "step1_banned", "a banned plant is taken out of the market"),
     RuleEvent("step2_by_card", "The Step 3 card is drawn, which brings Step 2, and the deck is shuffled.",
               "step2_by_card", "the Step 3 card brings Step 2", at_most_once=True),
     RuleEvent("glut", "", "glut", "a fuel slides to cheaper places"),
     RuleEvent("uranium_mines", "", "uranium_mines", "a player sells uranium"),
-    RuleEvent("outage", "So many houses were built that there is an outage.",
+    RuleEvent("outage", "With {view.houses_built} houses built there is an outage: "
+              "pay is less by {view.rules.outage_penalty} for each city that a player has.",
               "outage_penalty", "there is an outage"),
     RuleEvent("second_network", "", "second_network", "a player starts a second network"),
     RuleEvent("full_zone", "The zone is full.", "full_zone", "a full zone brings Step 2 or the end"),
@@ -77,9 +79,12 @@ TOLD_EVENTS = (
     RuleEvent("taxes_buried", "The taxes card is drawn in Step 1, and goes under the deck."),
     RuleEvent("tax_paid", "Seat {seat} pays {amount} in taxes."),
     RuleEvent("step3_drawn_unshuffled", "The Step 3 card is drawn."),
-    RuleEvent("banned_buried", "It goes under the deck."),
+    RuleEvent("banned_buried", "Plant {card} goes under the deck: it is banned in Step 1."),
     RuleEvent("step2_card_buried", "The Step 3 card goes under the deck."),
-    RuleEvent("glut_slide", "A glut: the supply lacks {amount}, and the fuel slides as many places."),
-    RuleEvent("paid_for_end", "Seat {seat} is paid {amount} after the outage."),
+    RuleEvent(
+        "glut_slide",
+        "A glut: the {glutted} is {amount} short of its refill, and slides as many places cheaper.",
+    ),
+    RuleEvent("paid_for_end", "Seat {seat} is paid {amount} all the same."),
 )
 EVENTS = (*COUNTED_EVENTS, *TOLD_EVENTS)

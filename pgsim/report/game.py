@@ -1,6 +1,6 @@
 """The report of one game. The sentences of its rounds are made in game/story.py."""
 
-from pgsim.game.story import Story
+from pgsim.game.story import Story, describe_mines
 from pgsim.report.document import Block, Document, Paragraph, Section, Table, Topics
 
 
@@ -22,7 +22,7 @@ def _end_table(story: Story) -> Table:
     rows = []
     for company in ranked:
         figures = story.powered[company.seat], company.money, company.cities, company.capacity
-        cards = [*(str(plant.card) for plant in company.plants), *company.promos]
+        cards = [*(str(plant.card) for plant in company.plants), *describe_mines(company), *company.promos]
         rows.append(
             [f"Seat {company.seat}", story.strategies[company.seat], *map(str, figures), ", ".join(cards)]
         )

@@ -9,7 +9,15 @@ from pgsim.loading.setup import resolve_setup
 from pgsim.model.events import COUNTED_EVENTS, EVENTS
 
 RULEBOOK = Path(__file__).parents[2] / "pgsim" / "core" / "rulebook.pxd"
-OTHER_NAMES = {"north_purchase": "north", "promo_drawn": "promos"}
+OTHER_NAMES = {
+    "north_purchase": "north",
+    "promo_drawn": "promos",
+    "first_pass_removal": "first_pass_removes",
+    "planned_removal": "planned_market",
+    "step1_ban": "step1_banned",
+    "uranium_sold": "uranium_mines",
+    "second_network_begun": "second_network",
+}
 
 
 def test_the_words_are_in_the_order_of_the_cores_events():

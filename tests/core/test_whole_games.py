@@ -23,4 +23,4 @@ def test_an_independent_checker_passes_pgsims_games():
 
 def test_games_finish_on_every_edition_board_and_player_count():
     status, output = benchmark("unfinished.py", "--games=100", "--jobs=1")
-    assert (status, output.split(" tables")[0]) == (0, "380 of 380"), output
+    assert (status, output.split(" tables")[0]) == (0, "710 of 710"), output

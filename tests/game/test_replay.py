@@ -98,7 +98,7 @@ def test_a_fault_outside_the_moves_is_named(game, key, change, fault):
 
 
 def test_a_reshuffle_needs_the_step_3_card():
-    assert "was not drawn" in refusal(robots_game("beginner") | {"reshuffled": []})
+    assert "has caused no such shuffle" in refusal(robots_game("beginner") | {"reshuffled": []})
 
 
 def test_names_may_be_typed_in_any_case_and_unknown_keys_are_ignored():

@@ -75,7 +75,7 @@ class _TurnToOffer:
         self._key, self._players = key, players
         self._usual = match.copy()
         self._usual.play_until(Decision.BUY)
-        self._usual_rack = self._usual.view(self._seat).me.plants
+        self._usual_rack = self._usual.view(self._seat).me.plants_and_mines
         self._without: dict[Plant | None, float] = {}
 
     def gain(self, plant: Plant, price: int) -> float:

@@ -16,7 +16,21 @@ Step = list[Any]  # a move of a record, whose seat is None for whoever must deci
 
 EXPERIMENTS = {"get": "get PLANT PRICE", "cash": "cash AMOUNT", "place": "place N"}
 ALL_VERBS = dict.fromkeys([*(verb for verbs in VERBS.values() for verb in verbs), *EXPERIMENTS])
-FILLERS = ("for", "at", "with", "and", "plant", "plants", "in", "the", "to", "nothing")
+FILLERS = (
+    "for",
+    "at",
+    "with",
+    "and",
+    "plant",
+    "plants",
+    "in",
+    "the",
+    "to",
+    "nothing",
+    "from",
+    "mine",
+    "mines",
+)
 _STEP = re.compile(r"(?:(?:seat\s*)?(\d)\s*:?\s*)?(\S+)\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -38,7 +52,9 @@ def _from_words(text: str) -> Step:
     assert found  # any word will do
     seat, verb = found[1] and int(found[1]), names.match(found[2], ALL_VERBS, "move")
     if verb in ("build", "trust"):
-        return [seat, verb, re.sub(r"(?i)^in\s+", "", found[3])]
+        city = re.sub(r"(?i)^in\s+", "", found[3])
+        second = verb == "build" and re.fullmatch(r"(?is)(.*[^\s,])[\s,]+new", city)
+        return [seat, verb, second[1], "new"] if second else [seat, verb, city]
     words = [word for word in found[3].lower().replace(",", " ").split() if word not in FILLERS]
     items: list[Any] = []
     tokens: dict[str, int] = {}
@@ -48,6 +64,8 @@ def _from_words(text: str) -> Step:
         else:
             items.append(int(word) if re.fullmatch(r"[+-]?\d{1,9}", word) else word)
     arguments = {"buy": [tokens, *items], "fire": [items, tokens], "scrap": [*items, tokens]}
+    if verb == "sell" and not tokens:
+        return [seat, verb, items]
     return [seat, verb, *arguments.get(verb, [*items, tokens] if tokens else items)]
 
 

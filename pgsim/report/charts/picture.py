@@ -75,8 +75,8 @@ def _draw_networks(ax: Axes, story: Story, board: Board) -> None:
     labels = {
         seat: f"Seat {seat}: {story.strategies[seat]}, {story.powered[seat]} powered" for seat in networks
     }
-    for seat, network in networks.items():
-        for one, other in _tree(board, end.zone, network):
+    for seat in networks:
+        for one, other in _tree(story, seat):
             _draw_line(ax, places[one], places[other], seat, len(networks))
     if end.trust_network:
         networks[TRUST], labels[TRUST] = end.trust_network, "The Trust"
@@ -92,14 +92,19 @@ def _draw_networks(ax: Axes, story: Story, board: Board) -> None:
             ax.plot(*places[city], transform=shifted, zorder=4, scalex=False, scaley=False, **style)
 
 
-def _tree(board: Board, zone: tuple[str, ...], network: tuple[str, ...]) -> list[tuple[str, str]]:
-    """The pairs of cities that join a network most cheaply."""
+def _tree(story: Story, seat: int) -> list[tuple[str, str]]:
+    """The pairs of cities that join a seat's houses most cheaply: in two trees, if it has started twice."""
+    end = story.end
+    network = end.companies[seat].network
     if len(network) < 2:
         return []
-    cities = zone_cities(board, zone)
+    cities = zone_cities(end.board, end.zone)
     own = [cities.index(city) for city in network]
-    costs = routes(board, zone)[np.ix_(own, own)] + 1  # scipy takes a cost of 0 for no link
-    return [(network[a], network[b]) for a, b in zip(*minimum_spanning_tree(costs).nonzero(), strict=True)]
+    costs = routes(end.board, end.zone)[np.ix_(own, own)] + 2  # scipy takes a cost of 0 for no link
+    starts = [network.index(city) for city in story.starts[seat]]
+    costs[np.ix_(starts, starts)] = 1  # the cheapest link of all, which is not drawn
+    pairs = zip(*minimum_spanning_tree(costs).nonzero(), strict=True)
+    return [(network[a], network[b]) for a, b in pairs if {a, b} != {*starts}]
 
 
 def _draw_line(ax: Axes, one: Point, other: Point, seat: int, players: int) -> None:

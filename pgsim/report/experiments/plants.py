@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pgsim.experiments.experiment import Experiment, Tables
 from pgsim.experiments.value.plant_forks import STAGES
 from pgsim.experiments.value.plants import LESS, MORE, RARE, ROUGH, UNMEASURED, Deck
-from pgsim.game.story import describe_plant
+from pgsim.game.plants import BY_ZONE, describe_deck
 from pgsim.model.plant import Plant
 from pgsim.report import wording
 from pgsim.report.charts.panels import draw_intervals, label_rows
@@ -30,14 +30,18 @@ from pgsim.words import joined
 
 SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
 BLACK = 6  # a series whose colour no stage has
+POOLED = "Where a plant differs by zone, its figures mix its forms. Fix the zone to value one of them."
 
 
 def plants_document(experiment: Experiment, tables: Tables, deck: Deck) -> Document:
     """Each plant's fair price, over the whole game and by stage."""
     plants, stages = tables["plants"], tables["stages"]
-    shown = [_stage_table(stages, deck), _plant_table(plants, deck)]
-    chart = partial(_chart, plants, stages, deck)
-    return value_document("What is a plant worth?", experiment, shown, _sentences(plants, deck), chart)
+    described = describe_deck(experiment.setup)
+    labels = {number: described[plant] for number, plant in deck.items()}
+    shown = [_stage_table(stages, deck), _plant_table(plants, deck, labels)]
+    chart = partial(_chart, plants, stages, deck, list(labels.values()))
+    sentences = [*_sentences(plants, deck), *[POOLED] * any(BY_ZONE in label for label in labels.values())]
+    return value_document("What is a plant worth?", experiment, shown, sentences, chart)
 
 
 def _price(row: Row, plant: Plant) -> str:
@@ -48,11 +52,11 @@ def _price(row: Row, plant: Plant) -> str:
     return MISSING if row["note"] == RARE else "?"
 
 
-def _plant_table(plants: pl.DataFrame, deck: Deck) -> Table:
+def _plant_table(plants: pl.DataFrame, deck: Deck, labels: dict[int, str]) -> Table:
     """A row a plant, over the whole game."""
     rows = [
         [
-            describe_plant(deck[plant]),
+            labels[plant],
             f"{row['on_sale']:.0%}",
             gain(figure_of(row, "gain")),
             "too rare" if row["note"] == RARE else _price(row, deck[plant]),
@@ -116,11 +120,11 @@ def _side(row: Row, plant: Plant) -> int:
 
 
 @styled
-def _chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck) -> Figure:
+def _chart(plants: pl.DataFrame, stages: pl.DataFrame, deck: Deck, labels: list[str]) -> Figure:
     """Fair prices beside the numbers and the prices paid; fair prices by stage; and gains at the number."""
     figure = new_figure(11, 2 + 0.22 * len(deck))
     overall, staged, gains = figure.subplots(1, 3, sharey=True, width_ratios=(4, 4, 2.5))
-    rows, labels = range(len(deck)), [describe_plant(plant) for plant in deck.values()]
+    rows = range(len(deck))
     style_axes(overall, "Fair price", "Elektro")
     style_axes(staged, "Fair price by stage", "Elektro")
     style_axes(gains, "Gain at its number", "Win share (points)")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from pgsim.experiments.experiment import Experiment, Tables
+from pgsim.model.setup import Setup
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
@@ -40,7 +41,9 @@ def order_document(experiment: Experiment, tables: Tables) -> Document:
         _by_place("Last place, against first", ends.with_columns(place=BLACK)),
     ]
     title = "What is a place in the player order worth?"
-    return value_document(title, experiment, shown, _order_sentences(ends), _chart(drawn, names).figure)
+    return value_document(
+        title, experiment, shown, _order_sentences(ends, experiment.setup), _chart(drawn, names).figure
+    )
 
 
 def cash_document(experiment: Experiment, tables: Tables, amount: int) -> Document:
@@ -95,7 +98,7 @@ def _standing_table(standing: pl.DataFrame, names: tuple[str, ...]) -> Table:
     return Table(title, ["Round", *names], rows, range(1, len(names) + 1))
 
 
-def _order_sentences(ends: pl.DataFrame) -> Iterator[str]:
+def _order_sentences(ends: pl.DataFrame, setup: Setup) -> Iterator[str]:
     rows = rows_by(ends, "round")
     for sign, verb in ((1, "better"), (-1, "worse")):
         if rounds := [round for round, row in rows.items() if sign_of(row) == sign]:
@@ -103,7 +106,10 @@ def _order_sentences(ends: pl.DataFrame) -> Iterator[str]:
     if ends["low"].count() and not any(map(sign_of, rows.values())):
         yield "In no round is last place shown to be better or worse than first."
     yield from too_few(ends, "rounds")
-    yield "A place lasts for its round; in round 1, only until the order is made anew after the auction."
+    if setup.rules.order_after_auction:
+        yield "A place lasts only for the auction, after which these rules make the order anew."
+    else:
+        yield "A place lasts for its round; in round 1, only until the order is made anew after the auction."
     yield KEY
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from pgsim.experiments.what_if.chances import AS_IT_STANDS, Chances
 from pgsim.game.codec import VERBS
 from pgsim.game.match import Match
-from pgsim.game.story import describe_tokens
+from pgsim.game.story import describe_mines, describe_tokens
 from pgsim.game.view import View
 from pgsim.report import wording
 from pgsim.report.charts import panels
@@ -27,6 +27,7 @@ from pgsim.study.metrics.metric import SHARE
 from pgsim.words import count
 
 NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none
+TASKS = {"trust": "place a house of the Trust", "sell": "sell from its mines"}
 
 
 def what_if_document(found: Chances) -> Document:
@@ -44,7 +45,7 @@ def what_if_document(found: Chances) -> Document:
 def _describe(match: Match) -> str:
     """Where the game is, and who must decide what."""
     view = match.view()
-    task = " or ".join(VERBS[match.decision]).replace("trust", "place a house of the Trust")
+    task = " or ".join(TASKS.get(verb, verb) for verb in VERBS[match.decision])
     lot = f" on {view.auction.card}, which stands at {view.auction.price}" if view.auction else ""
     return f"Round {view.round}, Step {view.step}: Seat {view.seat} is to {task}{lot}."
 
@@ -55,7 +56,7 @@ def _position_table(view: View) -> Table:
         [
             f"Seat {company.seat}",
             *map(str, (view.order.index(company.seat) + 1, company.money, company.cities)),
-            ", ".join(str(plant.card) for plant in company.plants) or "none",
+            ", ".join([*(str(plant.card) for plant in company.plants), *describe_mines(company)]) or "none",
             describe_tokens(company.stock),
         ]
         for company in view.companies

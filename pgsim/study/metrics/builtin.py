@@ -108,7 +108,12 @@ def _counter(event: RuleEvent) -> Metric:
                   f"How often in a game {event.happening}",
                   "times", 0.05, f"{event.happening} {{}} [more|fewer] times a game", (name,),
                   limits=lambda _: (0, 1 if event.at_most_once else inf), counts_rule=True, family="fired",
-                  varies=lambda setup: bool(attrgetter(event.rule)(setup.rules)))
+                  varies=lambda setup: _is_on(event.rule, setup))
+
+
+def _is_on(rule: str, setup: Setup) -> bool:
+    value = attrgetter(rule)(setup.rules)
+    return value is not None if rule == "second_network" else bool(value)  # a fee of 0 is on
 
 
 BY_ORDER = [_order(place, nth) for place, nth in enumerate(ORDINALS, start=1)]
