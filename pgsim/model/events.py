@@ -83,7 +83,7 @@ TOLD_EVENTS = (
     RuleEvent("step2_card_buried", "The Step 3 card goes under the deck."),
     RuleEvent(
         "glut_slide",
-        "A glut: the {glutted} is {amount} short of its refill, and slides as many places cheaper.",
+        "A glut: the {glutted} is {amount} short of its refill, and slides that many places.",
     ),
     RuleEvent("paid_for_end", "Seat {seat} is paid {amount} all the same."),
 )

@@ -1,11 +1,13 @@
 """Whatever the rules, the players and the seed, every move is legal and nothing is made or lost."""
 
 import os
+from random import Random
 
 import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from support.tables import simulator
+from support.switches import later_switches
+from support.tables import SEARCHER, simulator
 
 from pgsim.errors import InputError
 from pgsim.game.match import Deal
@@ -84,6 +86,25 @@ def test_money_fuel_cards_and_houses_are_conserved_at_every_decision(rules, edit
     searching = any(strategy.kind in ("search", "master") for strategy in games.setup.strategies)
     for game in range(1 if searching else 12):
         assert games.deal(seed, game).audit() is None
+
+
+@pytest.mark.parametrize("board", MAPS.names())
+def test_so_they_are_with_the_later_maps_switches_mixed_on_any_board(board):
+    random, played = Random(board), 0
+    for _ in range(EXAMPLES):
+        plain = {"map": board, "players": random.randint(2, 6), "round_limit": 25}
+        plain["edition"] = "deluxe" if board in DELUXE else random.choice(("original", "recharged"))
+        seats = random.choices(("robot", "balanced", "expert", SEARCHER), (10, 10, 4, 1), k=plain["players"])
+        switches = later_switches(random, resolve_setup(plain))
+        try:
+            games = Simulator(resolve_setup(plain | switches | {"strategies": seats}))
+        except InputError:
+            continue
+        for game in range(1 if SEARCHER in seats else 4):
+            assert games.deal(1, game).audit() is None, (plain, switches, seats, game)
+        if (played := played + 1) * 16 >= EXAMPLES:
+            return
+    pytest.fail(f"only {played} of {EXAMPLES} set-ups could be played")
 
 
 def test_the_audit_notices_a_card_that_is_in_two_places():

@@ -13,12 +13,20 @@ from pgsim.game.records.files import read_records
 from pgsim.game.records.replay import replay
 
 FILES = ("human-germany.jsonl", "peer-engine.jsonl.gz", "switches.jsonl.gz", "variants.jsonl.gz")
+LATER_FILES = ("boards.jsonl.gz", "variants.jsonl.gz", "switches.jsonl.gz")
 SPOILED_EVERY = int(os.environ.get("PGSIM_SPOIL_EVERY", "8"))
 
 
 def test_they_all_replay(capsys):
     status, output, _ = pgsim_command(capsys, "replay", *(outside("games", name) for name in FILES))
     assert (status, output) == (0, "652 of 652 games follow the rules\n")
+
+
+def test_those_of_the_later_maps_all_replay(capsys):
+    status, output, _ = pgsim_command(
+        capsys, "replay", *(outside("more-games", name) for name in LATER_FILES)
+    )
+    assert (status, output) == (0, "516 of 516 games follow the rules\n")
 
 
 def illegal(move):

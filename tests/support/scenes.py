@@ -187,5 +187,7 @@ class Scene:
                 self.move("buy", {})
             case Decision.FIRE:
                 self.move("fire", [], {})
+            case Decision.SELL:
+                self.move("sell", [])
             case _:
                 self.move("pass")

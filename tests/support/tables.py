@@ -8,6 +8,11 @@ NOISY = {"name": "noisy", "noise": 20}
 QUICK_MASTER = {"name": "quick master", "like": "master", "search_budget": 10}
 SEARCHER = {"name": "searcher", "kind": "search", "search_budget": 10}
 
+LATER_MAPS = (
+    *("japan", "china", "russia", "india", "australia", "uk-ireland", "northern-europe"),
+    *("baden-wuerttemberg", "middle-east", "south-africa", "bremen"),
+)
+
 GAMES = {
     "recharged": {"players": 4},
     "original": {"edition": "original", "map": "usa", "players": 5},
