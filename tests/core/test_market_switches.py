@@ -66,9 +66,9 @@ def test_in_a_planned_market_the_step_3_card_acts_at_once_with_no_shuffle():
 
 
 def test_a_banned_plug_card_leaves_and_another_plant_goes_under_the_deck():
-    scene = Scene((3, 6, 19, 20, 21, 24, 25, 26), [31, 32], step1_banned=["garbage"])
+    scene = Scene((3, 4, 5, 6), [19, 24, 20], step1_banned=["garbage"], highest_plug=15)
     scene.refuses("offer", 6, 6, why="not on sale")
-    assert scene.market[:4] == [3, 20, 21, 25]
+    assert scene.market == [3, 4, 5, 20]
     assert (scene.deck[-3:], 6 in scene.deck) == (["step3", 19, 24], False)
 
 

@@ -47,9 +47,9 @@ def against_robot(player, game="trust", **changes):
 @pytest.mark.parametrize("inherited", [{}, NOISY, {"kind": "robot"}, SEARCHER], ids=str)
 def test_super_is_the_compiled_player_game_for_game(inherited):
     asked, games = set(), 1 if inherited == SEARCHER else 4
-    for game in ("trust", "promos"):
-        compiled = simulator(game, {"like": "balanced", **inherited})
-        python = simulator(game, {"like": deferring(DECISIONS, asked), **inherited})
+    for game, mines in ("trust", False), ("promos", False), ("recharged", True):
+        compiled = simulator(game, {"like": "balanced", **inherited}, uranium_mines=mines)
+        python = simulator(game, {"like": deferring(DECISIONS, asked), **inherited}, uranium_mines=mines)
         for number in range(games):
             assert python.record(1, number)["rounds"] == compiled.record(1, number)["rounds"]
     assert asked >= set(DECISIONS) - {"promo_limit", "attach"}
@@ -57,10 +57,10 @@ def test_super_is_the_compiled_player_game_for_game(inherited):
 
 @pytest.mark.parametrize("decision", DECISIONS)
 def test_one_decision_may_be_overridden_alone(decision):
-    asked = set()
-    python = simulator("trust", deferring([decision], asked), promo_minimum=1).play(1, 0, 12)
+    asked, rules = set(), {"promo_minimum": 1, "uranium_mines": decision == "sell"}
+    python = simulator("trust", deferring([decision], asked), **rules).play(1, 0, 12)
     assert asked == {decision}
-    compiled = simulator("trust", promo_minimum=1).play(1, 0, 12)
+    compiled = simulator("trust", **rules).play(1, 0, 12)
     assert python.seats["money"].tolist() == compiled.seats["money"].tolist()
 
 

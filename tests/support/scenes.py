@@ -18,7 +18,6 @@ ZONES = {
 PLAIN = {"edition": "recharged", "map": "germany", "players": 2, "trust": False, "discount_token": False}
 ANY_DEAL = {
     "opening_market": "random",
-    "highest_plug": 300,
     "plug_on_top": False,
     "opening_includes": [],
     "under_top_card": [],
@@ -36,7 +35,7 @@ class Scene:
     """
 
     def __init__(self, market=MARKET, deck=(), order=None, reshuffled=(), robots=(), **settings):
-        settings = {**PLAIN, "start_money": 1000, "strategies": "robot", **settings}
+        settings = {**PLAIN, "start_money": 1000, "strategies": "robot", "highest_plug": 300, **settings}
         settings |= ANY_DEAL | {"market_size": len(market)}
         settings.setdefault("promos", [card for card in deck if isinstance(card, str) and card != "step3"])
         settings.setdefault("zone", ZONES.get(str(settings["map"])))
