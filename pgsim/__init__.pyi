@@ -8,7 +8,9 @@ from .findings import value_cities as value_cities
 from .findings import value_order as value_order
 from .findings import value_plants as value_plants
 from .findings import what_if as what_if
+from .game.house_rule import HouseRule as HouseRule
 from .game.player import Player as Player
+from .game.table import Table as Table
 from .game.view import View as View
 from .notices import PgsimWarning as PgsimWarning
 from .played_game import PlayedGame as PlayedGame

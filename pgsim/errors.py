@@ -15,3 +15,7 @@ class IllegalMove(PgsimError):
 
 class PlayerError(PgsimError):
     """A player written in Python made an illegal move or raised an exception."""
+
+
+class HouseRuleError(PgsimError):
+    """A house rule written in Python tried an illegal act or raised an exception."""

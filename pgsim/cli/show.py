@@ -11,7 +11,7 @@ from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable
 from pgsim.game.records.files import write_records
 from pgsim.game.simulator import Simulator
-from pgsim.loading.python_player import find_moved
+from pgsim.loading.user_classes import find_moved
 from pgsim.loading.values import parse_int
 from pgsim.parallel import notice
 from pgsim.played_game import PlayedGame

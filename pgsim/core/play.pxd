@@ -9,7 +9,7 @@ from pgsim.core.players.interface cimport ROBOT, Agent, Choice
 from pgsim.core.players.registry cimport (
     Memories, clear_memories, firing_by, houses_by, limit_by, memory_for, offer_by, purchase_by, scrap_by,
 )
-from pgsim.core.rng cimport SEAT_STREAM, keyed
+from pgsim.core.rng cimport HOUSE_RULE_STREAM, SEAT_STREAM, keyed
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT
 from pgsim.core.rules.auction cimport scrap
 from pgsim.core.rules.bidding cimport bid_up_to, highest_bid, rivals_for
@@ -20,11 +20,16 @@ from pgsim.core.rules.flow cimport PASS, Move, apply, apply_offer, award_if_sold
 from pgsim.core.rules.fuel cimport buy, buy_and_leave
 from pgsim.core.rules.market cimport minimum_bid
 from pgsim.core.rules.shop cimport Shop, enter_shop, tokens_on_offer
-from pgsim.core.state cimport BID, BUILD, BUY, FIRE, GAME_OVER, NOBODY, OFFER, ROUND_OVER, SCRAP, Decision, Game, Table
+from pgsim.core.state cimport (
+    BID, BUILD, BUY, FIRE, GAME_OVER, HOUSE_RULE, NOBODY, OFFER, ROUND_OVER, SCRAP, Decision, Game, Table,
+)
 from pgsim.core.tokens cimport FUELS, Tokens, amount, tokens_of
 
 # Is shown each move before it is made, and each round's end. False gives the game up.
 ctypedef bint (*Observer)(void* owner, const Game* game, Move move) noexcept nogil
+
+# Lets a house rule act, through `make_act`. False gives the game up.
+ctypedef bint (*HouseRuleTurn)(void* owner, RunningGame* running) noexcept nogil
 
 # A game with its players. The agents point into it, so it is copied with `copy_running_game`.
 cdef struct RunningGame:
@@ -34,6 +39,9 @@ cdef struct RunningGame:
     Move to_buy[MAX_SEATS]  # with one token a turn, what is left of the basket that each seat has named
     Observer observer  # NULL for none
     void* owner        # the observer's own
+    HouseRuleTurn house_rule_turn
+    void* house_rule_owner
+    uint64_t house_rule_key  # their random stream
     bint given_up
 
 
@@ -59,6 +67,7 @@ cdef inline void forget_plans(RunningGame* running) noexcept nogil:
 
 
 cdef inline void rekey(RunningGame* running, uint64_t key) noexcept nogil:
+    running.house_rule_key = keyed(key, HOUSE_RULE_STREAM)
     for seat in range(running.game.table.rules.players):
         running.agent[seat].key = keyed(keyed(key, SEAT_STREAM + seat), running.agent[seat].noise_seed)
 
@@ -208,11 +217,28 @@ cdef inline void carry_out(RunningGame* running, Decision decision, int seat, co
     run_pending(&running.game)
 
 
+cdef inline void make_act(RunningGame* running, Move act) noexcept nogil:
+    """A house rule's legal act. If it draws a promo card, the players bid for that before the rule goes on."""
+    make_move(running, act)
+    forget_plans(running)
+    while running.game.table.decision < HOUSE_RULE and take_turn(running):
+        pass
+
+
+cdef inline void let_house_rule_act(RunningGame* running) noexcept nogil:
+    if not running.house_rule_turn(running.house_rule_owner, running):
+        running.given_up = True
+    elif running.game.table.decision == HOUSE_RULE and not running.given_up:
+        make_move(running, Move(PASS, 0, 0))
+
+
 cdef inline void any_turn(RunningGame* running) noexcept nogil:
     cdef Choice choice
     cdef Decision decision = running.game.table.decision
     seat = running.game.table.actor
-    if decision == BUY and still_buying(running):
+    if decision == HOUSE_RULE:
+        let_house_rule_act(running)
+    elif decision == BUY and still_buying(running):
         make_move(running, next_token(running, seat))
     elif consult(running, seat, decision, &choice):
         carry_out(running, decision, seat, &choice)

@@ -11,6 +11,7 @@ cdef enum Stream:
     TOP_CARD_STREAM
     FORK_STREAM
     SEAT_STREAM       # the first of one stream a seat
+    HOUSE_RULE_STREAM = 100
 
 
 cdef inline uint64_t keyed(uint64_t key, uint64_t purpose) noexcept nogil:

@@ -1,17 +1,18 @@
 """The rows of the result tables, written straight into numpy's memory."""
 
 from libc.math cimport NAN
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT16_MAX, int16_t, int32_t, int64_t, uint8_t
 
 from pgsim.core.bits cimport count_of, has
-from pgsim.core.rulebook cimport CITIES_BREAK_TIES, COUNTED_EVENTS, MAX_RACK, SOUTH, STEP3, TRANSFORMER, Rules
+from pgsim.core.rulebook cimport (
+    CITIES_BREAK_TIES, COUNTED_EVENTS, MAX_HOUSE_RULES, MAX_RACK, SOUTH, STEP3, TRANSFORMER, Rules,
+)
 from pgsim.core.rules.bidding cimport rivals_for
 from pgsim.core.rules.flow cimport PASS, Move, lot_after
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.shop cimport cheapest_token
 from pgsim.core.state cimport (
-    BID, BUILD, BUY, GAME_OVER, NOBODY, OFFER, ROUND_OVER, Account, Company, Game, Lot, Table, all_seats,
-    capacity_of,
+    BID, BUILD, BUY, GAME_OVER, NOBODY, OFFER, ROUND_OVER, Account, Company, Game, Lot, Table, capacity_of,
 )
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, amount
 
@@ -29,6 +30,7 @@ cdef packed struct GameRow:
     uint8_t decided_on_money
     uint8_t ender_won
     int16_t events[<int>COUNTED_EVENTS]
+    int16_t house_rule_acts[8]
 
 cdef packed struct SeatRow:
     double win
@@ -79,7 +81,8 @@ cdef struct Detail:
     int64_t game
     AuctionRow* auction  # the next free row of each
     RoundRow* round
-    bint counted_fuel    # in this round
+    bint noted_prices    # in this round, like the next
+    bint counted_fuel
 
 
 cdef inline void write_game(const Game* game, int zone, GameRow* row, SeatRow* seats) noexcept nogil:
@@ -95,6 +98,8 @@ cdef inline void write_game(const Game* game, int zone, GameRow* row, SeatRow* s
     row.plants_sold = row.ender_won = 0
     for event in range(<int>COUNTED_EVENTS):
         row.events[event] = game.ledger.events[event]
+    for rule in range(MAX_HOUSE_RULES):
+        row.house_rule_acts[rule] = min(game.ledger.house_rule_acts[rule], INT16_MAX)
     row.events[<int>CITIES_BREAK_TIES] = outcome.on_cities and finished
     cdef double share = 1.0 / count_of(outcome.winners) if finished else NAN
     for seat in range(table.rules.players):
@@ -129,7 +134,7 @@ cdef inline bint note_detail(void* owner, const Game* game, Move move) noexcept 
     cdef const Table* table = &game.table
     if table.decision == OFFER or table.decision == BID:
         note_sale(detail, game, move)
-    elif table.decision == BUY and table.waiting == all_seats(table) and not table.bought_in[0] | table.bought_in[1]:
+    elif table.decision == BUY and not detail.noted_prices:
         note_fuel_prices(detail, game)
     elif table.decision == BUILD and not detail.counted_fuel:
         note_fuel_left(detail, game)
@@ -157,7 +162,7 @@ cdef inline void note_sale(Detail* detail, const Game* game, Move move) noexcept
 
 cdef inline void note_fuel_prices(Detail* detail, const Game* game) noexcept nogil:
     cdef const Table* table = &game.table
-    detail.counted_fuel = False
+    detail.noted_prices = True
     for place in range(table.rules.players):
         row = &detail.round[table.order[place]]
         row.order, row.step = place + 1, table.step
@@ -176,6 +181,11 @@ cdef inline void note_round_end(Detail* detail, const Game* game) noexcept nogil
     cdef const Company* company
     cdef Outcome outcome
     cdef const Table* table = &game.table
+    if not detail.noted_prices:  # a house rule has ended the game early in the round
+        note_fuel_prices(detail, game)
+    if not detail.counted_fuel:
+        note_fuel_left(detail, game)
+    detail.noted_prices = detail.counted_fuel = False
     score_game(table, &outcome)
     for seat in range(table.rules.players):
         company = &table.company[seat]
@@ -183,5 +193,5 @@ cdef inline void note_round_end(Detail* detail, const Game* game) noexcept nogil
         row.game, row.round, row.seat = detail.game, table.round, seat
         row.cities, row.capacity, row.cash = company.cities, capacity_of(company), company.money
         row.stock = amount(company.stock, ANY_FUEL)
-        row.powered = outcome.powered[seat] if table.decision == GAME_OVER else game.ledger.account[seat].powered
+        row.powered = outcome.powered[seat] if table.decision == GAME_OVER else company.powered
     detail.round += table.rules.players

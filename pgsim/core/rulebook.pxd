@@ -12,6 +12,7 @@ cdef enum:
     MAX_NUMBER = 300
     MAX_POWER = 20
     NEIGHBOURHOOD = 15  # in route cost
+    MAX_HOUSE_RULES = 8
     MAX_SPACES = 6    # in a city
     MAX_PLACES = 64   # of one fuel in a market
     NO_ROUTE = 411    # the cost kept for it: more than any route, and with a house still under 512
@@ -85,6 +86,16 @@ cdef enum OrderBy:
     BY_MONEY
     BY_CAPACITY
     FIXED_ORDER
+
+# When a house rule in Python may act. The order is that of MOMENTS in Python.
+cdef enum Moment:
+    AT_SETUP
+    BEFORE_AUCTION
+    BEFORE_FUEL
+    BEFORE_BUILDING
+    BEFORE_BUREAUCRACY
+    AFTER_ROUND
+    MOMENTS
 
 cdef enum Side:
     SOUTH  # the only market, on most boards
@@ -222,6 +233,9 @@ cdef struct Rules:
     int promos                  # those in the deck, bit 0 for TRANSFORMER
     int promo_minimum
     bint espionage
+
+    int house_rules[<int>MOMENTS]  # those that have a turn at each, by bit
+    bint has_house_rules
 
 cdef struct Zone:
     int16_t route[LANES][LANES]  # cheapest routes as keys, CLOSED from a city to itself

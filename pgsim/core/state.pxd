@@ -5,7 +5,8 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 from pgsim.core.bits cimport has
 from pgsim.core.lanes cimport LANES
 from pgsim.core.rulebook cimport (
-    CARDS, COUNTED_EVENTS, MAX_RACK, MAX_SEATS, TRANSFORMER, MarketInStep, RuleEvent, Rules, Zone,
+    CARDS, COUNTED_EVENTS, MAX_HOUSE_RULES, MAX_RACK, MAX_SEATS, TRANSFORMER, MarketInStep, Moment, RuleEvent, Rules,
+    Zone,
 )
 from pgsim.core.tokens cimport FUELS, POWER, Tokens, amount
 
@@ -33,6 +34,7 @@ cdef enum Decision:
     BUILD
     FIRE
     SELL
+    HOUSE_RULE   # a house rule's turn to act
     ROUND_OVER
     GAME_OVER
 
@@ -50,14 +52,18 @@ cdef enum PendingAction:
     REPLACE_FOR_STEP2
     BEGIN_STEP2
     BEGIN_STEP3
+    BAN_AT_SETUP
     OPEN_FIRST_ROUND
+    APPROACH_AUCTION
     OPEN_AUCTION_PHASE
     TRUST_TAKES_PLANT
     NEXT_OFFER
     REPLACE_UNSOLD
     CLOSE_AUCTION_PHASE
     OPEN_FUEL_PHASE
+    ASK_FIRST_BUYER
     OPEN_BUILDING_PHASE
+    NEXT_BUILDER
     RESUME_BUILDING
     OPEN_BUREAUCRACY
     HOLD_STEP3_BACK
@@ -68,6 +74,8 @@ cdef enum PendingAction:
     BURY_PLANTS
     BURY_HIGHEST
     CLOSE_ROUND
+    END_ROUND
+    RESUME_HOUSE_RULE
 
 cdef struct Company:
     int16_t reach[LANES]       # cheapest route from the network to each city, as keys; CLOSED in its own
@@ -75,6 +83,7 @@ cdef struct Company:
     Tokens stock
     Tokens rack                # the load of all its plants
     Tokens room                # what they hold
+    Tokens burned              # at its last firing
     uint64_t mines
     Tokens load[MAX_RACK]      # by slot, with the transformer's extra city
     uint8_t plant[MAX_RACK]    # ascending over `plant_limit` slots, so the empty ones come first
@@ -84,7 +93,8 @@ cdef struct Company:
     int cities                 # the theme park included
     uint8_t highest            # of its plants and mines
     uint8_t started_twice
-    uint8_t padding[22]        # to 256 bytes, so that a shift finds a seat and its reach is aligned
+    uint8_t powered            # at its last firing
+    uint8_t padding[13]        # to 256 bytes, so that a shift finds a seat and its reach is aligned
 
 cdef struct Trust:
     uint64_t network
@@ -158,6 +168,10 @@ cdef struct Table:
     bint update_skipped       # Step 2's replacement was the Step 3 card
     bint taxes_due
     bint uranium_ended
+    bint house_rules_act      # false in a game that a player imagines
+    Moment moment             # the last at which a house rule had a turn
+    int house_rule            # and that rule
+    bint last_firing_counts   # a house rule has ended the game between the firing and the next fuel phase
 
 # Everything that nobody may know.
 cdef struct Hidden:
@@ -178,12 +192,12 @@ cdef struct Account:
     int spent_cities
     int spent_promos
     int income
-    int powered               # at its last firing
 
 # What the results tell of a game. No rule reads it.
 cdef struct Ledger:
     Account account[MAX_SEATS]
     int events[<int>COUNTED_EVENTS]
+    int house_rule_acts[MAX_HOUSE_RULES]
     int step2_round
     int step3_round
     int overbid

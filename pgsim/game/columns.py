@@ -33,7 +33,19 @@ def games(rows: NDArray[Any], first: int, setup: Setup) -> Columns:
     fired = {
         f"fired_{each.name}": rows["events"][:, index].copy() for index, each in enumerate(COUNTED_EVENTS)
     }
-    return {"game": game, "deal": game // setup.rotations, **_unpacked(rows, "events"), **fired}
+    for index, rule in enumerate(setup.house_rules):
+        fired[acts_column(rule.name)] = rows["house_rule_acts"][:, index].copy()
+    return {
+        "game": game,
+        "deal": game // setup.rotations,
+        **_unpacked(rows, "events", "house_rule_acts"),
+        **fired,
+    }
+
+
+def acts_column(house_rule: str) -> str:
+    """The column of the games table that counts a house rule's acts."""
+    return f"fired_rule_{house_rule}"
 
 
 def seats(rows: NDArray[Any], first: int, setup: Setup) -> Columns:

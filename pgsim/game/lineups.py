@@ -26,7 +26,7 @@ def play_lineups(
     compiled, hosts = packed(setup)[0], [None] * setup.players
     games, seats = np.empty(deals, GAME_ROW), np.empty((len(lineups), deals, setup.players), SEAT_ROW)
     for (strategies, first_deal), rows in zip(lineups, seats, strict=True):
-        if any(strategy.python for strategy in strategies):
+        if setup.with_strategies(strategies).runs_python:
             rows[:] = _play_hosted(setup.with_strategies(strategies), seed, first_deal, deals, stop)
             continue
         lineup = seat_strategies(compiled, strategies, rotations=1)

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from pgsim.core.engine import CompiledGame
 from pgsim.errors import IllegalMove
+from pgsim.game.acts import ACTS, decode_act, encode_act
 from pgsim.game.codec import VERBS, Codec, members
 from pgsim.game.names import Decision
 from pgsim.game.view import View
 from pgsim.loading import names
 from pgsim.loading.values import short_repr
 from pgsim.model.events import EVENTS, RuleEvent
+from pgsim.model.house_rule import MOMENTS
 from pgsim.model.plant import Card
 
 
@@ -62,6 +64,25 @@ class Match:
         """The seat that must decide."""
         return self._game.turn[2]
 
+    @property
+    def house_rule(self) -> tuple[str, str]:
+        """At a house rule's turn, its name and the moment."""
+        index, moment = self._game.house_rule
+        return self._codec.setup.house_rules[index].name, MOMENTS[moment]
+
+    @property
+    def house_rule_key(self) -> int:
+        """What the house rules' chance follows from."""
+        return self._game.house_rule_key
+
+    @property
+    def awaited(self) -> str | None:
+        """Who must do what, as in "seat 2 to offer or pass". None between rounds and at the end."""
+        if self.decision == Decision.HOUSE_RULE:
+            return "the house rule {} to act or pass ({})".format(*self.house_rule)
+        verbs = VERBS.get(self.decision)
+        return f"seat {self.actor} to {' or '.join(verbs)}" if verbs else None
+
     def view(self, seat: int | None = None) -> View:
         """The position as a seat sees it, by default the one that must decide."""
         return View(self._game.snapshot(self.actor if seat is None else seat), self._codec)
@@ -76,17 +97,27 @@ class Match:
 
     def apply(self, move: object) -> None:
         """Make a move in the form of a record, such as `[2, "offer", 4, 4]`, or raise IllegalMove."""
-        verbs = VERBS.get(self.decision)
-        if verbs is None:
+        if self.decision >= Decision.ROUND_OVER:
             raise IllegalMove(f"the {'round' if self.decision == Decision.ROUND_OVER else 'game'} is over")
         if not isinstance(move, list | tuple) or len(move) < 2:
             raise IllegalMove(f"{short_repr(move)} is not a move")
         seat, typed, *arguments = move
+        is_act = self.decision == Decision.HOUSE_RULE
+        verbs = {**ACTS, "pass": (0,)} if is_act else VERBS[self.decision]
         verb = typed if isinstance(typed, str) and typed in verbs else names.find(typed, verbs)
-        if type(seat) is not int or seat != self.actor or verb is None:
-            raise IllegalMove(f"it is for seat {self.actor} to {' or '.join(verbs)}")
+        is_its_turn = (
+            names.find(seat, self.house_rule[:1]) if is_act else type(seat) is int and seat == self.actor
+        )
+        if not is_its_turn or verb is None:
+            raise IllegalMove(f"it is for {self.awaited}")
         if len(arguments) not in verbs[verb]:
             raise IllegalMove(f"a move to {verb} has {verbs[verb][0] + 2} items")
+        if is_act:
+            self._game.apply(*encode_act(self._codec, verb, arguments))
+        else:
+            self._apply_move(seat, verb, arguments)
+
+    def _apply_move(self, seat: int, verb: str, arguments: Sequence[Any]) -> None:
         if verb == "scrap":
             self._codec.check_scrap(arguments[0], self._game.snapshot(seat).lot()["card"])
         slots = self._slots(seat) if verb in ("scrap", "attach", "fire") else []
@@ -102,6 +133,15 @@ class Match:
     def take_turn(self) -> bool:
         """Let the players take one turn, or hold one bidding. False once the game has stopped."""
         return self._game.take_turn()
+
+    def let_house_rules_act(self) -> None:
+        """Run their code, until it is a player's turn or the round is over."""
+        while self.decision == Decision.HOUSE_RULE:
+            self._game.take_turn()
+
+    def rehearse_house_rule(self, key: int) -> None:
+        """Run the code of the rule whose turn it is, so that its state moves on, but drop its acts."""
+        self._game.rehearse_house_rule(key)
 
     def play_until(self, decision: Decision, round: int = 1, seat: int | None = None) -> bool:
         """Let the players go on to such a decision, in that round or later. False if the game stops first."""
@@ -179,6 +219,9 @@ class Match:
         moves: list[list[Any]] = []
 
         def note(decision: int, seat: int, what: int, bid: int, tokens: int) -> None:
+            if decision == Decision.HOUSE_RULE:
+                moves.append([self.house_rule[0], *decode_act(self._codec, (what, bid, tokens))])
+                return
             if decision < Decision.ROUND_OVER:
                 on_rack = decision in (Decision.SCRAP, Decision.ATTACH, Decision.FIRE)
                 slots = self._slots(seat) if on_rack else []

@@ -24,5 +24,6 @@ class Decision(IntEnum):
     BUILD = 7
     FIRE = 8
     SELL = 9
-    ROUND_OVER = 10
-    GAME_OVER = 11
+    HOUSE_RULE = 10
+    ROUND_OVER = 11
+    GAME_OVER = 12

@@ -37,7 +37,10 @@ def check_keys(record: Record) -> None:
 
 @dataclass(frozen=True)
 class Position:
-    """The moment before a move, both counted from 1; or, with no `round`, where the record stops."""
+    """The moment before a move, both counted from 1; or, with no `round`, where the record stops.
+
+    The turns of house rules are passed over, as they are no choice of a player.
+    """
 
     record: Record
     setup: Setup
@@ -53,21 +56,32 @@ class Position:
         record = with_cards_under_step3(without_back(self.record)[0], self.setup)
         match = start(record, self.setup, partial=True)
         guesses = Guesses(match, record)
-        place = "the set-up"
+        place, reached, in_turn = "the set-up", False, False
         for round, number, move in follow(match, record, partial=True):
             guesses.check(place)
-            if (round, number) == (self.round, self.move):
+            reached |= (round, number) == (self.round, self.move)
+            if match.decision == Decision.HOUSE_RULE:
+                in_turn = self._keep_rule_in_step(match, move, in_turn)
+            elif reached and not in_turn:
                 return match, move, guesses
             place = f"round {round}, move {number}"
         guesses.check(place)
-        self._check_is_the_end(match)
+        if in_turn and match.decision != Decision.GAME_OVER:
+            raise InputError(f"the record stops in the middle of the house rule {match.house_rule[0]}'s turn")
+        self._check_is_the_end(match, reached)
         return match, None, guesses
 
-    def _check_is_the_end(self, match: Match) -> None:
+    def _keep_rule_in_step(self, match: Match, move: Any, in_turn: bool) -> bool:
+        """The record has a rule's acts, but only its code has its state. Returns whether its turn goes on."""
+        if not in_turn:
+            match.rehearse_house_rule(_house_rule_key(self.record))
+        return not (isinstance(move, list) and move[1:2] == ["pass"])
+
+    def _check_is_the_end(self, match: Match, reached: bool) -> None:
         moves = [len(entry["moves"]) for entry in self.record["rounds"]]
         between = match.decision == Decision.ROUND_OVER
         end = (len(moves) + 1, 1) if between else (len(moves), moves[-1] + 1)
-        if self.round is not None and (self.round, self.move) != end:
+        if self.round is not None and not reached and (self.round, self.move) != end:
             has = count(len(moves), "round")
             if self.round <= len(moves):
                 has = f"{count(moves[self.round - 1], 'move')} in that round"
@@ -95,6 +109,13 @@ class Position:
         if candidates and not readings:
             raise InputError(f"the next card of the deck cannot be a {back}")
         return readings or [(match, 1.0)]
+
+
+def _house_rule_key(record: Record) -> int:
+    try:
+        return int(str(record.get("house_rule_key", 0)), 16) % 2**64
+    except ValueError:
+        raise InputError("'house_rule_key' is damaged") from None
 
 
 def _next_cards(match: Match, guesses: Guesses, setup: Setup) -> dict[Card, float]:

@@ -12,7 +12,7 @@ from pgsim.game.codec import MOST_BID, VERBS, Codec, RawMove, as_bits
 from pgsim.game.names import PASS, STEP3, Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
-from pgsim.loading.python_player import load_class
+from pgsim.loading.user_classes import load_class
 from pgsim.loading.values import short_repr
 from pgsim.model.strategy import Strategy
 
@@ -61,7 +61,7 @@ class PythonSeat:
                 self._kind.__init__(self._player)
             answer = getattr(self._player, method)(view, *arguments)
         except (Exception, SystemExit) as error:
-            fault = f"raised {type(error).__name__}: {error}{_line_at_fault(error)}"
+            fault = f"raised {type(error).__name__}: {error}{line_at_fault(error)}"
             raise self._error(view, method, fault) from error
         try:
             return _checked(view, decision, answer)
@@ -82,8 +82,8 @@ def _question(view: View, decision: int) -> tuple[str, tuple[Any, ...]]:
     return "bid_limit" if decision == Decision.BID else "scrap", (view._codec.plants[card],)
 
 
-def _line_at_fault(error: BaseException) -> str:
-    """The last line in the player's own file, not one deep in a library that it called."""
+def line_at_fault(error: BaseException) -> str:
+    """The last line in the user's own file, not one deep in a library that it called."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""

@@ -14,6 +14,7 @@ from pgsim.core.engine import CompiledSetup, Lineup, row_formats
 from pgsim.errors import InputError
 from pgsim.game import columns
 from pgsim.game.codec import as_bits
+from pgsim.game.house_rule_host import HouseRuleHost
 from pgsim.game.match import Deal, Match
 from pgsim.game.names import FLUX_NUMBER, PROMOS, Decision
 from pgsim.game.networks import compiled_network
@@ -186,6 +187,8 @@ class Simulator:
             record["robots"] = [seat for seat, each in enumerate(seated) if not each.traits.takes_promos]
         record |= {"regions": list(start.zone), "order": list(start.order)}
         record |= {"market": [plant.card for plant in start.market], "deck": match.hidden_deck()}
+        if setup.house_rules:
+            record["house_rule_key"] = f"{match.house_rule_key:016x}"
         rounds = match.play_rounds()
         if (reshuffled := match.reshuffled()) is not None:
             record["reshuffled"] = reshuffled
@@ -204,17 +207,25 @@ class Simulator:
     def _classes(self) -> list[tuple[type[Player], int] | None]:
         return [player_class(strategy) for strategy in self.setup.strategies]
 
-    def _hosts(self, seed: int | None, game: int) -> list[tuple[PythonSeat, int] | None]:
+    def _hosts(self, seed: int | None, game: int) -> list[Any]:
+        """One for each seat, and then one for the house rules."""
         if not self._runs_python:
             return [None] * self.setup.players
-        name, again = "a given deal", ""
-        if seed is not None:
-            name = f"game {game} of seed {seed}"
-            again = f"To play it again: {self._play_command} --seed {seed} --game {game}"
-        return [
-            found and (PythonSeat(strategy.name, found[0], self._codec, name, again), found[1])
+        named = partial(self._name_game, seed, game)
+        seats = [
+            found and (PythonSeat(strategy.name, found[0], self._codec, *named()), found[1])
             for strategy, found in zip(self.setup.strategies, self._classes, strict=True)
         ]
+        return [*seats, HouseRuleHost(self.setup.house_rules, self._codec, named)]
+
+    def _name_game(self, seed: int | None, game: int) -> tuple[str, str]:
+        """Its name in an error, and how to play it again."""
+        if seed is None:
+            return "a given deal", ""
+        return (
+            f"game {game} of seed {seed}",
+            f"To play it again: {self._play_command} --seed {seed} --game {game}",
+        )
 
     @cached_property
     def _play_command(self) -> str:

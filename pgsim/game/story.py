@@ -17,7 +17,7 @@ from pgsim.words import count, joined
 # While one of these is open, the events wait for the end of the sale.
 UNSETTLED = (Decision.BID, Decision.SCRAP, Decision.ATTACH)
 TOPICS = {"auction": "Auction", "fuel": "Fuel", "building": "Building", "bureaucracy": "Income"}
-OWN_TOPICS = {Decision.PLACE_TRUST: "Trust", Decision.SELL: "Mines"}
+OWN_TOPICS = {Decision.PLACE_TRUST: "Trust", Decision.SELL: "Mines", Decision.HOUSE_RULE: "Rule"}
 
 
 @dataclass
@@ -96,6 +96,24 @@ def _sentence(occurrence: Occurrence, view: View) -> str:
     return story.format(**vars(occurrence), view=view, glutted=glutted)
 
 
+def _act(verb: str, what: Sequence[Any], after: View) -> str:
+    """What a house rule does, to follow its name."""
+    match verb:
+        case "pay":
+            moved = f"pays {what[1]} to" if what[1] > 0 else f"takes {-what[1]} from"
+            return f"{moved} {_seat(what[0])}, who has {after.companies[what[0]].money}"
+        case "set_order":
+            return f"sets the order: {', '.join(map(_seat, what[0]))}"
+        case "add_fuel":
+            moved = f"adds {what[1]} {what[0]} to" if what[1] > 0 else f"takes {-what[1]} {what[0]} off"
+            return f"{moved} the {'northern ' * (len(what) > 2)}market"
+        case "remove_plant":
+            return f"removes plant {what[0]} from the game"
+        case "begin_step":
+            return f"brings Step {what[0]}"
+    return "ends the game"
+
+
 def _fuel_on_sale(view: View) -> list[str]:
     rules = view.rules
     traded = {fuel: n for fuel, n in view.fuel.items() if not (rules.uranium_mines and fuel == "uranium")}
@@ -131,24 +149,46 @@ class _Teller:
         self._bids: dict[int, int] = {}  # the highest of each seat, in the auction under way
         self._purchases: dict[int, _Purchase] = {}  # by seat, in the phase under way
         self._houses: list[str] = []  # with their costs, in the turn under way
+        self._events: list[Occurrence] = []  # not told yet
+        self._announced: set[Decision] = set()  # the phases of this round whose markets have been told
         self.starts: dict[int, list[str]] = {}
 
     def round(self, moves: Sequence[Sequence[Any]]) -> Chapter:
         match = self._match
         match.begin_round()
-        opening, self._lines = match.view(0), []
-        if news := self._news(opening):
+        step, self._lines, self._announced = match.view(0).step, [], set()
+        self._events += match.take_events()
+        if news := self._news(match.view(0)):
             self._say(news, "Set-up" if match.round == 1 else "Then")
-        self._open(opening)
         for move in moves:
-            before, decision = match.view(move[0]), match.decision
-            match.apply(move)
-            after = match.view(move[0])
-            self._topic = OWN_TOPICS.get(decision) or TOPICS[before.phase]
+            self._follow(move)
+        return Chapter(match.round, step, match.view(0), self._lines)
+
+    def _follow(self, move: Sequence[Any]) -> None:
+        match = self._match
+        before, decision = match.view(), match.decision
+        self._announce(decision, before)
+        match.apply(move)
+        after = match.view(before.seat)
+        self._events += match.take_events()
+        self._topic = OWN_TOPICS.get(decision) or TOPICS[before.phase]
+        if decision != Decision.HOUSE_RULE:
             self._tell_move(decision, move, before, after)
-            if match.decision not in UNSETTLED:
-                self._tell_events(before, after)
-        return Chapter(match.round, opening.step, match.view(0), self._lines)
+        elif move[1] != "pass":
+            self._say(f"{move[0]} {_act(move[1], move[2:], after)}.")
+        if match.decision not in UNSETTLED:
+            self._tell_events(before, after)
+
+    def _announce(self, decision: Decision, view: View) -> None:
+        """A phase's market is told as the first player finds it, after any house rule has acted."""
+        phase = Decision.OFFER if decision == Decision.PLACE_TRUST else decision
+        if phase in self._announced or phase not in (Decision.OFFER, Decision.BUY):
+            return
+        if not self._announced:
+            self._open(view)
+        for line in _fuel_on_sale(view) if phase == Decision.BUY else ():
+            self._say(line, "Fuel")
+        self._announced.add(phase)
 
     def _say(self, sentence: str, topic: str = "") -> None:
         self._lines.append((topic or self._topic, sentence))
@@ -168,7 +208,8 @@ class _Teller:
 
     def _tell_move(self, decision: Decision, move: Sequence[Any], before: View, after: View) -> None:
         seat, verb, *what = move
-        who, paid = _seat(seat), before.me.money - after.me.money
+        for_place = sum(e.amount for e in self._events if e.event.name == "paid_for_place" and e.seat == seat)
+        who, paid = _seat(seat), before.me.money - after.me.money + for_place
         match verb:
             case "trust":
                 self._say(f"{who} puts a house of the Trust in {what[0]}.")
@@ -261,7 +302,8 @@ class _Teller:
 
     def _news(self, view: View) -> str:
         told: list[str] = []
-        for occurrence in self._match.take_events():
+        events, self._events = self._events, []
+        for occurrence in events:
             if occurrence.event.name == "banned_buried":
                 told.pop()  # the ban has just been told as if the plant had left the game
             told.append(_sentence(occurrence, view))
@@ -273,8 +315,5 @@ class _Teller:
             self._say(f"  {news}")
         elif news:
             self._say(news, "Then")
-        if after.order != before.order:
+        if after.order != before.order and self._announced and self._topic != OWN_TOPICS[Decision.HOUSE_RULE]:
             self._say(", ".join(map(_seat, after.order)), "New order")
-        if before.phase == "auction" and after.phase == "fuel":
-            for line in _fuel_on_sale(after):
-                self._say(line, "Fuel")

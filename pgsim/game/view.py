@@ -82,6 +82,16 @@ class Company:
         return int(self._raw["fuelled"])
 
     @property
+    def powered(self) -> int:
+        """The cities that it was paid for at its last firing."""
+        return int(self._raw["powered"])
+
+    @property
+    def burned(self) -> Mapping[str, int]:
+        """The tokens that it burned then, by fuel. Fuels with none are left out."""
+        return FrozenDict(self._codec.held(self._raw["burned"]))
+
+    @property
     def promos(self) -> tuple[str, ...]:
         """The promo cards that it has bought."""
         return tuple(PROMOS[promo] for promo in members(self._raw["promos"]))

@@ -36,6 +36,8 @@ def record_header(setup: Setup, zone: Zone | None = None) -> dict[str, Any]:
     header = {"edition": edition, "map": board.name, "players": players, "rules": changes}
     if shipped is None or _described(shipped.board) != _described(board):
         header["board"] = _described(board)
+    if setup.house_rules:
+        header["house_rules"] = [rule.as_recorded() for rule in setup.house_rules]
     return header
 
 

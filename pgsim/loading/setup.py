@@ -13,6 +13,7 @@ from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links, change_tolls
 from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
+from pgsim.loading.house_rules import read_house_rules, resolve_house_rules
 from pgsim.loading.maps import load_map
 from pgsim.loading.names import means_none
 from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
@@ -36,6 +37,7 @@ GAME_KEYS = {
     "zone": "The regions to play in; without it, each deal draws a valid zone",
     "links": "Links that are changed or added (links.Essen.Duisburg = 3), or taken away (= false)",
     "tolls": "What a route pays to enter a city (tolls.Essen = 3); false takes tolls away",
+    "house_rules": 'Rules in Python, as ["file.py:Class"]; house_rules.Class.field sets a field',
 }
 KEYS = (*GAME_KEYS, *DEFINITIONS)
 
@@ -76,7 +78,10 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
     if all(values[key] is None for key in zones.ISLAND_RULES):
         game_map.check_connected()
     game = playable.with_playable_zones(_game(edition, game_map.board, players, values, zone))
-    return replace(game, strategies=_strategies(typed.get("strategies", [DEFAULT]), players, folder))
+    strategies = _strategies(typed.get("strategies", [DEFAULT]), players, folder)
+    return replace(
+        game, strategies=strategies, house_rules=resolve_house_rules(typed.get("house_rules", []), folder)
+    )
 
 
 def setup_from_record(record: Mapping[str, Any]) -> Setup:
@@ -90,7 +95,9 @@ def setup_from_record(record: Mapping[str, Any]) -> Setup:
     game = _game(edition, game_map.board, players, values, zone)
     playable.check_layout(game)
     playable.check_trust_can_start(game, zone)
-    return with_named_strategies(game, ["robot"])
+    return with_named_strategies(
+        replace(game, house_rules=read_house_rules(record.get("house_rules"))), ["robot"]
+    )
 
 
 def canonical_key(key: str) -> str:

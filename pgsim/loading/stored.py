@@ -11,6 +11,7 @@ from pgsim.loading import playable, validation, zones
 from pgsim.loading.boards import CITIES, LINKS, build_board, change_tolls
 from pgsim.loading.catalogue import EDITIONS, MAPS, PRESETS
 from pgsim.loading.editions import Edition, load_edition
+from pgsim.loading.house_rules import read_house_rules
 from pgsim.loading.maps import load_map
 from pgsim.loading.overlay import Layer, overlay
 from pgsim.loading.strategy import resolve_strategy
@@ -21,7 +22,8 @@ from pgsim.model.frozen import FrozenDict
 from pgsim.model.network import NetworkReference
 from pgsim.model.rules import Rules
 from pgsim.model.setup import Setup
-from pgsim.model.strategy import PythonPlayer, Strategy
+from pgsim.model.strategy import Strategy
+from pgsim.model.user_class import UserClass
 
 
 def setup_from_description(described: Mapping[str, Any]) -> Setup:
@@ -48,7 +50,8 @@ def _setup(described: Mapping[str, Any]) -> Setup:
     if not 0 < len(valid) <= limits.MAX_ZONES or len(strategies) != players:
         raise InputError("it has the wrong number of zones or seats")
     edition_name, map_name, base = (described[key] for key in ("edition", "map", "base_edition"))
-    setup = Setup(edition_name, map_name, players, rules, board, plants, valid, strategies, base)
+    house_rules = read_house_rules(described.get("house_rules"), with_files=True)
+    setup = Setup(edition_name, map_name, players, rules, board, plants, valid, strategies, base, house_rules)
     if playable.with_playable_zones(setup) is not setup:
         raise InputError("it has a zone that cannot be played")
     return setup
@@ -69,7 +72,7 @@ def _newer_rules(described: Mapping[str, Any], edition: Edition) -> dict[str, An
 def _strategy(described: Mapping[str, Any], players: int) -> Strategy:
     """A stored strategy. A parameter that it lacks is that of the preset of its name, or else of its kind."""
     name, kind, python = described["name"], described["kind"], described["python"]
-    player = python and PythonPlayer(python["class_name"], python["digest"], python["path"])
+    player = python and UserClass(python["class_name"], python["digest"], python["path"])
     parameters = {**_default_parameters(name, kind, players), **described["parameters"]}
     return Strategy(name, kind, FrozenDict(parameters), player, _network(described))
 

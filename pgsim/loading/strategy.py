@@ -1,6 +1,5 @@
 """Strategies: presets, files of parameters, tables in place, and players written in Python."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,23 +14,23 @@ import tomli_w
 
 from pgsim.errors import InputError
 from pgsim.loading import names
-from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped, resolve_path
+from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped
 from pgsim.loading.networks import network_table, read_network
-from pgsim.loading.python_player import BASE, base_of, player_from_class, player_from_file
 from pgsim.loading.text import write_text
+from pgsim.loading.user_classes import BASE, base_of, user_class
 from pgsim.loading.values import ErrorCollector, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.kinds import KINDS
 from pgsim.model.limits import PLAYER_COUNTS
 from pgsim.model.network import Network
-from pgsim.model.strategy import Parameter, PythonPlayer, Strategy
+from pgsim.model.strategy import Parameter, Strategy
+from pgsim.model.user_class import UserClass
 
 FORMAT = 1
 DEFAULT = "balanced"
 EXPERT = "expert"
 
 _KEYS = ("format", "name", "description", "kind", "like", "parameters", "players", "network", "python")
-_PYTHON = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
 
 
 class StandIn(NamedTuple):
@@ -92,7 +91,7 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
     check_like_depth(depth)
     if isinstance(spec, Strategy):
         return spec
-    if player := _python_player(spec, folder):
+    if player := user_class(spec, folder, "Player"):
         return _python_strategy(player, players, folder, depth)
     if isinstance(spec, Mapping):
         return _from_table(spec, None, players, folder, depth)
@@ -102,18 +101,7 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
     return _preset(path, players) if PRESETS.ships(path) else _from_file(path, players, depth)
 
 
-def _python_player(spec: object, folder: Path | None) -> PythonPlayer | None:
-    """The player of a class or of "file.py:Class"; None for anything else."""
-    if isinstance(spec, type):
-        return player_from_class(spec)
-    if not isinstance(spec, str | Path) or not (python := _PYTHON.fullmatch(str(spec).strip())):
-        return None
-    if not python["name"]:
-        raise InputError(f"name the player's class too, as in {python['file']}:MyPlayer")
-    return player_from_file(resolve_path(python["file"], folder), python["name"])
-
-
-def _python_strategy(player: PythonPlayer, players: int, folder: Path | None, depth: int) -> Strategy:
+def _python_strategy(player: UserClass, players: int, folder: Path | None, depth: int) -> Strategy:
     """A file that the class names as its base is sought beside the class's own."""
     with error_context(f"{player.class_name}.{BASE}"):
         base = _resolve(
@@ -157,7 +145,7 @@ def _from_table(
     else:
         parent = Strategy(kind or DEFAULT, kind or "heuristic", FrozenDict())
     if "python" in table:
-        if not (player := _python_player(table["python"], folder)):
+        if not (player := user_class(table["python"], folder, "Player")):
             raise InputError('python names a class, as in python = "miser.py:Miser"')
         if "like" not in table:
             parent = _python_strategy(player, players, folder, depth)

@@ -25,3 +25,4 @@ KINDS = {
     "master": PlayerKind("MasterPlayer", 4.0, has_network=True, adapts_by="training", adapts_as="learned"),
 }
 PYTHON_SECONDS = 0.005  # what players written in Python add to a game
+HOUSE_RULE_SECONDS = 0.0005  # and a house rule

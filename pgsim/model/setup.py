@@ -6,10 +6,12 @@ from typing import Any
 
 from pgsim.model.board import Board, Zone
 from pgsim.model.frozen import as_json
-from pgsim.model.kinds import PYTHON_SECONDS
+from pgsim.model.house_rule import HouseRuleSpec
+from pgsim.model.kinds import HOUSE_RULE_SECONDS, PYTHON_SECONDS
 from pgsim.model.plant import MINE, Plant
 from pgsim.model.rules import Rules
 from pgsim.model.strategy import Strategy
+from pgsim.model.user_class import UserClass
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Setup:
     zones: tuple[Zone, ...]
     strategies: tuple[Strategy, ...]  # one a seat
     base_edition: str  # the shipped edition that `edition` is, or starts from
+    house_rules: tuple[HouseRuleSpec, ...] = ()  # those in Python, in the order in which they act
 
     @property
     def rotations(self) -> int:
@@ -32,9 +35,15 @@ class Setup:
         return 1 if all(map(self.strategies[0].plays_like, self.strategies)) else self.players
 
     @property
+    def user_classes(self) -> list[UserClass]:
+        """Those of its players and of its house rules."""
+        found = [each.python for each in self.strategies] + [rule.python for rule in self.house_rules]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
     def runs_python(self) -> bool:
-        """Whether a seat is played by Python code, so that only processes can play games side by side."""
-        return any(strategy.python for strategy in self.strategies)
+        """Whether a game runs Python code, so that only processes can play games side by side."""
+        return bool(self.house_rules) or any(strategy.python for strategy in self.strategies)
 
     @property
     def can_adapt(self) -> bool:
@@ -45,7 +54,8 @@ class Setup:
     def game_seconds(self) -> float:
         """What a game takes of a CPU, roughly and on the slow side."""
         slowest = max(strategy.traits.seconds for strategy in self.strategies)
-        return slowest + PYTHON_SECONDS * self.runs_python
+        in_python = PYTHON_SECONDS * any(strategy.python for strategy in self.strategies)
+        return slowest + in_python + HOUSE_RULE_SECONDS * len(self.house_rules)
 
     @property
     def sample_games(self) -> int:
@@ -73,7 +83,11 @@ class Setup:
 
     def describe(self) -> dict[str, Any]:
         """The whole set-up as JSON data."""
-        described: dict[str, Any] = as_json(replace(self, strategies=()))
+        described: dict[str, Any] = as_json(replace(self, strategies=(), house_rules=()))
         if not self.board.tolls:  # so that such a board is described alike by every release
             del described["board"]["tolls"]
+        if self.house_rules:
+            described["house_rules"] = [rule.describe() for rule in self.house_rules]
+        else:
+            del described["house_rules"]
         return described | {"strategies": [strategy.describe() for strategy in self.strategies]}

@@ -1,22 +1,12 @@
 """How a seat plays: a kind of player, its parameters, and perhaps a class that the user wrote."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pgsim.model.kinds import KINDS, PlayerKind
 from pgsim.model.network import Network
-
-
-@dataclass(frozen=True)
-class PythonPlayer:
-    """A class in a file, or a class passed from Python."""
-
-    class_name: str
-    digest: str  # a hash of the file; for a passed class, its number among those of its name
-    path: str | None = field(default=None, compare=False)
-    source: str | None = field(default=None, compare=False, repr=False)  # so that workers need no file
-    given: type | None = field(default=None, compare=False, repr=False)
+from pgsim.model.user_class import UserClass
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,7 @@ class Strategy:
     name: str
     kind: str
     parameters: Mapping[str, int]
-    python: PythonPlayer | None = None  # overrides some decisions; the others follow kind and parameters
+    python: UserClass | None = None  # overrides some decisions; the others follow kind and parameters
     network: Network | None = None  # for a kind that has one; None there is the blank one
 
     @property
@@ -58,7 +48,7 @@ class Strategy:
 
     def describe(self) -> dict[str, Any]:
         """The strategy as JSON data."""
-        python = self.python and {key: getattr(self.python, key) for key in ("class_name", "digest", "path")}
+        python = self.python and self.python.describe()
         described = {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters)}
         network = {"network": self.network.digest, "network_file": self.network.file} if self.network else {}
         return described | {"python": python} | network

@@ -6,9 +6,9 @@ from support.material import robots
 
 from pgsim.errors import InputError
 from pgsim.loading.catalogue import PRESETS
-from pgsim.loading.python_player import load_class
 from pgsim.loading.stored import setup_from_description
 from pgsim.loading.strategy import parameters, resolve_strategy, write_strategy
+from pgsim.loading.user_classes import load_class
 from pgsim.model.diff import diff
 
 SAMPLES = Path(__file__).parent / "samples"

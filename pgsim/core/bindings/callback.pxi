@@ -8,7 +8,6 @@ from pgsim.core.players.interface cimport Agent, Choice
 from pgsim.core.state cimport Decision
 
 
-@cython.final
 cdef class PythonCallback:
     """For one seat. `host(snapshot, decision)` gives a legal answer or raises."""
 
@@ -16,6 +15,10 @@ cdef class PythonCallback:
     cdef object host
     cdef object stop  # an Event, or None
     cdef object error
+
+    cdef PythonCallback fork(self):
+        """For a copy of the game. A player is shared with it."""
+        return self
 
     cdef bint ask_host(self, const Agent* agent, Decision decision, Choice* choice) noexcept:
         """If the decision is the host's. False if something was raised."""

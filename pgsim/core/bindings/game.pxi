@@ -18,7 +18,7 @@ from pgsim.core.rules.market cimport on_sale
 from pgsim.core.rules.order cimport first_waiting
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.setup cimport redeal
-from pgsim.core.state cimport GAME_OVER, NOBODY, NOTHING, OFFER, ROUND_OVER, Game, Table
+from pgsim.core.state cimport GAME_OVER, HOUSE_RULE, NOBODY, NOTHING, OFFER, ROUND_OVER, Game, Table
 from pgsim.core.tokens cimport Tokens
 
 from pgsim.errors import IllegalMove
@@ -92,9 +92,28 @@ cdef class CompiledGame:
 
     def copy(self):
         cdef CompiledGame copy = CompiledGame.__new__(CompiledGame)
-        copy.lineup, copy.callbacks = self.lineup, self.callbacks
         copy_running_game(&copy.running, &self.running)
+        copy.lineup, copy.callbacks = self.lineup, forked_callbacks(&copy.running, self.callbacks)
         return copy
+
+    @property
+    def house_rule(self):
+        """(the rule that has a turn or had the last, its moment)"""
+        return self.running.game.table.house_rule, self.running.game.table.moment
+
+    @property
+    def house_rule_key(self):
+        return self.running.house_rule_key
+
+    def rehearse_house_rule(self, uint64_t key):
+        """The rule whose turn it is acts on a copy of the game, so that only its own state moves on."""
+        cdef RunningGame running
+        if self.running.game.table.decision != HOUSE_RULE:
+            raise IllegalMove("it is no house rule's turn")
+        copy_running_game(&running, &self.running)
+        running.house_rule_key = key
+        take_turn(&running)
+        raise_errors(self.callbacks)
 
     def take_events(self):
         """The events since the last call, as (event, card, seat, amount). Nobody listens before the first."""
@@ -159,11 +178,15 @@ cdef class CompiledGame:
         cdef RunningGame running
         cdef Outcome outcome
         cdef int players = self.running.game.table.rules.players
+        callbacks = self.callbacks
         if wins.shape[1] != players:
             raise ValueError("one column a seat is needed")
         with nogil:
             for playout in range(wins.shape[0]):
                 copy_running_game(&running, &self.running)
+                if running.game.table.house_rules_act:
+                    with gil:
+                        callbacks = forked_callbacks(&running, self.callbacks)
                 redeal_for_all(&running, keyed(keyed(key, FORK_STREAM), playout))
                 rekey(&running, keyed(keyed(key, FORK_STREAM), playout))
                 play_on(&running)
@@ -173,7 +196,7 @@ cdef class CompiledGame:
                 share = 1.0 / count_of(outcome.winners) if running.game.table.decision == GAME_OVER else NAN
                 for seat in range(players):
                     wins[playout, seat] = share * has(outcome.winners, seat)
-        raise_errors(self.callbacks)
+        raise_errors(callbacks)
 
     def give_cash(self, int seat, int amount):
         self.check_seat(seat)

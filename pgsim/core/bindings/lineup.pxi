@@ -27,6 +27,7 @@ cdef class Lineup:
     """`players` has a CompiledPlayer for each seat of rotation 0.
 
     The methods take `hosts`: for each such seat, None or (host, the decisions that go to it as bits).
+    Where there are house rules, their host follows.
     """
 
     cdef CompiledSetup compiled
@@ -39,8 +40,8 @@ cdef class Lineup:
             raise ValueError("one player a seat is needed")
         self.compiled, self.setup, self.players, self.rotations = compiled, &compiled.setup, players, rotations
 
-    cdef list make_agents(self, Agent* agents, list hosts, stop):
-        """Fills in the agents for one call. They last as long as the list that is returned."""
+    cdef list make_agents(self, RunningGame* running, Agent* agents, list hosts, stop):
+        """Fills in the agents for one call, and brings in the house rules. They last as long as the list returned."""
         cdef PythonCallback callback
         callbacks = []
         for seat in range(self.setup.rules.players):
@@ -53,7 +54,11 @@ cdef class Lineup:
                 agent.calls_back |= agent.hosted
                 agent.callback, agent.owner, agent.inlined = call_python, <void*>callback, False
                 callbacks.append(callback)
-        return callbacks
+        if self.setup.rules.has_house_rules:
+            callback = HouseRuleCallback()
+            callback.lineup, callback.host = self, hosts[self.setup.rules.players]
+            callbacks.append(callback)
+        return with_house_rules(running, callbacks)
 
     cdef int set_up(self, RunningGame* running, const Agent* agents, uint64_t seed, int64_t game) noexcept nogil:
         cdef uint64_t key = deal_key(seed, game // self.rotations)
@@ -74,10 +79,11 @@ cdef class Lineup:
         most_rows = count * (players * self.setup.rules.round_limit + 4)
         if first < 0 or seats.shape[0] != count * players or detailed and min(len(auctions), len(rounds)) < most_rows:
             raise ValueError("the rows do not fit")
-        callbacks = self.make_agents(agents, hosts, stop)
+        callbacks = self.make_agents(&running, agents, hosts, stop)
         running.observer = NULL
         if detailed:
             detail.auction, detail.round = &auctions[0], &rounds[0]
+            detail.noted_prices = detail.counted_fuel = False
             running.observer, running.owner = note_detail, &detail
         with nogil:
             for index in range(count):
@@ -94,7 +100,7 @@ cdef class Lineup:
 
     cdef CompiledGame new_game(self, Agent* agents, list hosts, stop):
         cdef CompiledGame compiled = CompiledGame.__new__(CompiledGame)
-        compiled.lineup, compiled.callbacks = self, self.make_agents(agents, hosts, stop)
+        compiled.lineup, compiled.callbacks = self, self.make_agents(&compiled.running, agents, hosts, stop)
         return compiled
 
     def deal(self, uint64_t seed, uint64_t game, list hosts, stop):

@@ -6,6 +6,7 @@ from pgsim.core.players.imagination cimport imagine_houses
 from pgsim.core.players.interface cimport Agent, Choice
 from pgsim.core.players.registry cimport Memories, memory_for
 from pgsim.core.rulebook cimport CARDS, MAX_RACK, SOLD_OUT, SOUTH, STEP3
+from pgsim.core.rules.acts cimport ACTS
 from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.board cimport SECOND_NETWORK, building_cost, place_house
 from pgsim.core.rules.bureaucracy cimport load_of
@@ -18,14 +19,16 @@ from pgsim.core.rules.rack cimport fuelled_capacity, least_to_give_up, overflow
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.shop cimport Shop, cheapest_token, enter_shop, places_empty
 from pgsim.core.rules.trust cimport trust_sites
-from pgsim.core.state cimport ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of
+from pgsim.core.state cimport (
+    ATTACH, BID, BUILD, BUY, FIRE, HOUSE_RULE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of,
+)
 from pgsim.core.tokens cimport FUELS, Tokens, covers
 
 
 cdef object objection_to(const Table* table, Move move):
     """Why the move is not allowed, or None. Numbers that would index past a table are refused first."""
     cdef int choices = 2
-    cdef bint may_pass = table.decision in (OFFER, BID, BUILD)
+    cdef bint may_pass = table.decision in (OFFER, BID, BUILD, HOUSE_RULE)
     if table.decision == OFFER:
         choices = STEP3
     elif table.decision == BUILD and move.what >= SECOND_NETWORK:
@@ -34,6 +37,8 @@ cdef object objection_to(const Table* table, Move move):
         choices = table.zone.cities
     elif table.decision in (SCRAP, ATTACH):
         choices = table.rules.plant_limit
+    elif table.decision == HOUSE_RULE:
+        choices = ACTS
     elif table.decision == FIRE:
         choices = 1 << table.rules.plant_limit
     if not (0 <= move.what < choices or (may_pass and move.what == PASS)):
@@ -97,6 +102,7 @@ cdef class TableSnapshot:
             "stock": company.stock, "promos": company.promos, "boosted": company.boosted,
             "capacity": capacity_of(company), "fuelled": fuelled_capacity(&self.table, company),
             "mines": company.mines, "started_twice": company.started_twice != 0,
+            "powered": company.powered, "burned": company.burned,
         }
 
     def outcome(self):

@@ -1,6 +1,7 @@
 """The table just after a whole-turn move, for a player of any kind.
 
 The rules themselves make the move, on a copy of the table whose deck is empty, so no card is drawn.
+No house rule in Python acts there.
 """
 
 from libc.string cimport memset
@@ -36,7 +37,7 @@ cdef inline void prepare_imagination(ImaginedGame* game) noexcept nogil:
 cdef inline void imagine_table(ImaginedGame* game, const Table* table) noexcept nogil:
     game.table = table[0]
     game.table.deck.top = table.deck.bottom
-    game.table.pending_count = 0
+    game.table.pending_count = game.table.house_rules_act = 0
 
 
 cdef inline int weakest_plant(const Table* table, int seat) noexcept nogil:

@@ -16,16 +16,14 @@ from pgsim.core.rules.order cimport first_waiting, pass_espionage, place_of
 from pgsim.core.rules.rack cimport add_plant, install, must_scrap_for
 from pgsim.core.rules.steps cimport bury_step2_card, shrink_market
 from pgsim.core.state cimport (
-    AUCTION, BEGIN_STEP2, BEGIN_STEP3, CLOSE_AUCTION_PHASE, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, REPLACE_UNSOLD,
-    SCRAP, TRUST_TAKES_PLANT, Game, Lot, Table, all_seats, ask, may_go_nuclear, schedule, schedule_times,
+    BEGIN_STEP2, BEGIN_STEP3, CLOSE_AUCTION_PHASE, NEXT_OFFER, NOTHING, OFFER, OPEN_FUEL_PHASE, REPLACE_UNSOLD, SCRAP,
+    TRUST_TAKES_PLANT, Game, Lot, Table, ask, may_go_nuclear, schedule, schedule_times,
 )
 from pgsim.core.tokens cimport Tokens
 
 
 cdef inline void open_auction_phase(Game* game) noexcept nogil:
     table = &game.table
-    table.phase = AUCTION
-    table.waiting = all_seats(table)
     table.plant_sold = False
     table.trust_waits, table.pass_removes = table.rules.trust, table.rules.first_pass_removes
     if table.rules.discount_token and table.market:

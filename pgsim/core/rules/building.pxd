@@ -2,23 +2,29 @@
 
 from pgsim.core.events cimport announce, emit
 from pgsim.core.lanes cimport city_in
-from pgsim.core.rulebook cimport CULLING, END_BY_ROUND, FULL_ZONE, NO_CARD, OUTAGE, PAID_FOR_END, SECOND_NETWORK_BEGUN
+from pgsim.core.rulebook cimport (
+    BEFORE_BUILDING, BEFORE_BUREAUCRACY, CULLING, END_BY_ROUND, FULL_ZONE, NO_CARD, OUTAGE, PAID_FOR_END,
+    SECOND_NETWORK_BEGUN,
+)
 from pgsim.core.rules.board cimport SECOND_NETWORK, all_cities, open_cities, place_house
 from pgsim.core.rules.income cimport ask_next_seller, is_outage, pay_for_cities
 from pgsim.core.rules.market cimport must_cull, replace_lowest
+from pgsim.core.rules.moments cimport stops_at
 from pgsim.core.rules.order cimport last_waiting
 from pgsim.core.rules.rack cimport fuelled_capacity
 from pgsim.core.rules.sites cimport could_build
 from pgsim.core.rules.trust cimport trust_follows
 from pgsim.core.state cimport (
-    BUILD, BUILDING, GAME_OVER, NOTHING, OPEN_BUREAUCRACY, RESUME_BUILDING, Game, Table, all_seats, ask, schedule,
+    BUILD, BUILDING, BUREAUCRACY, GAME_OVER, NEXT_BUILDER, NOTHING, OPEN_BUREAUCRACY, RESUME_BUILDING, Game, Table,
+    all_seats, ask, schedule,
 )
 
 
 cdef inline void open_building_phase(Game* game) noexcept nogil:
     game.table.phase = BUILDING
     game.table.waiting = all_seats(&game.table)
-    next_builder(game)
+    if not stops_at(game, BEFORE_BUILDING, NEXT_BUILDER):
+        next_builder(game)
 
 
 cdef inline void next_builder(Game* game) noexcept nogil:
@@ -38,8 +44,9 @@ cdef inline void close_building_phase(Game* game) noexcept nogil:
         announce(game, OUTAGE, NO_CARD)
     if ends_the_game(table):
         end_game(game)
-    else:
-        table.decision = NOTHING
+        return
+    table.phase, table.decision = BUREAUCRACY, NOTHING
+    if not stops_at(game, BEFORE_BUREAUCRACY, OPEN_BUREAUCRACY):
         schedule(game, OPEN_BUREAUCRACY)
 
 

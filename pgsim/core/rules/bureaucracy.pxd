@@ -5,17 +5,19 @@ from libc.stdint cimport uint64_t
 from pgsim.core.bits cimport lowest, without_lowest
 from pgsim.core.events cimport announce
 from pgsim.core.rulebook cimport (
-    FULL_ZONE, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, STEP2_BY_ROUND, STEP2_IN_BUREAUCRACY, STEP3_UPDATE, Rules,
+    AFTER_ROUND, FULL_ZONE, NO_CARD, SMALLEST_LEAVES_EACH_ROUND, STEP2_BY_ROUND, STEP2_IN_BUREAUCRACY, STEP3_UPDATE,
+    Rules,
 )
 from pgsim.core.rules.board cimport begin_step, open_cities
 from pgsim.core.rules.income cimport ask_next_seller, pay_for_cities, pay_for_places, sell_uranium
 from pgsim.core.rules.market cimport replace_lowest
+from pgsim.core.rules.moments cimport stops_at
 from pgsim.core.rules.promos cimport collect_taxes
 from pgsim.core.rules.refill cimport refill
 from pgsim.core.rules.steps cimport change_market_for_step2
 from pgsim.core.state cimport (
-    BUILDING, BUREAUCRACY, BURY_PLANTS, CLOSE_ROUND, FIRE, GAME_OVER, HOLD_STEP3_BACK, NOTHING, OPEN_FIRING,
-    PLAN_MARKET, ROUND_OVER, Company, Game, Table, all_seats, ask, schedule,
+    BUILDING, BURY_PLANTS, CLOSE_ROUND, END_ROUND, FIRE, GAME_OVER, HOLD_STEP3_BACK, NOTHING, OPEN_FIRING, PLAN_MARKET,
+    ROUND_OVER, Company, Game, Table, all_seats, ask, schedule,
 )
 from pgsim.core.tokens cimport POWER, Tokens, amount
 
@@ -31,16 +33,12 @@ cdef inline bint step2_is_due(const Table* table, int most_cities) noexcept nogi
 
 cdef inline void open_bureaucracy(Game* game) noexcept nogil:
     table = &game.table
-    table.phase = BUREAUCRACY
     table.update_skipped = False
     schedule(game, OPEN_FIRING)
     if table.rules.planned_market:
         schedule(game, PLAN_MARKET)
-    if table.step3_drawn:
-        begin_step(game, 3)
-    elif table.step2_shuffles:
-        begin_step(game, 2)
-    elif step2_is_due(table, table.most_cities):
+    begin_drawn_step(game)
+    if step2_is_due(table, table.most_cities):
         if table.most_cities < table.rules.step2_cities:
             announce(game, STEP2_BY_ROUND if table.round == table.rules.step2_by_round else FULL_ZONE, NO_CARD)
         begin_step(game, 2)
@@ -80,6 +78,7 @@ cdef inline void fire(Game* game, int slots, Tokens burned) noexcept nogil:
     cdef Tokens load = company.rack if slots + 1 == 1 << table.rules.plant_limit else load_of(company, slots)
     pay_for_cities(game, table.actor, min(amount(load, POWER), company.cities))
     company.stock -= burned
+    company.burned = burned
     table.supply += burned
     table.waiting &= ~(1 << table.actor)
     if table.waiting:
@@ -121,9 +120,20 @@ cdef inline void update_market(Game* game) noexcept nogil:
             replace_lowest(game, SMALLEST_LEAVES_EACH_ROUND)
 
 
-cdef inline void close_round(Game* game) noexcept nogil:
+cdef inline void begin_drawn_step(Game* game) noexcept nogil:
     if game.table.step3_drawn:
         begin_step(game, 3)
     elif game.table.step2_shuffles:
         begin_step(game, 2)
+
+
+cdef inline void close_round(Game* game) noexcept nogil:
+    begin_drawn_step(game)
+    if not stops_at(game, AFTER_ROUND, END_ROUND):
+        game.table.decision = ROUND_OVER
+
+
+cdef inline void end_round(Game* game) noexcept nogil:
+    """After the house rules, whose acts may have drawn the Step 3 card."""
+    begin_drawn_step(game)
     game.table.decision = ROUND_OVER

@@ -127,6 +127,18 @@ cdef inline int take_top_card(Game* game) noexcept nogil:
     return card
 
 
+cdef inline void pull_from_deck(Game* game, int card) noexcept nogil:
+    """A card that is in it, from wherever it lies."""
+    deck, cards = &game.table.deck, &game.hidden.deck[0]
+    cdef int found = deck.top, place
+    while cards[ring(found)] != card:
+        found += 1
+    for place in range(found, deck.top, -1):
+        cards[ring(place)], deck.known[ring(place)] = cards[ring(place - 1)], deck.known[ring(place - 1)]
+    cards[ring(deck.top)] = card
+    take_top_card(game)
+
+
 cdef inline void lay_openly(Game* game, int place, int card) noexcept nogil:
     game.hidden.deck[ring(place)] = game.table.deck.known[ring(place)] = card
 

@@ -1,6 +1,7 @@
 """The one way to move a game on: apply a move, then run the pending actions up to the next decision."""
 
-from pgsim.core.rulebook cimport FLUX_REMOVAL, STEP2_REMOVAL, STEP3, UNSOLD_REMOVAL
+from pgsim.core.rulebook cimport AT_SETUP, BEFORE_AUCTION, FLUX_REMOVAL, STEP2_REMOVAL, STEP3, UNSOLD_REMOVAL
+from pgsim.core.rules.acts cimport Act, carry_out_act
 from pgsim.core.rules.auction cimport (
     award_plant, close_auction_phase, next_offer, offer, open_auction_phase, pass_offer, scrap,
 )
@@ -8,12 +9,13 @@ from pgsim.core.rules.bidding cimport drop_out, raise_bid
 from pgsim.core.rules.board cimport begin_step
 from pgsim.core.rules.building cimport build, next_builder, open_building_phase
 from pgsim.core.rules.bureaucracy cimport (
-    close_round, fire, hold_step3_back, open_bureaucracy, open_firing, sell_from_mines,
+    close_round, end_round, fire, hold_step3_back, open_bureaucracy, open_firing, sell_from_mines,
 )
-from pgsim.core.rules.fuel cimport buy, open_fuel_phase
+from pgsim.core.rules.fuel cimport ask_first_buyer, buy, open_fuel_phase
 from pgsim.core.rules.market cimport (
     bury_highest, bury_plants, draw, minimum_bid, replace_lowest, take_out_banned, tidy_market,
 )
+from pgsim.core.rules.moments cimport ask_house_rule, next_house_rule, stops_at
 from pgsim.core.rules.order cimport is_ordered_after_auction, pass_espionage, work_out_order
 from pgsim.core.rules.promos cimport attach, award_promo
 from pgsim.core.rules.steps cimport (
@@ -22,8 +24,8 @@ from pgsim.core.rules.steps cimport (
 )
 from pgsim.core.rules.trust cimport next_trust_house, place_trust, trust_takes_plant
 from pgsim.core.state cimport (
-    ATTACH, AUCTION, BID, BUILD, BUREAUCRACY, BUY, FIRE, NOTHING, OFFER, OPEN_FIRST_ROUND, PLACE_TRUST, SCRAP, SELL,
-    Decision, Game, Lot, PendingAction, Table, ask, schedule,
+    ATTACH, AUCTION, BAN_AT_SETUP, BID, BUILD, BUREAUCRACY, BUY, FIRE, HOUSE_RULE, NOTHING, OFFER, OPEN_AUCTION_PHASE,
+    OPEN_FIRST_ROUND, PLACE_TRUST, SCRAP, SELL, Decision, Game, Lot, PendingAction, Table, all_seats, ask, schedule,
 )
 from pgsim.core.tokens cimport Tokens
 
@@ -34,6 +36,7 @@ cdef enum:
 cdef struct Move:
     int what       # a card (OFFER), a city (PLACE_TRUST), a site (BUILD), a slot (SCRAP, ATTACH),
     #                a set of slots (FIRE) or a Side (BUY); or PASS (OFFER, BID, BUILD)
+    #                For HOUSE_RULE an Act or PASS, with its size in `bid` and its target in `tokens`
     int bid        # OFFER, BID
     Tokens tokens  # SCRAP, BUY, FIRE; for SELL, the set of mines
 
@@ -61,8 +64,12 @@ cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
         begin_step(game, 2)
     elif action == PendingAction.BEGIN_STEP3:
         begin_step(game, 3)
+    elif action == PendingAction.BAN_AT_SETUP:
+        ban_at_setup(game)
     elif action == PendingAction.OPEN_FIRST_ROUND:
         open_first_round(game)
+    elif action == PendingAction.APPROACH_AUCTION:
+        approach_auction(game)
     elif action == PendingAction.OPEN_AUCTION_PHASE:
         open_auction_phase(game)
     elif action == PendingAction.TRUST_TAKES_PLANT:
@@ -77,6 +84,10 @@ cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
         open_fuel_phase(game)
     elif action == PendingAction.OPEN_BUILDING_PHASE:
         open_building_phase(game)
+    elif action == PendingAction.ASK_FIRST_BUYER:
+        ask_first_buyer(&game.table)
+    elif action == PendingAction.NEXT_BUILDER:
+        next_builder(game)
     elif action == PendingAction.RESUME_BUILDING:
         ask(&game.table, game.table.builder, BUILD)
     elif action == PendingAction.OPEN_BUREAUCRACY:
@@ -97,6 +108,10 @@ cdef inline void run_action(Game* game, PendingAction action) noexcept nogil:
         bury_highest(game)
     elif action == PendingAction.CLOSE_ROUND:
         close_round(game)
+    elif action == PendingAction.END_ROUND:
+        end_round(game)
+    elif action == PendingAction.RESUME_HOUSE_RULE:
+        ask_house_rule(&game.table)
 
 
 cdef inline void run_pending(Game* game) noexcept nogil:
@@ -105,12 +120,24 @@ cdef inline void run_pending(Game* game) noexcept nogil:
         run_action(game, <PendingAction>game.table.pending[game.table.pending_count])
 
 
+cdef inline void ban_at_setup(Game* game) noexcept nogil:
+    game.table.phase = BUREAUCRACY  # what the ban draws is not drawn in the auction
+    schedule(game, OPEN_FIRST_ROUND)
+    take_out_banned(game)
+
+
+cdef inline void approach_auction(Game* game) noexcept nogil:
+    game.table.phase, game.table.waiting = AUCTION, all_seats(&game.table)
+    if not stops_at(game, BEFORE_AUCTION, OPEN_AUCTION_PHASE):
+        open_auction_phase(game)
+
+
 cdef inline void open_first_round(Game* game) noexcept nogil:
     game.table.phase = AUCTION
     if game.table.rules.trust:
         next_trust_house(game)
     else:
-        open_auction_phase(game)
+        approach_auction(game)
 
 
 cdef inline void begin_round(Game* game) noexcept nogil:
@@ -124,11 +151,9 @@ cdef inline void begin_round(Game* game) noexcept nogil:
     if table.round == 2 and table.rules.espionage:
         pass_espionage(table, 0)
     if table.round > 1:
-        open_auction_phase(game)
-    else:
-        table.phase = BUREAUCRACY  # what the set-up's ban draws is not drawn in the auction
-        schedule(game, OPEN_FIRST_ROUND)
-        take_out_banned(game)
+        approach_auction(game)
+    elif not stops_at(game, AT_SETUP, BAN_AT_SETUP):
+        ban_at_setup(game)
     run_pending(game)
 
 
@@ -187,6 +212,10 @@ cdef inline void apply(Game* game, Move move) noexcept nogil:
         fire(game, move.what, move.tokens)
     elif decision == SELL:
         sell_from_mines(game, move.tokens)
+    elif decision == HOUSE_RULE and move.what == PASS:
+        next_house_rule(&game.table)
+    elif decision == HOUSE_RULE:
+        carry_out_act(game, <Act>move.what, move.tokens, move.bid)
     elif decision == ATTACH:
         attach(&game.table, move.what)
     elif decision == PLACE_TRUST:

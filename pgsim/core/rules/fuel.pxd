@@ -2,11 +2,14 @@
 
 from pgsim.core.bits cimport has
 from pgsim.core.events cimport emit
-from pgsim.core.rulebook cimport COAL_STORAGE, GARBAGE_REBATE, NORTH, NORTH_PURCHASE, NO_CARD
+from pgsim.core.rulebook cimport BEFORE_FUEL, COAL_STORAGE, GARBAGE_REBATE, NORTH, NORTH_PURCHASE, NO_CARD
+from pgsim.core.rules.moments cimport stops_at
 from pgsim.core.rules.order cimport is_ordered_after_auction, work_out_order
 from pgsim.core.rules.shop cimport Shop, bill, enter_shop, gets_rebate
 from pgsim.core.rules.trust cimport trust_takes_fuel
-from pgsim.core.state cimport BUY, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game, Table, all_seats, ask, schedule
+from pgsim.core.state cimport (
+    ASK_FIRST_BUYER, BUY, FUEL, NOTHING, OPEN_BUILDING_PHASE, Game, Table, all_seats, ask, schedule,
+)
 from pgsim.core.tokens cimport Tokens, amount, tokens_of
 
 
@@ -17,6 +20,11 @@ cdef inline void open_fuel_phase(Game* game) noexcept nogil:
     table.phase = FUEL
     table.trust_waits = table.rules.trust
     table.waiting = all_seats(table)
+    if not stops_at(game, BEFORE_FUEL, ASK_FIRST_BUYER):
+        ask_first_buyer(table)
+
+
+cdef inline void ask_first_buyer(Table* table) noexcept nogil:
     table.place = table.rules.players - 1
     ask(table, table.order[table.place], BUY)
 

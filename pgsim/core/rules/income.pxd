@@ -27,7 +27,7 @@ cdef inline int pay_for_cities(Game* game, int seat, int powered) noexcept nogil
     """Returns the pay."""
     table = &game.table
     cdef int pay = pay_in_outage(table.rules, powered, table.company[seat].cities, table.outage)
-    game.ledger.account[seat].powered = powered
+    table.company[seat].powered = powered
     earn(game, seat, pay)
     return pay
 

@@ -1,8 +1,13 @@
 """Whether a move is allowed. Records and Python players are checked here; compiled players, in tests."""
 
-from pgsim.core.bits cimport has
+from libc.stdint cimport int64_t, uint64_t
+
+from pgsim.core.bits cimport bit, has
 from pgsim.core.lanes cimport city_in
-from pgsim.core.rulebook cimport NO_CARD, SOLD_OUT, STEP3
+from pgsim.core.rulebook cimport AFTER_ROUND, AT_SETUP, FIXED_ORDER, MAX_SEATS, NO_CARD, SOLD_OUT, STEP3
+from pgsim.core.rules.acts cimport (
+    ADD_FUEL, END_GAME, MOST_MONEY, NORTH_FUEL, PAY, REMOVE_PLANT, SET_ORDER, START_STEP, Act, within_limits,
+)
 from pgsim.core.rules.auction cimport within_means
 from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.board cimport SECOND_NETWORK, building_cost
@@ -14,7 +19,8 @@ from pgsim.core.rules.shop cimport Shop, bill, enter_shop, in_stock
 from pgsim.core.rules.sites cimport has_route, only_starts, second_sites, start_sites
 from pgsim.core.rules.trust cimport trust_sites
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, OFFER, PLACE_TRUST, SCRAP, SELL, Company, Table, may_go_nuclear,
+    ATTACH, BID, BUILD, BUY, FIRE, HOUSE_RULE, OFFER, PLACE_TRUST, SCRAP, SELL, Company, Table, all_seats,
+    may_go_nuclear,
 )
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, POWER, Tokens, amount, covers, misfits
 
@@ -40,6 +46,8 @@ cdef inline Objection object_to(const Table* table, Move move) noexcept nogil:
         return object_to_house(table, move.what)
     if table.decision == FIRE:
         return object_to_firing(table, move.what, move.tokens)
+    if table.decision == HOUSE_RULE:
+        return object_to_act(table, move)
     if table.decision == SELL and move.tokens & ~table.company[table.actor].mines:
         return "only the player's own mines sell"
     if table.decision == ATTACH and table.company[table.actor].plant[move.what] == NO_CARD:
@@ -169,4 +177,43 @@ cdef inline Objection object_to_firing(const Table* table, int slots, Tokens bur
         return "the player does not have this fuel"
     if table.rules.must_power and amount(load, POWER) < min(fuelled_capacity(table, company), company.cities):
         return "as many cities as possible must be powered"
+    return NULL
+
+
+cdef inline Objection object_to_act(const Table* table, Move move) noexcept nogil:
+    cdef Objection objection = object_to_target(table, <Act>move.what, move.tokens, move.bid)
+    if objection == NULL and not (move.bid and within_limits(table, <Act>move.what, move.tokens, move.bid) == move.bid):
+        return "this cannot be done in full, or would change nothing"
+    return objection
+
+
+cdef inline Objection object_to_target(const Table* table, Act act, uint64_t target, int size) noexcept nogil:
+    """To a house rule's act, however much of it can be done."""
+    if act == PAY and target >= <uint64_t>table.rules.players:
+        return "there is no such seat"
+    if act == PAY and <int64_t>table.company[target].money + size > MOST_MONEY:
+        return "nobody may have more than 100,000 Elektro"
+    if act == SET_ORDER:
+        return object_to_order(table, target)
+    if act == ADD_FUEL and target >= <uint64_t>(NORTH_FUEL * table.rules.sides):
+        return "this board has one fuel market"
+    if act == REMOVE_PLANT and not (target < STEP3 and has(table.market, target)):
+        return "this plant is not in the market"
+    if act == START_STEP and table.rules.beginner:
+        return "the beginner game has no Steps"
+    if act == START_STEP and target != 2 and target != 3:
+        return "only Step 2 or Step 3 can be begun"
+    if act == END_GAME and table.moment == AT_SETUP:
+        return "a game cannot end before its first round"
+    return NULL
+
+
+cdef inline Objection object_to_order(const Table* table, uint64_t seats) noexcept nogil:
+    cdef uint64_t listed = 0
+    for place in range(table.rules.players):
+        listed |= bit(min(<int>(seats >> 8 * place) & 255, <int>MAX_SEATS))
+    if listed != <uint64_t>all_seats(table) or seats >> 8 * table.rules.players:
+        return "the order must list every seat once"
+    if table.moment == AFTER_ROUND and not (table.rules.order_after_auction or table.rules.order_by == FIXED_ORDER):
+        return "the next round begins by working the order out anew, so set it in before_auction"
     return NULL

@@ -160,20 +160,22 @@ cdef inline void enter_market(Game* game, int card) noexcept nogil:
 cdef inline void draw_step3_card(Game* game) noexcept nogil:
     """In the auction it waits in the market; elsewhere it acts at once."""
     table = &game.table
-    if table.rules.step2_by_card and not table.step2_shuffles:
+    if table.rules.step2_by_card and table.step == 1 and not table.step2_shuffles:
         announce(game, STEP2_BY_CARD, STEP3)
         shuffle_for_step2(game)
-    elif table.rules.planned_market:
-        table.step3_drawn = True
-        announce(game, STEP3_DRAWN_UNSHUFFLED, STEP3)
     else:
-        table.step3_drawn = True
-        announce(game, STEP3_DRAWN, STEP3)
-        reshuffle(game, 0)
+        reveal_step3(game)
     if table.phase == AUCTION:
         table.building_step = 3 if table.step3_drawn else 2
     else:
         schedule(game, SHRINK_MARKET if table.step3_drawn else BURY_STEP2_CARD)
+
+
+cdef inline void reveal_step3(Game* game) noexcept nogil:
+    game.table.step3_drawn = True
+    announce(game, STEP3_DRAWN_UNSHUFFLED if game.table.rules.planned_market else STEP3_DRAWN, STEP3)
+    if not game.table.rules.planned_market:
+        reshuffle(game, 0)
 
 
 cdef inline void shuffle_for_step2(Game* game) noexcept nogil:

@@ -31,7 +31,8 @@ cdef inline void score_game(const Table* table, Outcome* outcome) noexcept nogil
     cdef int first = 0, second = 0
     for seat in range(table.rules.players):
         company = &table.company[seat]
-        powered = outcome.powered[seat] = min(fuelled_capacity(table, company), company.cities)
+        powered = min(fuelled_capacity(table, company), company.cities)
+        powered = outcome.powered[seat] = max(powered, company.powered * table.last_firing_counts)
         score[seat] = <int64_t>powered << 40 | <int64_t>company.money << 8
         score[seat] |= company.cities * table.rules.cities_break_ties
         second = max(second, min(first, powered))

@@ -29,6 +29,7 @@ cdef inline void lay_table(Game* game, const Setup* setup, int zone, const int* 
     table.rules, table.zone, table.price_rows = rules, &setup.zones[zone], setup.price_rows
     table.step = table.building_step = 1
     table.spy = NOBODY
+    table.house_rules_act = rules.has_house_rules
     table.decision = ROUND_OVER
     table.supply = rules.tokens
     for side in range(rules.sides):

@@ -8,7 +8,7 @@ from pgsim.core.rulebook cimport SOUTH, TRUST, Plant
 from pgsim.core.rules.board cimport empty_cities, take_space
 from pgsim.core.rules.market cimport leave_market, on_sale, replace_taken_plant
 from pgsim.core.rules.shop cimport may_be_taken
-from pgsim.core.state cimport NOTHING, OPEN_AUCTION_PHASE, PLACE_TRUST, TRUST_PLANTS, Game, Table, ask, schedule
+from pgsim.core.state cimport APPROACH_AUCTION, NOTHING, PLACE_TRUST, TRUST_PLANTS, Game, Table, ask, schedule
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, tokens_of
 
 cdef enum:
@@ -31,7 +31,7 @@ cdef inline void next_trust_house(Game* game) noexcept nogil:
         ask(table, table.order[has(SECOND_PLAYER_PLACES, table.trust.houses)], PLACE_TRUST)
     else:
         table.decision = NOTHING
-        schedule(game, OPEN_AUCTION_PHASE)
+        schedule(game, APPROACH_AUCTION)
 
 
 cdef inline void add_trust_house(Table* table, int city) noexcept nogil:

@@ -9,7 +9,7 @@ from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
-from pgsim.loading.python_player import load_class
+from pgsim.loading.user_classes import load_class
 from pgsim.model.plant import Plant
 
 ANY, FIRST_ROUND = "any", "round 1"

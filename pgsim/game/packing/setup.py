@@ -11,6 +11,8 @@ from pgsim.game.packing.arrays import padded
 from pgsim.game.packing.cards import card_fields
 from pgsim.game.packing.fuel import PriceRows, fuel_fields
 from pgsim.game.packing.zones import zone_fields
+from pgsim.model.frozen import FrozenDict
+from pgsim.model.house_rule import MOMENTS, HouseRuleSpec
 from pgsim.model.limits import MAX_PLAYERS, MAX_ZONE_CITIES
 from pgsim.model.setup import Setup
 
@@ -19,7 +21,11 @@ _ORDERS = ("cities", "money", "capacity", "fixed")
 
 def packed(setup: Setup) -> tuple[CompiledSetup, Codec]:
     """The core's copy of a set-up's rules and zones, and their names. Shared by all its tables of players."""
-    return _packed(replace(setup, strategies=()))
+    return _packed(replace(setup, strategies=(), house_rules=tuple(map(_without_code, setup.house_rules))))
+
+
+def _without_code(rule: HouseRuleSpec) -> HouseRuleSpec:
+    return HouseRuleSpec(rule.name, rule.moments, FrozenDict())
 
 
 @lru_cache(maxsize=1024)
@@ -48,4 +54,9 @@ def _general_fields(setup: Setup) -> dict[str, Any]:
         "start_rules": bool(rules.start_cities) or rules.second_network is not None,
         "promos": as_bits(PROMOS.index(promo) for promo in rules.promos if promo in PROMOS),
         "espionage": "espionage" in rules.promos,
+        "has_house_rules": bool(setup.house_rules),
+        "house_rules": [
+            as_bits(index for index, rule in enumerate(setup.house_rules) if moment in rule.moments)
+            for moment in MOMENTS
+        ],
     }

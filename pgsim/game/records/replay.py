@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import Any
 
 from pgsim.errors import IllegalMove, InputError
-from pgsim.game.codec import VERBS
 from pgsim.game.match import Match
 from pgsim.game.names import Decision
 from pgsim.game.records.deals import read_deal
@@ -57,7 +56,7 @@ def follow(match: Match, record: Record, partial: bool = False) -> Iterator[tupl
                 match.apply(move)
             except IllegalMove as fault:
                 raise IllegalMove(f"round {round}, move {number} {_spelled(move)}: {fault}") from None
-        if not (partial and round == len(rounds) and match.decision in VERBS):
+        if not (partial and round == len(rounds) and match.awaited):
             with _at(f"round {round}"):
                 _check_round_end(match, entry, partial)
     _check_game_end(match, record, partial)
@@ -93,10 +92,8 @@ def _rounds(record: Record) -> list[Record]:
 
 
 def _check_round_end(match: Match, entry: Record, partial: bool) -> None:
-    if match.decision in VERBS:
-        raise IllegalMove(
-            f"the moves end, but seat {match.actor} has to {' or '.join(VERBS[match.decision])}"
-        )
+    if match.awaited:
+        raise IllegalMove(f"the moves end, but {match.awaited.replace(' to ', ' has to ', 1)}")
     if match.decision == Decision.GAME_OVER:
         if "after" in entry:
             raise IllegalMove("the game ends in this round, so it has no 'after'")

@@ -101,7 +101,7 @@ def sample_games(
     room = len(tables)
     if shapes != [(room, TABLE_INPUTS), (room, players, SEAT_INPUTS), (room, players)] or first < 0 or not room:
         raise ValueError("the samples do not fit")
-    callbacks = lineup.make_agents(agents, hosts, None)
+    callbacks = lineup.make_agents(&running, agents, hosts, None)
     sampler.tables, sampler.seats = <TableInputs*>&tables[0, 0], <SeatInputs*>&seats[0, 0, 0]
     sampler.targets, sampler.count, sampler.room = &targets[0, 0], 0, room
     sampler.keep, sampler.trace_decay = keep, trace_decay

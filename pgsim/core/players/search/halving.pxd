@@ -41,6 +41,7 @@ cdef inline void start_imagined_game(RunningGame* running, const Table* table) n
     """The table, with no deck and no players yet."""
     memset(running, 0, sizeof(RunningGame))
     running.game.table = table[0]
+    running.game.table.house_rules_act = False
     clear_memories(&running.memories)
     for seat in range(table.rules.players):
         running.agent[seat].seat = seat

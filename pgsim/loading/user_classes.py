@@ -1,7 +1,8 @@
-"""Reads players that users wrote in Python. Only `load_class` runs their code, when games are played."""
+"""Reads players and house rules that users wrote in Python. Only `load_class` runs their code."""
 
 import ast
 import hashlib
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,72 +13,85 @@ from types import ModuleType
 
 from pgsim.errors import InputError
 from pgsim.loading import names
+from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.text import read_text
 from pgsim.loading.values import error_context
-from pgsim.model.strategy import PythonPlayer
+from pgsim.model.user_class import UserClass
 
 BASE = "base_strategy"  # the attribute of a class that names the strategy which it inherits
 USUAL_BASE = "balanced"
 
+_FILE_AND_CLASS = re.compile(r"(?P<file>.+\.py)\s*(?::(?P<name>[^:]*))?", re.IGNORECASE)
 _given_classes: dict[str, list[type]] = {}  # by name, in the order in which they were first seen
 
 
-def player_from_file(path: Path, class_name: str) -> PythonPlayer:
+def user_class(spec: object, folder: Path | None, what: str) -> UserClass | None:
+    """That of a class or of "file.py:Class"; None for anything else. `what` is "Player" or "Rule"."""
+    if isinstance(spec, type):
+        return given_class(spec)
+    if not isinstance(spec, str | Path) or not (typed := _FILE_AND_CLASS.fullmatch(str(spec).strip())):
+        return None
+    if not typed["name"]:
+        raise InputError(f"name the {what.lower()}'s class too, as in {typed['file']}:My{what}")
+    return class_from_file(resolve_path(typed["file"], folder), typed["name"])
+
+
+def class_from_file(path: Path, class_name: str) -> UserClass:
     """The named class of a file, which is read and parsed but not run."""
     source = read_text(path)
     with error_context(path):
         name = names.match(class_name, _defined_names(source), "class")
-    return PythonPlayer(name, _digest(source.encode()), str(path.resolve()), source)
+    return UserClass(name, _digest(source.encode()), str(path.resolve()), source)
 
 
-def player_from_class(given: type) -> PythonPlayer:
+def given_class(given: type) -> UserClass:
     """A class that is already loaded."""
     namesakes = _given_classes.setdefault(given.__name__, [])
     if given not in namesakes:
         namesakes.append(given)
-    return PythonPlayer(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
+    return UserClass(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
 
 
-def find_moved(player: PythonPlayer, folder: Path) -> PythonPlayer:
-    """A player in a project that may have moved: its unchanged file, in or above `folder` or here."""
-    if player.path is None:
-        return player
-    steps = PureWindowsPath(player.path).parts[1:]  # which splits the paths of any system
+def find_moved(code: UserClass, folder: Path) -> UserClass:
+    """A class in a project that may have moved: its unchanged file, in or above `folder` or here."""
+    if code.path is None:
+        return code
+    steps = PureWindowsPath(code.path).parts[1:]  # which splits the paths of any system
     for base in folder.resolve(), *folder.resolve().parents, Path.cwd():
         for start in range(len(steps)):
             with suppress(InputError, OSError):
                 path = base.joinpath(*steps[start:])
-                if path.is_file() and _digest((source := read_text(path)).encode()) == player.digest:
-                    return replace(player, path=str(path), source=source)
-    if not Path(player.path).exists():
+                if path.is_file() and _digest((source := read_text(path)).encode()) == code.digest:
+                    return replace(code, path=str(path), source=source)
+    if not Path(code.path).exists():
         raise InputError(
-            f"{player.class_name} played from {player.path}, which is gone. "
+            f"{code.class_name} played from {code.path}, which is gone. "
             f"Put {steps[-1]}, as it was then, in or beside {folder}."
         )
-    return player
+    return code
 
 
-def load_class(player: PythonPlayer) -> type:
+def load_class(code: UserClass) -> type:
     """The class. For a file, this runs it, once in each process."""
-    if player.given is not None:
-        return player.given
-    if player.path is None:
-        raise InputError(f"the player {player.class_name} was a class passed from Python; pass it again")
-    source = read_text(player.path) if player.source is None else player.source
-    if _digest(source.encode()) != player.digest:
-        raise InputError(f"{player.path} has changed since these games were played")
-    found = getattr(_run(player.path, source), player.class_name, None)
+    if code.given is not None:
+        return code.given
+    if code.path is None:
+        raise InputError(f"{code.class_name} was a class passed from Python; pass it again")
+    source = read_text(code.path) if code.source is None else code.source
+    if _digest(source.encode()) != code.digest:
+        raise InputError(f"{code.path} has changed since these games were played")
+    found = getattr(_run(code.path, source), code.class_name, None)
     if not isinstance(found, type):
-        raise InputError(f"{player.path}: {player.class_name} is not a class")
-    if getattr(found, BASE, USUAL_BASE) != _written_base(source, player.class_name):
+        raise InputError(f"{code.path}: {code.class_name} is not a class")
+    if getattr(found, BASE, USUAL_BASE) != _written_base(source, code.class_name):
         raise InputError(
-            f"{player.path}: pgsim reads {BASE} without running the file. Write it out in the class "
-            f'{player.class_name} itself, as in {BASE} = "expert".'
+            f"{code.path}: pgsim reads {BASE} without running the file. Write it out in the class "
+            f'{code.class_name} itself, as in {BASE} = "expert".'
         )
     return found
 
 
-def base_of(player: PythonPlayer) -> object:
+def base_of(player: UserClass) -> object:
     """The strategy that a class inherits, as its author named it. No file is run."""
     if player.source is None:
         return getattr(player.given, BASE, USUAL_BASE)
