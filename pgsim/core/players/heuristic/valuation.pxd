@@ -13,9 +13,6 @@ from pgsim.core.rules.order cimport place_of
 from pgsim.core.state cimport OFFER, Company, Table, capacity_of
 from pgsim.core.tokens cimport ANY_FUEL, FUELS, HYBRID, NO_FUEL, POWER, amount, shortfall
 
-cdef enum:
-    MINE_SHARE = 75  # in percent: what a mine's later earnings are worth now
-
 
 cdef inline int running_cost(const Agent* agent, const Appraisal* appraisal, const Plant* plant) noexcept nogil:
     """In cents a round."""
@@ -124,11 +121,19 @@ cdef inline int worth_of_passing(const Agent* agent, int late) noexcept nogil:
     return worth + 5 * params.wait_by_place * (2 * place_of(table, agent.seat) + 1 - players)
 
 
+cdef inline int worth_of_mine(const Table* table, int card) noexcept nogil:
+    """In cents. The price goes on rising beyond the forecast, and the faster the more seats there are.
+
+    At these shares, a seat that takes a higher or a lower one gains little.
+    """
+    return max(150, 40 * table.rules.players - 10) * earnings_of_mine(table, card)
+
+
 cdef inline int plant_value(const Agent* agent, const Appraisal* appraisal, int card) noexcept nogil:
     """In cents, in any round but the first and the last."""
     cdef const Plant* plant = &agent.table.rules.plant[card]
     if plant.yields:
-        return MINE_SHARE * earnings_of_mine(agent.table, card) + noise_on(agent, OFFER, card)
+        return worth_of_mine(agent.table, card) + noise_on(agent, OFFER, card)
     cdef int value = capacity_worth(agent, appraisal, appraisal.other_capacity + plant.powers)
     value += keeper_worth(appraisal, plant.powers) + appraisal.bonus[plant.kind] + noise_on(agent, OFFER, card)
     value -= times_128ths(running_cost(agent, appraisal, plant), appraisal.running_weight)
