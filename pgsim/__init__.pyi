@@ -2,6 +2,7 @@
 
 from .errors import InputError as InputError
 from .errors import PgsimError as PgsimError
+from .findings import audit as audit
 from .findings import balance as balance
 from .findings import value_cash as value_cash
 from .findings import value_cities as value_cities

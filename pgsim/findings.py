@@ -9,6 +9,8 @@ from typing import Any
 import polars as pl
 from matplotlib.figure import Figure
 
+from pgsim.disk import check_writable
+from pgsim.experiments.audit.run import run_audit
 from pgsim.experiments.balance.run import MET, search_and_confirm
 from pgsim.experiments.balance.spec import read_goal
 from pgsim.experiments.balance.variant_file import check_can_be_written, write_variant
@@ -25,6 +27,8 @@ from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
 from pgsim.parallel.budget import default_games
 from pgsim.report import html, terminal
+from pgsim.report.audit import page as audit_page
+from pgsim.report.audit.sentences import fixes
 from pgsim.report.document import Document, Passage
 from pgsim.report.experiments.balance import balance_document
 from pgsim.report.experiments.cities import cities_document
@@ -37,6 +41,7 @@ PLANT_GAMES = default_games(80_000, with_experts=1500)
 CITY_GAMES = default_games(10_000, with_experts=500)
 ROUND_GAMES = default_games(4000, with_experts=300)
 WHAT_IF_GAMES = default_games(20_000, with_experts=4000)
+AUDIT_GAMES = default_games(4000, with_experts=100)
 
 
 @dataclass(frozen=True, repr=False)
@@ -224,3 +229,29 @@ def balance(
     overruled = write_variant(path, goal, rules, f"{study.title} (the target is {verdict})") if path else []
     facts = {"met": verdict == MET, "verdict": verdict, "rules": rules, "seed": goal.seed, "games": games}
     return Finding({"metrics": found.table}, facts, balance_document(study.title, found, path, overruled))
+
+
+def audit(
+    game: Game = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    games: int = AUDIT_GAMES,
+    seed: int = 1,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Finding:
+    """Check a map and a deck as their designer would. With `out`, write the page and the tables there.
+
+    `facts` lists the `weak_plants`, `strong_plants`, `weak_starts`, `strong_starts` and `unused_links`, each
+    worst first, and the `fixes` to make first. `game` has the keys of a study's [game].
+    Tables: `plants`, `starts`, `links`, `cities`, `measures`, `printed` and `zones`.
+    """
+    experiment, folder = Experiment(game, games, seed), None if out is None else Path(out).expanduser()
+    if folder:
+        check_writable(folder / audit_page.PAGE)
+    with workers(jobs, scheduler):
+        found = run_audit(experiment)
+    if folder:
+        audit_page.write(found, folder)
+    facts = experiment.facts() | found.lists() | {"fixes": fixes(found), "games": experiment.games}
+    return Finding(found.tables, facts, audit_page.brief(found, folder))

@@ -30,6 +30,7 @@ COMMANDS = {
     "value": "Measure what a plant, a city, a place in the order or cash is worth.",
     "what-if": "Give each seat's chances in a position of a recorded game.",
     "balance": "Search for the rule values that meet a target.",
+    "audit": "Check a map and a deck as their designer would, in one page.",
     "bench": "Measure the speed of the core on one thread.",
     "list": "Show the editions, maps, rules, strategies and more, or export one.",
     "new": "Write a commented study file to start from.",

@@ -28,23 +28,25 @@ class PriceProbe(NamedTuple):
     at_number: float  # the share of its turns at which it is tried at its number too
 
 
-def _turns_to_offer(match: Match) -> Iterator[tuple[View, str]]:
+def turns_to_offer(match: Match) -> Iterator[tuple[View, str]]:
+    """Stop the game at each, and yield the table with its stage."""
     while match.play_until(Decision.OFFER):
         view = match.view()
         yield view, FIRST_ROUND if view.round == 1 else STAGES[view.step]
         match.take_turn()
 
 
-def _can_buy(view: View, plant: Plant) -> bool:
+def can_buy(view: View, plant: Plant) -> bool:
+    """At its number."""
     barred = view.rules.nuclear_regions is not None and plant not in view.affordable
     return plant.number <= view.me.money and not barred
 
 
 def survey(game: RealGame) -> Iterator[ForkRow]:
     """(game, plant, stage, whether the seat can buy it at its number), for each plant at each turn."""
-    for view, stage in _turns_to_offer(game.match):
+    for view, stage in turns_to_offer(game.match):
         for plant in view.on_sale:
-            yield game.number, lot_number(plant), stage, _can_buy(view, plant)
+            yield game.number, lot_number(plant), stage, can_buy(view, plant)
 
 
 def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[ForkRow]:
@@ -53,21 +55,21 @@ def fork_plants(probes: Mapping[Lot, PriceProbe], game: RealGame) -> Iterator[Fo
     The turns are chosen by the plant's number alone. A seat that cannot pay a higher price pays all it
     has: to leave it out would judge high prices on rich seats only.
     """
-    chooser, players = Random(game.key(game.rotation)), _players(game)
-    for turn, (view, stage) in enumerate(_turns_to_offer(game.match), 1):
+    chooser, players = Random(game.key(game.rotation)), seated_players(game)
+    for turn, (view, stage) in enumerate(turns_to_offer(game.match), 1):
         draw, fork = chooser.random(), None  # one draw for all, so that plants share the work of a turn
         for plant in view.on_sale:
             number = lot_number(plant)
             for lot in (number, ANY), (number, stage):
                 probe = probes.get(lot)
-                if probe and draw < probe.share and _can_buy(view, plant):
-                    fork = fork or _TurnToOffer(game.match, view, game.key(turn), players)
+                if probe and draw < probe.share and can_buy(view, plant):
+                    fork = fork or TurnToOffer(game.match, view, game.key(turn), players)
                     cheap, dear = (fork.gain(plant, probe.centre + sign * probe.spread) for sign in (-1, 1))
                     at_number = fork.gain(plant, plant.number) if draw < probe.at_number else None
                     yield *lot, cheap, dear, at_number, view.me.money < probe.centre
 
 
-class _TurnToOffer:
+class TurnToOffer:
     """One turn to offer."""
 
     def __init__(self, match: Match, view: View, key: int, players: list[Player]) -> None:
@@ -79,6 +81,7 @@ class _TurnToOffer:
         self._without: dict[Plant | None, float] = {}
 
     def gain(self, plant: Plant, price: int) -> float:
+        """The seat's win share with the plant at this price, less that without it."""
         bought = self._match.copy()
         if price < 0:
             bought.give_cash(self._seat, -price)
@@ -96,7 +99,8 @@ class _TurnToOffer:
         return self._without[barred]
 
 
-def _players(game: RealGame) -> list[Player]:
+def seated_players(game: RealGame) -> list[Player]:
+    """By seat, for asking what each would do."""
     setup = game.setup
     seated = [setup.strategies[(seat - game.rotation) % setup.players] for seat in range(setup.players)]
     return [load_class(strategy.python)() if strategy.python else Player() for strategy in seated]

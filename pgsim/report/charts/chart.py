@@ -34,6 +34,7 @@ class Panel:
     x: str = ""
     y: str = ""
     height: float = 2.7
+    width: float = PANEL_WIDTH  # more only for a panel that stands alone
 
     def draw_on(self, ax: Axes) -> None:
         """Style the axes and draw. The title starts at the panel's edge, whatever the labels' width."""
@@ -45,7 +46,7 @@ class Panel:
     @styled
     def figure(self) -> Figure:
         """The panel by itself."""
-        figure = new_figure(PANEL_WIDTH, self.height)
+        figure = new_figure(self.width, self.height)
         self.draw_on(figure.add_subplot())
         return figure
 
@@ -62,7 +63,7 @@ class Chart:
     def figure(self) -> Figure:
         """All the panels, over the legend and the note."""
         columns = _columns(self.panels)
-        width = PANEL_WIDTH * max(len(columns), 1.4)
+        width = max([PANEL_WIDTH * max(len(columns), 1.4), *(panel.width for panel in self.panels)])
         note = wrapped(
             self.note if self.panels else "There is nothing to show.", int(NOTE_LETTERS * width), 8
         )

@@ -1,0 +1,1 @@
+"""Checks a map and a deck as their designer would."""
