@@ -45,6 +45,8 @@ def command(
         replace(each, python=each.python and find_moved(each.python, stored.folder))
         for each in with_weights(stored.setup_of(chosen, game), stored.folder).strategies
     )
+    rules = [replace(r, python=r.python and find_moved(r.python, stored.folder)) for r in setup.house_rules]
+    setup = replace(setup, house_rules=tuple(rules))
     batch = Batch(cell, Simulator(setup), stored.study.seed, range(game, game + 1), stored.study.detail)
     if change := recheck.change(stored, play_batch(batch), setup):
         notice(f"{change} Run the study again, into another folder, to see its games.")

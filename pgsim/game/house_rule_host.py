@@ -1,10 +1,10 @@
 """Runs the house rules of one game: makes their instances, gives each its turns, and names any fault."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from copy import copy, deepcopy
 from functools import lru_cache
 from inspect import getmembers
-from typing import Any
+from typing import Any, cast
 
 from pgsim.core.engine import HouseRuleCallback
 from pgsim.errors import HouseRuleError, InputError
@@ -71,14 +71,14 @@ def rule_class(rule: HouseRuleSpec) -> type[HouseRule]:
 def _class_and_state(rule: HouseRuleSpec) -> tuple[type[HouseRule], dict[str, Any]]:
     """A list, set or table in the class is copied, so that no game sees what another has put there."""
     found = rule_class(rule)
-    state = {name: deepcopy(getattr(found, name)) for name in _containers(found)}
+    state = {name: deepcopy(getattr(found, name)) for name in _containers(cast(type, found))}
     for name, value in rule.fields.items():
         state[name] = list(value) if isinstance(value, tuple) and isinstance(state.get(name), list) else value
     return found, state
 
 
 @lru_cache(maxsize=256)
-def _containers(found: Hashable) -> list[str]:
+def _containers(found: type) -> list[str]:
     members = getmembers(found, lambda value: isinstance(value, list | set | dict))
     return [name for name, _ in members if not name.startswith("__") and name != "_defaults"]
 

@@ -1,4 +1,4 @@
-"""Warnings about Python players that run without error, yet do not do what their author meant."""
+"""Warnings about players and house rules that run without error, yet do not do what their author meant."""
 
 import hashlib
 import os
@@ -48,22 +48,26 @@ def warn_of_misspelt_methods(strategies: Iterable[Strategy]) -> None:
 
 
 def warn_if_unrepeatable(setups: Iterable[Setup], seed: int) -> None:
-    """Play a few games of each Python player in two new processes, which order sets differently."""
-    first_tables = {
-        each.python: setup for setup in [*setups][::-1] for each in setup.strategies if each.python
-    }
+    """Play a few games of each of the user's classes in two new processes, which order sets differently."""
+    first_tables = {code: setup for setup in [*setups][::-1] for code in setup.user_classes}
     for setup in dict.fromkeys(first_tables.values()):
         with ThreadPoolExecutor() as threads:
             one, other = threads.map(partial(_probe, setup, seed), (1, 2))
         if any(a != b for a, b in zip(one, other, strict=False)):
-            players = " or ".join(
-                sorted({each.python.class_name for each in setup.strategies if each.python})
-            )
             warn(
-                f"The player {players} is not repeatable: the same seed gives other games each time, so they "
-                "cannot be shown again or extended. Draw from self.random alone, sort a set before choosing "
-                "from it, and keep nothing from one game to the next."
+                f"The {name_python_code(setup)} is not repeatable: the same seed gives other games each "
+                "time, so they cannot be shown again or extended. Draw from self.random alone, sort a set "
+                "before choosing from it, and keep nothing from one game to the next."
             )
+
+
+def name_python_code(setup: Setup) -> str:
+    """As in "player Miser or the house rule Subsidy"."""
+    classes = {
+        "player": sorted({each.python.class_name for each in setup.strategies if each.python}),
+        "house rule": [rule.name for rule in setup.house_rules],
+    }
+    return " or the ".join(f"{kind} {' or '.join(found)}" for kind, found in classes.items() if found)
 
 
 def _probe(setup: Setup, seed: int, number: int) -> list[bytes]:

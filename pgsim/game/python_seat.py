@@ -9,6 +9,7 @@ import numpy as np
 from pgsim.core.engine import TableSnapshot
 from pgsim.errors import IllegalMove, InputError, PlayerError
 from pgsim.game.codec import MOST_BID, VERBS, Codec, RawMove, as_bits
+from pgsim.game.house_rule import HouseRule
 from pgsim.game.names import PASS, STEP3, Decision
 from pgsim.game.player import Player
 from pgsim.game.view import View
@@ -36,7 +37,10 @@ def player_class(strategy: Strategy) -> tuple[type[Player], int] | None:
         return None
     found = load_class(strategy.python)
     if not issubclass(found, Player):
-        raise InputError(f"{found.__name__} is not a subclass of pgsim.Player")
+        hint = ". A house rule belongs in `house_rules`, or --rule house_rules=FILE.py:Class"
+        raise InputError(
+            f"{found.__name__} is not a subclass of pgsim.Player{hint * issubclass(found, HouseRule)}"
+        )
     return found, as_bits(
         decision
         for decision, methods in _METHODS.items()

@@ -7,6 +7,7 @@ from typing import Any
 
 from pgsim.errors import InputError
 from pgsim.loading import names
+from pgsim.loading.house_rule_checks import check_methods
 from pgsim.loading.user_classes import given_class, load_class, user_class
 from pgsim.loading.values import (
     as_list,
@@ -25,26 +26,52 @@ from pgsim.model.limits import MAX_HOUSE_RULES
 from pgsim.model.user_class import UserClass
 
 KEY = "house_rules"
+FIELD_PREFIX = f"{KEY}."
 _LARGEST = 10**9
 
 
 def resolve_house_rules(parts: Sequence[Any], folder: Path | None) -> tuple[HouseRuleSpec, ...]:
     """From the key's whole value and those of its dotted keys. This runs the rules' files."""
-    changes = [part for part in parts if isinstance(part, Mapping) and not names.find("rule", map(str, part))]
-    listed = [
-        each for part in parts if part not in changes and not names.is_off(part) for each in as_list(part)
-    ]
+    changes = [part for part in parts if _sets_fields(part)]
     with error_context(KEY):
-        rules = _checked([_resolve(each, folder) for each in listed])
+        rules = _checked([_resolve(each, folder) for part in parts for each in listed_rules(part)])
         for name, fields in (item for change in changes for item in change.items()):
-            rules = with_fields(rules, name, fields)
+            rules = _with_fields(rules, name, fields)
         for rule in rules:
             if unset := [field for field, value in rule.fields.items() if value is None]:
                 raise InputError(f"{rule.name}.{unset[0]} has no value. Give it a default in the class")
     return rules
 
 
-def with_fields(rules: Sequence[HouseRuleSpec], name: object, fields: object) -> tuple[HouseRuleSpec, ...]:
+def listed_rules(value: object) -> list[Any]:
+    """The rules in a value of the key, each as it was written."""
+    return [] if value == {} or _sets_fields(value) or names.is_off(value) else as_list(value)
+
+
+def rule_names(value: object, folder: Path | None) -> list[str]:
+    """The names of those rules."""
+    with error_context(KEY):
+        return [_resolve(each, folder).name for each in listed_rules(value)]
+
+
+def rule_key(value: object) -> str | None:
+    """How a table such as { rule = "tax.py:Tax", rate = 2 } spells `rule`. None for anything else."""
+    key = names.find("rule", map(str, value)) if isinstance(value, Mapping) else None
+    return key if isinstance(value, Mapping) and key and not isinstance(value[key], Mapping) else None
+
+
+def field_value(rules: Sequence[HouseRuleSpec], key: str) -> FieldValue | None:
+    """The value of `house_rules.NAME.FIELD`; None if there is no such rule or field."""
+    name, _, field = key.removeprefix(FIELD_PREFIX).partition(".")
+    fields = next((rule.fields for rule in rules if names.find(name, [rule.name])), {})
+    return fields.get(names.find(field, fields) or "")
+
+
+def _sets_fields(part: object) -> bool:
+    return isinstance(part, Mapping) and bool(part) and not rule_key(part)
+
+
+def _with_fields(rules: Sequence[HouseRuleSpec], name: object, fields: object) -> tuple[HouseRuleSpec, ...]:
     """The rules, with other values for some fields of the one that is named."""
     if not rules:
         raise InputError(f'there is no rule {short_repr(name)}. List it first: {KEY} = ["file.py:{name}"]')
@@ -56,7 +83,7 @@ def with_code(
     recorded: Sequence[HouseRuleSpec], specs: object, folder: Path | None
 ) -> tuple[HouseRuleSpec, ...]:
     """A record's rules, each with its code from what the user names, and with the record's values."""
-    named = {rule.name: rule for rule in (_resolve(each, folder) for each in as_list(specs or []))}
+    named = {rule.name: rule for rule in (_resolve(each, folder) for each in listed_rules(specs))}
     if foreign := named.keys() - {rule.name for rule in recorded}:
         raise InputError(f"this game was not played with the house rule {min(foreign)}")
     for rule in recorded:
@@ -102,9 +129,9 @@ def _resolve(spec: object, folder: Path | None) -> HouseRuleSpec:
     """From "file.py:Class", a class, an instance, or a table of one of these as `rule` and some fields."""
     if isinstance(spec, HouseRuleSpec):
         return spec
-    if isinstance(spec, Mapping) and (key := names.find("rule", map(str, spec))):
+    if isinstance(spec, Mapping) and (key := rule_key(spec)):
         return _with_values(_resolve(spec[key], folder), {k: v for k, v in spec.items() if k != key})
-    if _is_house_rule(type(spec)):
+    if is_house_rule(type(spec)):
         rule = _from_class(given_class(type(spec)))
         return _with_values(rule, {key: value for key, value in vars(spec).items() if key in rule.fields})
     if code := user_class(spec, folder, "Rule"):
@@ -112,15 +139,19 @@ def _resolve(spec: object, folder: Path | None) -> HouseRuleSpec:
     raise InputError(f'{short_repr(spec)} is no house rule. Name a file and its class, as in "tax.py:Tax"')
 
 
-def _is_house_rule(found: type) -> bool:
+def is_house_rule(found: type) -> bool:
     """pgsim.HouseRule, which this layer cannot import, notes a subclass's moments and fields on it."""
     return hasattr(found, "_moments") and hasattr(found, "_defaults")
 
 
 def _from_class(code: UserClass) -> HouseRuleSpec:
     found: Any = load_class(code)
-    if not _is_house_rule(found):
-        raise InputError(f"{code.class_name} is not a subclass of pgsim.HouseRule")
+    if not is_house_rule(found):
+        hint = ". A player belongs in `strategies`, or --strategy" * hasattr(found, "bid_limit")
+        raise InputError(f"{code.class_name} is not a subclass of pgsim.HouseRule{hint}")
+    if not code.class_name.isidentifier():  # stored results and records could not be read again
+        raise InputError(f"{short_repr(code.class_name)} is not the name of a class")
+    check_methods(found, found._moments)
     return HouseRuleSpec(code.class_name, found._moments, FrozenDict(found._defaults), code)
 
 

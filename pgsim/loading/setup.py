@@ -13,7 +13,7 @@ from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links, change_tolls
 from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
-from pgsim.loading.house_rules import read_house_rules, resolve_house_rules
+from pgsim.loading.house_rules import read_house_rules, resolve_house_rules, rule_names
 from pgsim.loading.maps import load_map
 from pgsim.loading.names import means_none
 from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
@@ -79,9 +79,13 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
         game_map.check_connected()
     game = playable.with_playable_zones(_game(edition, game_map.board, players, values, zone))
     strategies = _strategies(typed.get("strategies", [DEFAULT]), players, folder)
-    return replace(
-        game, strategies=strategies, house_rules=resolve_house_rules(typed.get("house_rules", []), folder)
-    )
+    house_rules = resolve_house_rules(typed.get("house_rules", []), folder)
+    return replace(game, strategies=strategies, house_rules=house_rules)
+
+
+def house_rule_names(settings: Mapping[str, object], folder: Path | None) -> list[str]:
+    """The house rules that a [game] with canonical keys plays."""
+    return rule_names(settings.get("house_rules"), folder)
 
 
 def setup_from_record(record: Mapping[str, Any]) -> Setup:

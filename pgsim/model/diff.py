@@ -18,7 +18,7 @@ def diff(first: Setup, second: Setup) -> Diff:
     """Each key that differs, with its two values as JSON data."""
     a, b = first.describe(), second.describe()
     found = _unequal(*({key: side[key] for key in ("edition", "map", "players")} for side in (a, b)))
-    found |= _rules(first, second)
+    found |= _rules(first, second) | _house_rules(a.get("house_rules", []), b.get("house_rules", []))
     return found | _plants(a, b) | _board(a, b) | _strategies(a["strategies"], b["strategies"])
 
 
@@ -34,6 +34,18 @@ def _rules(*setups: Setup) -> Diff:
     ]
     found = _unequal(*(_flat(side | {"regional_plants": {}}) for side in sides))
     return found | _table(spaces, "city_spaces", "cities") | _table(regional, "regional_plants", "plants")
+
+
+def _house_rules(*sides: Sequence[Described]) -> Diff:
+    """The names and the fields; and the code, where one name stands for two rules."""
+    first, second = ([rule["name"] for rule in side] for side in sides)
+    figures: list[dict[str, Any]] = [{"house_rules": first}, {"house_rules": second}]
+    for side, found in zip(sides, figures, strict=True):
+        for rule in side:
+            found |= _flat(rule["fields"], "house_rules", rule["name"])
+            if rule["name"] in first and rule["name"] in second:
+                found[f"the code of {rule['name']}"] = rule["python"] and rule["python"]["digest"]
+    return _unequal(*figures)
 
 
 def _table(sides: Sequence[Described], key: str, noun: str) -> Diff:

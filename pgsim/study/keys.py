@@ -7,6 +7,8 @@ from typing import Annotated as Key
 from typing import TypeVar
 
 from pgsim.errors import InputError
+from pgsim.loading.house_rules import KEY as HOUSE_RULES
+from pgsim.loading.house_rules import rule_key
 from pgsim.loading.names import fold, match, new_name
 from pgsim.loading.setup import canonical_key
 from pgsim.loading.strategy import parameters
@@ -75,7 +77,7 @@ def _game_key(key: str, what: str) -> str:
 
 
 def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Nested tables as dotted keys. A table that defines a strategy, map, deck or edition is one value."""
+    """Nested tables as dotted keys. One that defines a strategy, rule, map, deck or edition is one value."""
     for key, value in settings.items():
         if isinstance(value, Mapping) and value and not _is_one_value(f"{prefix}{key}", value):
             yield from _dotted(value, f"{prefix}{key}.")
@@ -86,12 +88,15 @@ def _dotted(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[
 def _is_one_value(key: str, value: Mapping[str, object]) -> bool:
     if fold(key) == "strategies":
         return any(fold(str(inner)) in ("like", "name", "kind", "parameters", "python") for inner in value)
+    if fold(key) == fold(HOUSE_RULES):
+        return bool(rule_key(value))
     return fold(key) in ("map", "plants", "edition")
 
 
 def covers(key: str, other: str) -> bool:
-    """Whether setting `key` also sets `other`. A strategy's parameters apply to whoever is seated."""
-    return fold(key) == fold(other) or (key != "strategies" and fold(other).startswith(f"{fold(key)}."))
+    """Whether setting `key` also sets `other`. Parameters and fields apply to whatever is listed."""
+    is_list = key in ("strategies", HOUSE_RULES)
+    return fold(key) == fold(other) or (not is_list and fold(other).startswith(f"{fold(key)}."))
 
 
 def read_game(value: object, what: str) -> dict[str, object]:

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from pgsim.errors import InputError
-from pgsim.loading.names import fold, means_none
+from pgsim.loading.house_rules import FIELD_PREFIX, field_value, is_house_rule, listed_rules
+from pgsim.loading.house_rules import KEY as HOUSE_RULES
+from pgsim.loading.names import find, fold, means_none
 from pgsim.loading.values import as_list, is_list, parse_int
 from pgsim.model.forms import STEPS
+from pgsim.model.house_rule import HouseRuleSpec
 from pgsim.model.setup import Setup
 
-Label = bool | int | str
+Label = bool | int | float | str
 
 _NAMED = ("edition", "map", "strategies", "zone", "promos")  # by name, however written
 
@@ -22,6 +25,8 @@ def one_line(value: object) -> str:
         return ", ".join(f"{key} = {_bracketed(item)}" for key, item in value.items()) or "none"
     if is_list(value):
         return ", ".join(map(_bracketed, as_list(value))) or "none"
+    if is_house_rule(type(value)):
+        return f"{type(value).__name__}({one_line(vars(value))})" if vars(value) else type(value).__name__
     return str(getattr(value, "__name__", None) or getattr(value, "name", value)).strip()
 
 
@@ -33,7 +38,11 @@ def _bracketed(value: object) -> str:
 
 def label(key: str, written: object, setup: Setup) -> Label | None:
     """A key's value in a cell, spelled the same however it was written. None if it is not known."""
+    if key == HOUSE_RULES:
+        return _house_rules_label(written, setup)
     played = _played(key, setup)
+    if key.startswith(FIELD_PREFIX):
+        return played if isinstance(played, Label | None) else one_line(played)
     is_table = is_list(written) or isinstance(written, Mapping)
     if isinstance(played, bool | int | str) and (not is_table or key in _NAMED):
         return played
@@ -42,6 +51,19 @@ def label(key: str, written: object, setup: Setup) -> Label | None:
     with suppress(InputError):
         return parse_int(written, key, -(2**31), 2**31)
     return one_line(written)
+
+
+def _house_rules_label(written: object, setup: Setup) -> str:
+    """The rules' names, each with any fields that were given with it."""
+    given = dict(zip(setup.house_rules, listed_rules(written), strict=False))
+    return ", ".join(_rule_label(rule, given.get(rule)) for rule in setup.house_rules) or "none"
+
+
+def _rule_label(rule: HouseRuleSpec, written: object) -> str:
+    own = {} if isinstance(written, type) else getattr(written, "__dict__", {})
+    given = written if isinstance(written, Mapping) else own
+    fields = {field: given[key] for key in given if (field := find(key, rule.fields))}
+    return f"{rule.name}({one_line(fields)})" if fields else rule.name
 
 
 def zone_label(regions: Sequence[str]) -> str:
@@ -57,7 +79,7 @@ def may_be_one_list(key: str, values: Sequence[object], setup: Setup) -> bool:
         return False
     if "refill" in key.split(".") and len(values) != len(STEPS):
         return False
-    return key == "promos" or isinstance(_played(key, setup), tuple)
+    return key in ("promos", HOUSE_RULES) or isinstance(_played(key, setup), tuple)
 
 
 def _played(key: str, setup: Setup) -> object:
@@ -70,6 +92,8 @@ def _played(key: str, setup: Setup) -> object:
         return names[0] if len(set(names)) == 1 else one_line(names)
     if key == "promos":
         return one_line(setup.rules.promos)
+    if key.startswith(FIELD_PREFIX):
+        return field_value(setup.house_rules, key)
     head, *path = key.split(".")
     value = getattr(setup.rules, head, None)
     for step in path:

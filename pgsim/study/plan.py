@@ -8,14 +8,16 @@ from itertools import chain, product
 
 from pgsim.errors import InputError
 from pgsim.loading.editions import load_edition
+from pgsim.loading.house_rules import FIELD_PREFIX, field_value
 from pgsim.loading.maps import load_map
-from pgsim.loading.setup import DEFAULT_EDITION, resolve_setup
+from pgsim.loading.setup import DEFAULT_EDITION, house_rule_names, resolve_setup
 from pgsim.loading.values import error_context
 from pgsim.model.limits import MAX_CELLS, MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.study.keys import STRATEGY_PREFIX, covers
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type, one_line
+from pgsim.study.rule_fields import RuleFields
 from pgsim.study.seating import Seating
 from pgsim.study.spec import Study
 
@@ -52,9 +54,11 @@ def plan(study: Study) -> list[Cell]:
         picks = [
             dict(zip(axes, pick, strict=True)) for pick in product(*(range(len(a)) for a in axes.values()))
         ]
-        seating = Seating(study.strategies, study.folder)
-        setups = [_setup(study, {key: axes[key][at] for key, at in pick.items()}, seating) for pick in picks]
+        seating, fields = Seating(study.strategies, study.folder), RuleFields()
+        choices = [{key: axes[key][at] for key, at in pick.items()} for pick in picks]
+        setups = [_setup(study, chosen, seating, fields) for chosen in choices]
         seating.check_all_used()
+        fields.check_all_used()
         columns = _columns(study, picks, setups)
     for key, values in (study.across | study.compare).items():
         if may_be_one_list(key, values, setups[0]):
@@ -88,7 +92,7 @@ def _check_size(study: Study, cells: int) -> None:
         raise InputError(f"The study has {games:,} games in all, and the limit is {MAX_GAMES:,}.")
 
 
-def _setup(study: Study, chosen: Mapping[str, object], seating: Seating) -> Setup:
+def _setup(study: Study, chosen: Mapping[str, object], seating: Seating, fields: RuleFields) -> Setup:
     varied = {key: value for key, value in chosen.items() if key not in ("population", "arm")}
     arm = study.arms.get(str(chosen.get("arm")), {})
     common = {key: value for key, value in study.game.items() if not any(covers(own, key) for own in arm)}
@@ -99,6 +103,9 @@ def _setup(study: Study, chosen: Mapping[str, object], seating: Seating) -> Setu
             settings["strategies"] = seating.spell_out(settings["strategies"])
         if "map" not in settings and _varies_edition(study) and _plays_on_common_map(study, settings):
             settings["map"] = COMMON_MAP
+        if given := {key: settings.pop(key) for key in list(settings) if key.startswith(FIELD_PREFIX)}:
+            rules = house_rule_names(settings, study.folder)
+            settings |= fields.applying(given, rules, str(chosen.get("arm")), arm)
         setup = resolve_setup(settings, study.folder)
         if study.populations:
             setup = seating.populate(setup, study.populations[str(chosen["population"])])
@@ -122,9 +129,15 @@ def _columns(study: Study, picks: list[dict[str, int]], setups: list[Setup]) -> 
         if key in ("population", "arm"):
             columns[key] = [str(values[pick[key]]) for pick in picks]
         else:
-            a_setup = {pick[key]: setup for pick, setup in zip(picks, setups, strict=True)}
+            a_setup = {
+                pick[key]: setup
+                for pick, setup in zip(picks, setups, strict=True)
+                if not key.startswith(FIELD_PREFIX) or field_value(setup.house_rules, key) is not None
+            }
             labels = distinct(
-                key, [label(key, value, a_setup[at]) for at, value in enumerate(values)], values
+                key,
+                [label(key, value, a_setup.get(at, setups[0])) for at, value in enumerate(values)],
+                values,
             )
             columns[key] = [labels[pick[key]] for pick in picks]
     arms = [study.game | arm for arm in study.arms.values()]

@@ -44,6 +44,7 @@ def with_caveats(stored: ResultStore, summary: Summary, *, name_folder: bool = T
         *answer(stored, summary),
         Paragraph(checks.passed(stored, summary)),
         Paragraph(stored.second_opinion_warning),
+        Paragraph(scope.house_rule_caveat(stored)),
         Paragraph(f"{scope.unfinished_sentence(summary)} {players}{scope.retuning_caveat(stored)}"),
     ]
     if stored.complete:

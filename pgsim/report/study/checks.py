@@ -1,9 +1,10 @@
-"""A study's checks on itself in words: what the experts found, and where play has stalled."""
+"""A study's checks on itself in words: what the experts found, stalled play, and idle house rules."""
 
 import shlex
 
 import polars as pl
 
+from pgsim.game.columns import acts_column
 from pgsim.report import wording
 from pgsim.report.document import Block, Paragraph, Passage, Table
 from pgsim.report.study import effect_sentences, scope
@@ -28,7 +29,7 @@ def warnings(stored: ResultStore, summary: Summary) -> list[str]:
     """The checks that failed, each as one piece of text."""
     disagreement, stall = _disagreement(stored, summary), _stall(stored, summary)
     found = [" ".join([f"{DISAGREEMENT}.", *disagreement])] if disagreement else []
-    return found + ([" ".join(stall)] if stall else [])
+    return found + ([" ".join(stall)] if stall else []) + _idle_rules(stored, summary)
 
 
 def failed(stored: ResultStore, summary: Summary, *, name_folder: bool) -> list[Block]:
@@ -39,7 +40,17 @@ def failed(stored: ResultStore, summary: Summary, *, name_folder: bool) -> list[
     if stall := _stall(stored, summary, name_folder):
         where, *signs, command = stall
         blocks += [Paragraph(where, "warning"), Paragraph(" ".join(signs)), Paragraph(command, "verbatim")]
-    return blocks
+    return blocks + [Paragraph(sentence, "warning") for sentence in _idle_rules(stored, summary)]
+
+
+def _idle_rules(stored: ResultStore, summary: Summary) -> list[str]:
+    """A house rule that never acts has no effect, which would be taken for a finding."""
+    most = dict(summary.estimates.group_by("metric").agg(pl.col("estimate").max()).rows())
+    return [
+        f"The house rule {name} never acted in a finished game. An act that changes nothing is not counted."
+        for name in stored.house_rules
+        if most.get(acts_column(name)) == 0
+    ]
 
 
 def passed(stored: ResultStore, summary: Summary) -> str:

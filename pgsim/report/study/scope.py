@@ -94,6 +94,19 @@ def retuning_caveat(stored: ResultStore) -> str:
     )
 
 
+def house_rule_caveat(stored: ResultStore) -> str:
+    """What the players foresee of house rules in Python; nothing if there are none."""
+    if not stored.house_rules:
+        return ""
+    rules = f"the house rule{'s' * (len(stored.house_rules) > 1)} {listed(stored.house_rules, most=8)}"
+    if stored.study.retune and any(cell.setup.can_adapt for cell in stored.cells):
+        return f"The players cannot read {rules}. They foresee only what their retuning has taught them."
+    return (
+        f"The players foresee nothing of {rules}, unless they were trained or tuned for that. They only "
+        'react to what has been done. With strategies = "expert" and retune = true, each arm trains its own.'
+    )
+
+
 def comparison_label(stored: ResultStore, cell: Cell) -> str:
     """What tells this arm's comparison from the others."""
     only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1

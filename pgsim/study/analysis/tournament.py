@@ -52,7 +52,7 @@ def _pairings(cell: Cell) -> list[Pairing]:
 
 def same_game(one: Cell, other: Cell) -> bool:
     """Whether two cells differ in nothing but who plays."""
-    parts = ("players", "rules", "zones", "plants", "board")
+    parts = ("players", "rules", "zones", "plants", "board", "house_rules")
     return all(getattr(one.setup, part) == getattr(other.setup, part) for part in parts)
 
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 import numpy as np
 import polars as pl
 
+from pgsim.game.columns import acts_column
 from pgsim.loading import names
 from pgsim.model.events import COUNTED_EVENTS, RuleEvent
 from pgsim.model.setup import Setup
@@ -111,6 +112,14 @@ def _counter(event: RuleEvent) -> Metric:
                   varies=lambda setup: _is_on(event.rule, setup))
 
 
+def _acts_counter(house_rule: str) -> Metric:
+    name = acts_column(house_rule)
+    return Metric(name, house_rule, f"How often in a game the house rule {house_rule} acts",
+                  "times", 0.05, f"{house_rule} acts {{}} [more|fewer] times a game", (name,),
+                  counts_rule=True, family="fired",
+                  varies=lambda setup: any(rule.name == house_rule for rule in setup.house_rules))
+
+
 def _is_on(rule: str, setup: Setup) -> bool:
     value = attrgetter(rule)(setup.rules)
     return value is not None if rule == "second_network" else bool(value)  # a fee of 0 is on
@@ -165,19 +174,20 @@ _UNFINISHED = Metric(
 # fmt: on
 
 
-def all_metrics(strategies: Iterable[str] = ()) -> dict[str, Metric]:
-    """Every metric by name, in the order in which they are shown, with a win share for each strategy."""
+def all_metrics(strategies: Iterable[str] = (), house_rules: Iterable[str] = ()) -> dict[str, Metric]:
+    """Every metric by name, in the order shown, with one for each strategy and each house rule."""
     metrics = [*_TABLE, *map(strategy_wins, strategies), _UNFINISHED, *map(_counter, COUNTED_EVENTS)]
-    return {metric.name: metric for metric in metrics}
+    return {metric.name: metric for metric in [*metrics, *map(_acts_counter, house_rules)]}
 
 
 def metrics_for(cells: Sequence[Cell]) -> list[Metric]:
     """The metrics that can tell something about these cells."""
     setups = {cell.index: cell.setup for cell in cells}
     strategies = dict.fromkeys(strategy.name for cell in cells for strategy in cell.setup.strategies)
+    house_rules = dict.fromkeys(rule.name for cell in cells for rule in cell.setup.house_rules)
     return [
         metric
-        for metric in all_metrics(strategies).values()
+        for metric in all_metrics(strategies, house_rules).values()
         if any(metric.wanted(cell.setup, setups[cell.baseline]) for cell in cells)
         and any(metric.applies(cell.setup) and metric.varies(cell.setup) for cell in cells)
     ]
@@ -185,7 +195,7 @@ def metrics_for(cells: Sequence[Cell]) -> list[Metric]:
 
 def catalogue() -> pl.DataFrame:
     """Every metric with its meaning, its unit and its default smallest effect of interest."""
-    rows = [(m.name, m.meaning, m.unit, m.smallest_effect) for m in all_metrics(["NAME"]).values()]
+    rows = [(m.name, m.meaning, m.unit, m.smallest_effect) for m in all_metrics(["NAME"], ["NAME"]).values()]
     return pl.DataFrame(rows, ["metric", "meaning", "unit", "smallest_effect"], orient="row")
 
 

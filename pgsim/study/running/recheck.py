@@ -5,6 +5,7 @@ from itertools import product, starmap
 
 import polars as pl
 
+from pgsim.game.player_checks import name_python_code
 from pgsim.game.simulator import Simulator
 from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
@@ -64,10 +65,9 @@ def _first_difference(table: str, cell: Cell, now: pl.DataFrame, then: pl.DataFr
 
 def _cause(stored: ResultStore, setup: Setup) -> str:
     versions = f"pgsim {stored.version} played it, and this is {__version__}"
-    players = " or ".join(sorted({each.python.class_name for each in setup.strategies if each.python}))
-    if not players:
+    if not setup.runs_python:
         return f"pgsim has changed since: {versions}."
     return (
-        f"Either the player {players} is not repeatable, or it or something that it reads has changed, "
-        f"or pgsim has ({versions})."
+        f"Either the {name_python_code(setup)} is not repeatable, or it or something that it reads has "
+        f"changed, or pgsim has ({versions})."
     )

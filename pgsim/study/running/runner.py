@@ -66,7 +66,7 @@ def run_study(
         _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
     with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as cores:
         manifest.warnings += warnings
-        _load_python_players(cells)
+        _load_python_code(cells)
         for network in {each.network for cell in cells for each in cell.setup.strategies if each.network}:
             fitted_layers(network)  # refuses one of a later pgsim's
         with folders.locked(folder):
@@ -81,10 +81,10 @@ def _check_metric_names(study: Study, cells: Sequence[Cell]) -> None:
                 by_metric(sizes, metrics_for(cells), f"metric in {key}")
 
 
-def _load_python_players(cells: Sequence[Cell]) -> None:
+def _load_python_code(cells: Sequence[Cell]) -> None:
     """Say that the study runs code, and find a mistake in that code before anything is written."""
     strategies = [strategy for cell in cells for strategy in cell.setup.strategies]
-    for file in sorted({each.python.path for each in strategies if each.python and each.python.path}):
+    for file in sorted({code.path for cell in cells for code in cell.setup.user_classes if code.path}):
         notice(f"This study runs the Python code in {file}.")
     warn_of_misspelt_methods(strategies)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,8 +12,10 @@ from pgsim.disk import write_atomically
 from pgsim.errors import InputError
 from pgsim.loading.stored import setup_from_description
 from pgsim.model.diff import diff
+from pgsim.model.house_rule import HouseRuleSpec
 from pgsim.model.limits import MAX_CELLS, MAX_GAMES, MAX_SEED
 from pgsim.model.setup import Setup
+from pgsim.model.strategy import Strategy
 from pgsim.study.keys import MAX_RETUNINGS
 from pgsim.study.labels import Label
 from pgsim.study.plan import Cell, compared_keys
@@ -23,6 +25,8 @@ from pgsim.version import __version__
 FORMAT = 1
 MANIFEST = "manifest.json"
 SECOND_OPINION = "second-opinion"  # a folder of results inside the study's
+
+WithCode = TypeVar("WithCode", Strategy, HouseRuleSpec)
 
 
 class DamagedManifest(InputError):
@@ -138,11 +142,19 @@ class Manifest(BaseModel):
 
 def _with_passed_classes(played: Setup, asked: Setup) -> Setup:
     """A class passed from Python has no file to compare. Only its games can show that it has changed."""
-    seats = list(played.strategies)
-    for seat, (old, new) in enumerate(zip(played.strategies, asked.strategies, strict=False)):
+    return replace(
+        played,
+        strategies=_with_passed_code(played.strategies, asked.strategies),
+        house_rules=_with_passed_code(played.house_rules, asked.house_rules),
+    )
+
+
+def _with_passed_code(played: Sequence[WithCode], asked: Sequence[WithCode]) -> tuple[WithCode, ...]:
+    found = list(played)
+    for index, (old, new) in enumerate(zip(played, asked, strict=False)):
         if old.python and new.python and not (old.python.path and new.python.path):
-            seats[seat] = replace(old, python=new.python)
-    return replace(played, strategies=tuple(seats))
+            found[index] = replace(old, python=new.python)
+    return tuple(found)
 
 
 def new_manifest(study: Study, cells: Sequence[Cell], games: int) -> Manifest:

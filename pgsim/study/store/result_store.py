@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from pgsim.errors import InputError
-from pgsim.game.columns import Columns
+from pgsim.game.columns import Columns, acts_column
 from pgsim.game.simulator import Rows
 from pgsim.loading.names import match
 from pgsim.model.setup import Setup
@@ -162,11 +162,22 @@ class ResultStore:
         """A table with its varied keys: of all cells or one, of all games or some."""
         table = match(table, TABLES, "table")
         cells = self.cells if cell is None else [self.cells[cell]]
-        frames = [
-            self._labelled(self.rows(table, one, overlap(span, range(self.wanted(one)))), one)
-            for one in cells
-        ]
+        frames = []
+        for one in cells:
+            rows = self.rows(table, one, overlap(span, range(self.wanted(one))))
+            frames.append(self._labelled(self._with_all_counters(table, one, rows), one))
         return pl.concat(frames, how="diagonal")
+
+    @cached_property
+    def house_rules(self) -> list[str]:
+        """The names of the house rules that any cell has."""
+        return list(dict.fromkeys(rule.name for cell in self.cells for rule in cell.setup.house_rules))
+
+    def _with_all_counters(self, table: str, cell: Cell, rows: pl.LazyFrame) -> pl.LazyFrame:
+        """A house rule that only other cells have has acted 0 times, like a switch that is off."""
+        own = [rule.name for rule in cell.setup.house_rules]
+        absent = [acts_column(name) for name in self.house_rules if name not in own and table == "games"]
+        return rows.with_columns(pl.lit(0, pl.Int32).alias(name) for name in absent) if absent else rows
 
     def rows(self, table: str, cell: Cell, span: range) -> pl.LazyFrame:
         """The intact rows of some games, as they are stored. A column that is newer than a row is null."""
@@ -256,6 +267,7 @@ class ResultStore:
         for table, chosen in wanted.items():
             a_game = {"games": 1, "seats": cell.setup.players}[table]
             rows = self._scan_files(table, cell, parts).slice(skipped * a_game, games * a_game)
+            rows = self._with_all_counters(table, cell, rows)
             found |= {column.name: column.to_numpy() for column in rows.select(**chosen).collect()}
         return found
 

@@ -37,7 +37,7 @@ def score_generation(
         for table, first_deal in zip(tables.tolist(), first_deals.tolist(), strict=True)
     ]
     tasks = [(start, lineups[start::TASKS]) for start in range(min(TASKS, len(lineups)))]
-    runs_python = any(strategy.python for strategy in lineups[0][0])
+    runs_python = setup.with_strategies(lineups[0][0]).runs_python
     played = dict(map_unordered(partial(_play, setup, seed, deals), tasks, processes=runs_python))
     scores = np.zeros(len(candidates))
     for start in sorted(played):
