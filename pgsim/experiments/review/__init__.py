@@ -1,0 +1,1 @@
+"""A recorded game judged move by move."""
