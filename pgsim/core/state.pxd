@@ -14,6 +14,7 @@ cdef enum:
     NOBODY = -1
     DECK_RING = 128
     TRUST_PLANTS = 3
+    MOST_PENDING = 64
     SHUFFLES = 3  # Step 3's, then the two that Step 2 may bring
 
 cdef enum Phase:
@@ -38,8 +39,8 @@ cdef enum Decision:
     ROUND_OVER
     GAME_OVER
 
-# What the engine still has to do. A draw can stop for a promo auction, so whatever follows a draw
-# is scheduled before it, not called after it.
+# What the engine still has to do, in the order of PENDING_ACTIONS in Python.
+# A draw can stop for a promo auction, so whatever follows a draw is scheduled before it, not called after it.
 cdef enum PendingAction:
     DRAW
     TIDY_MARKET
@@ -156,7 +157,7 @@ cdef struct Table:
     Lot lot
     Trust trust
     DeckInView deck
-    uint8_t pending[64]       # a stack of PendingActions
+    uint8_t pending[MOST_PENDING]  # a stack of PendingActions
     int pending_count
     int step2_shuffles        # so far; none until the card has been drawn for Step 2
     bint step3_drawn

@@ -176,6 +176,18 @@ class Match:
         """Play to the end, checking every move and invariant. Returns the first fault."""
         return self._game.audit()
 
+    def position(self) -> dict[str, Any]:
+        """The core's Position: all that the players know between them."""
+        return self._game.position()
+
+    def order_now(self) -> list[int]:
+        """The player order, were it worked out now."""
+        return self._game.snapshot(0).order_now()
+
+    def overflow(self, seat: int) -> int:
+        """How many of a seat's tokens have no room. Only a position that was typed in can have any."""
+        return int(self._game.snapshot(seat).company(seat)["overflow"])
+
     def hidden_deck(self) -> list[Card]:
         """The true deck, top first. No player is shown this."""
         return [self._codec.cards[code] for code in self._game.hidden_deck()]

@@ -10,6 +10,17 @@ FLUX_NUMBER = 333  # the flux generator, 33⅓, in the result tables
 # The promo cards that follow STEP3. The flux generator is a plant, and espionage is never in the deck.
 PROMOS = ("transformer", "theme-park", "supply-contract", "warehouse", "taxes", "shortage", "surplus")
 PHASES = ("auction", "fuel", "building", "bureaucracy")
+# fmt: off
+PENDING_ACTIONS = (
+    "draw", "tidy_market", "replace_for_flux", "shrink_market", "drop_step3_card", "cut_market_for_step3",
+    "bury_step2_card", "change_market_for_step2", "replace_for_step2", "begin_step2", "begin_step3",
+    "ban_at_setup", "open_first_round", "approach_auction", "open_auction_phase", "trust_takes_plant",
+    "next_offer", "replace_unsold", "close_auction_phase", "open_fuel_phase", "ask_first_buyer",
+    "open_building_phase", "next_builder", "resume_building", "open_bureaucracy", "hold_step3_back",
+    "plan_market", "planned_draw", "cut_planned_market", "open_firing", "bury_plants", "bury_highest",
+    "close_round", "end_round", "resume_house_rule",
+)
+# fmt: on
 
 
 class Decision(IntEnum):

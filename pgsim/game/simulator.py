@@ -174,6 +174,12 @@ class Simulator:
         )
         return Match(compiled, self._codec)
 
+    def lay_out_position(self, position: dict[str, Any], gone: int, key: int) -> Match:
+        """A game in the set-up's first zone, from the core's Position. `key` deals what is hidden."""
+        return Match(
+            self._lineup().lay_out_position(position, gone, key, self._hosts(None, 0), None), self._codec, 0
+        )
+
     def record(self, seed: int, game: int) -> dict[str, Any]:
         """The same game that `play` plays, as a record."""
         match, setup = self.deal(seed, game), self.setup

@@ -1,21 +1,23 @@
 # One game, stepped from Python: for replay, for records, and for experiments that fork it.
 
 from libc.math cimport NAN
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from pgsim.core.bits cimport count_of, has
 from pgsim.core.play cimport RunningGame, copy_running_game, forget_plans, play_on, rekey, show_top_card, take_turn
 from pgsim.core.rng cimport FORK_STREAM, keyed
-from pgsim.core.rulebook cimport NO_CARD, SOLD_OUT, STEP3, RuleEvent
+from pgsim.core.rows cimport AuctionRow, Detail, GameRow, RoundRow, SeatRow, note_detail, write_game
+from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT, STEP3, RuleEvent
 from pgsim.core.rules.auction cimport offer
 from pgsim.core.rules.audit cimport audit
 from pgsim.core.rules.bidding cimport highest_bid
 from pgsim.core.rules.deck cimport ring, top_card
-from pgsim.core.rules.flow cimport Move, apply, award_if_sold, begin_round, run_pending
+from pgsim.core.rules.flow cimport PASS, Move, apply, award_if_sold, begin_round, run_pending
 from pgsim.core.rules.income cimport earn
 from pgsim.core.rules.legal cimport Objection, object_to
 from pgsim.core.rules.market cimport on_sale
 from pgsim.core.rules.order cimport first_waiting
+from pgsim.core.rules.position cimport Position, write_position
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.setup cimport redeal
 from pgsim.core.state cimport GAME_OVER, HOUSE_RULE, NOBODY, NOTHING, OFFER, ROUND_OVER, Game, Table
@@ -57,6 +59,8 @@ cdef class CompiledGame:
     cdef list events
     cdef object on_move
     cdef object error
+    cdef Detail detail
+    cdef tuple detail_rows  # those that `detail` points into, while a followed game is being written down
 
     def __init__(self):
         raise TypeError("games come from a Lineup")
@@ -76,6 +80,11 @@ cdef class CompiledGame:
         self.check_seat(seat)
         show_top_card(&self.running, seat)
         return snapshot_of(self.lineup, &self.running, seat)
+
+    def position(self):
+        cdef Position position
+        write_position(&self.running.game, &position)
+        return position
 
     def hidden_deck(self):
         game = &self.running.game
@@ -133,8 +142,36 @@ cdef class CompiledGame:
         objection = objection_to(&game.table, Move(what, bid, tokens))
         if objection is not None:
             raise IllegalMove(objection)
+        if self.detail_rows is not None:
+            self.check_room()
+            note_detail(&self.detail, game, Move(what, bid, tokens))
         apply(game, Move(what, bid, tokens))
         forget_plans(&self.running)
+        if self.detail_rows is not None and game.table.decision >= ROUND_OVER:
+            note_detail(&self.detail, game, Move(PASS, 0, 0))
+
+    def keep_rows(self, int64_t number, AuctionRow[::1] auctions not None, RoundRow[::1] rounds not None):
+        """From here on, the moves that are applied fill these rows, as the game of that number."""
+        self.detail_rows = auctions, rounds
+        self.detail = Detail(number, &auctions[0], &rounds[0], False, False)
+
+    cdef tuple rows_written(self):
+        cdef AuctionRow[::1] auctions = self.detail_rows[0]
+        cdef RoundRow[::1] rounds = self.detail_rows[1]
+        return self.detail.auction - &auctions[0], self.detail.round - &rounds[0]
+
+    cdef int check_room(self) except -1:
+        sales, turns = self.rows_written()
+        if sales >= len(self.detail_rows[0]) or turns + MAX_SEATS > len(self.detail_rows[1]):
+            raise ValueError("the rows do not fit")
+        return 0
+
+    def write_rows(self, GameRow[::1] game not None, SeatRow[::1] seats not None):
+        """The game as it stands. Returns how many rows of auctions and of rounds have been kept."""
+        if (len(game), len(seats)) != (1, self.running.game.table.rules.players) or self.detail_rows is None:
+            raise ValueError("the rows do not fit")
+        write_game(&self.running.game, 0, &game[0], &seats[0])
+        return self.rows_written()
 
     def play_until(self, int round, int decision, int seat):
         """Lets the players go on to this decision, in this round or later, by this seat or (-1) any."""

@@ -8,6 +8,7 @@ from pgsim.core.rng cimport deal_key
 from pgsim.core.rows cimport AuctionRow, Detail, GameRow, RoundRow, SeatRow, note_detail, write_game
 from pgsim.core.rulebook cimport CARDS, MAX_SEATS, Setup
 from pgsim.core.rules.deck cimport plants_in_deck, show_back_of_top_card
+from pgsim.core.rules.position cimport Position, lay_position
 from pgsim.core.rules.setup cimport deal, lay_deck, lay_table
 from pgsim.core.state cimport SHUFFLES
 
@@ -136,4 +137,15 @@ cdef class Lineup:
         show_back_of_top_card(game)
         take_seats(&compiled.running, agents, 0, 0)
         game.table.robots = robots
+        return compiled
+
+    def lay_out_position(self, Position position, uint64_t gone, uint64_t key, list hosts, stop):
+        """A game in the first zone from a position that the caller has checked. The plants `gone` were seen to go."""
+        cdef Agent agents[MAX_SEATS]
+        compiled = self.new_game(agents, hosts, stop)
+        game = &compiled.running.game
+        lay_position(game, self.setup, &position, key)
+        game.ledger.discarded |= gone
+        game.ledger.step2_round = position.step > 1 or position.ban_lifted
+        take_seats(&compiled.running, agents, 0, key)
         return compiled

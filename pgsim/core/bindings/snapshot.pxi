@@ -15,12 +15,13 @@ from pgsim.core.rules.flow cimport PASS, Move
 from pgsim.core.rules.income cimport uranium_price
 from pgsim.core.rules.legal cimport Objection, object_to, object_to_house, object_to_purchase
 from pgsim.core.rules.market cimport minimum_bid, on_sale
+from pgsim.core.rules.order cimport work_out_order
 from pgsim.core.rules.rack cimport fuelled_capacity, least_to_give_up, overflow
 from pgsim.core.rules.score cimport Outcome, score_game
 from pgsim.core.rules.shop cimport Shop, cheapest_token, enter_shop, places_empty
 from pgsim.core.rules.trust cimport trust_sites
 from pgsim.core.state cimport (
-    ATTACH, BID, BUILD, BUY, FIRE, HOUSE_RULE, OFFER, PLACE_TRUST, SCRAP, Decision, Table, capacity_of,
+    ATTACH, BID, BUILD, BUY, FIRE, HOUSE_RULE, OFFER, PLACE_TRUST, SCRAP, Decision, Game, Table, capacity_of,
 )
 from pgsim.core.tokens cimport FUELS, Tokens, covers
 
@@ -102,8 +103,15 @@ cdef class TableSnapshot:
             "stock": company.stock, "promos": company.promos, "boosted": company.boosted,
             "capacity": capacity_of(company), "fuelled": fuelled_capacity(&self.table, company),
             "mines": company.mines, "started_twice": company.started_twice != 0,
-            "powered": company.powered, "burned": company.burned,
+            "powered": company.powered, "burned": company.burned, "overflow": overflow(company, company.stock),
         }
+
+    def order_now(self):
+        """The player order, were it worked out now."""
+        cdef Game game
+        game.table, game.ledger.lead_changes = self.table, 0
+        work_out_order(&game)
+        return [game.table.order[place] for place in range(self.table.rules.players)]
 
     def outcome(self):
         cdef Outcome outcome

@@ -8,7 +8,7 @@ from pgsim.core.rulebook cimport (
 from pgsim.core.rules.board cimport count_city
 from pgsim.core.rules.order cimport step_back
 from pgsim.core.rules.shop cimport cheapest_token, is_traded, restock, take_off_market
-from pgsim.core.state cimport ATTACH, BID, NOBODY, NOTHING, Game, Lot, Table, all_seats, ask
+from pgsim.core.state cimport ATTACH, BID, NOBODY, NOTHING, Company, Game, Lot, Table, all_seats, ask
 from pgsim.core.tokens cimport FUELS, power_of
 
 
@@ -44,11 +44,14 @@ cdef inline void award_promo(Game* game) noexcept nogil:
         ask(table, buyer, ATTACH)
 
 
-cdef inline void attach(Table* table, int slot) noexcept nogil:
-    company = &table.company[table.actor]
+cdef inline void boost(Company* company, int slot) noexcept nogil:
     company.boosted = company.plant[slot]
     company.load[slot] += power_of(1)
     company.rack += power_of(1)
+
+
+cdef inline void attach(Table* table, int slot) noexcept nogil:
+    boost(&table.company[table.actor], slot)
     table.decision = NOTHING
 
 

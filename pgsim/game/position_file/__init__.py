@@ -1,0 +1,1 @@
+"""Position files: what lies on a real table, with no history."""
