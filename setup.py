@@ -58,7 +58,7 @@ class BuildWithStudies(build_py):
         if not self.editable_mode:
             shipped = Path(self.build_lib, "pgsim", "data", "studies")
             self.mkpath(str(shipped))
-            for study in sorted(Path("studies").glob("*.toml")):
+            for study in sorted([*Path("studies").glob("*.toml"), *Path("studies").glob("*.py")]):
                 self.copy_file(str(study), str(shipped / study.name))
 
 

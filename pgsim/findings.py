@@ -181,6 +181,7 @@ def what_if(
     round: int | None = None,
     move: int = 1,
     strategies: object = DEFAULT,
+    house_rules: object = None,
     games: int = WHAT_IF_GAMES,
     seed: int = 1,
     jobs: int | None = None,
@@ -191,9 +192,10 @@ def what_if(
     `record` is a record, or a file of which `game` (from 1) is meant. It need list only the cards seen.
     `alternatives` are texts such as "offer 25" or lists of a record's moves, in a list or by name; without
     any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
-    fit all that the table knows. Table: `chances`.
+    fit all that the table knows. A game that was played with rules in Python needs their code again, as
+    `house_rules`. Table: `chances`.
     """
-    position = read_position(record, game, round, move, strategies)
+    position = read_position(record, game, round, move, strategies, house_rules)
     found = chances(position, alternatives, games, seed, jobs, scheduler)
     facts = {"round": found.match.round, "seat": found.match.actor, "seed": found.seed, "games": found.games}
     return Finding({"chances": found.table}, facts, what_if_document(found))
@@ -217,7 +219,7 @@ def balance(
     study = Study(study, games=games, seed=seed)
     goal, path = read_goal(study), None if out is None else Path(out).expanduser()
     if path:
-        check_can_be_written(path)
+        check_can_be_written(path, goal)
     with workers(jobs, scheduler):
         found = search_and_confirm(goal)
     verdict, rules, games = found.verdict, goal.changes(found.point), found.games

@@ -18,12 +18,13 @@ def command(
     Example:
       pgsim new richer-start
       pgsim new my-token --like discount-token
+      pgsim new my-rule --like subsidy    (a house rule in Python, whose file is copied too)
     """
     from pgsim.loading.catalogue import DATA
     from pgsim.loading.text import read_text, write_text
     from pgsim.parallel import notice
     from pgsim.study.plan import plan
-    from pgsim.study.shipped import find_study
+    from pgsim.study.shipped import files_beside, find_study
     from pgsim.study.spec import Study
 
     path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
@@ -31,7 +32,14 @@ def command(
         raise InputError("The study needs a name, as in: pgsim new richer-start")
     if path.exists():
         raise InputError(f"{path} exists already. Choose another name.")
-    write_text(path, read_text(DATA / "new-study.toml" if like is None else find_study(like)))
+    original = DATA / "new-study.toml" if like is None else find_study(like)
+    write_text(path, read_text(original))
+    for code in files_beside(original):
+        if (copy := path.with_name(code.name)).exists():
+            notice(f"The study plays the rules in {copy}, which exists already and is left as it is.")
+        else:
+            write_text(copy, read_text(code))
+            print(f"Wrote {copy}.")
     try:
         plan(Study(path))
     except InputError as error:  # such as a map that lies beside the original

@@ -21,6 +21,14 @@ def command(
     ] = None,
     move: Annotated[int, typer.Option(metavar="N", help="Stop before this move of the round.")] = 1,
     strategies: Strategies = None,
+    house_rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--house-rule",
+            metavar="FILE.py:CLASS",
+            help="The code of a house rule that the game was played with. May be repeated.",
+        ),
+    ] = None,
     games: Games = None,
     seed: Seed = 1,
     to: Sheet = None,
@@ -44,6 +52,7 @@ def command(
     from pgsim.findings import what_if
 
     asked: dict[str, Any] = {"strategies": strategies, "games": games, "jobs": jobs, "scheduler": scheduler}
+    asked["house_rules"] = house_rules
     given = {name: value for name, value in asked.items() if value not in (None, [])}
     finding = what_if(file, alternatives, game=game, round=round, move=move, seed=seed, **given)
     deliver(finding, to, picture, json)

@@ -1,6 +1,7 @@
 """Translates between the game's names and the core's numbers: cards, fuels, cities and moves."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -9,6 +10,7 @@ from pgsim.game.names import PASS, PROMOS, SECOND_NETWORK, STEP3, Decision
 from pgsim.loading import names
 from pgsim.loading.values import short_repr
 from pgsim.model.board import zone_cities
+from pgsim.model.frozen import FrozenDict
 from pgsim.model.plant import FLUX, Card, Plant
 from pgsim.model.setup import Setup
 
@@ -47,6 +49,8 @@ def as_bits(numbers: Iterable[int]) -> int:
 
 def whole_number(value: object) -> int:
     """An amount in a move, held within the core's range."""
+    if type(value) is int and -MOST_BID <= value <= MOST_BID:  # the usual case, kept quick for house rules
+        return value
     if isinstance(value, bool) or not isinstance(value, int | Integral):
         raise IllegalMove(f"{short_repr(value)} is not a whole number")
     return max(-MOST_BID, min(int(value), MOST_BID))
@@ -165,6 +169,11 @@ class Codec:
     def held(self, tokens: int) -> dict[str, int]:
         """The same, without the fuels of which there are none."""
         return {fuel: count for fuel, count in self.counts(tokens).items() if count}
+
+    @cached_property
+    def frozen_held(self) -> Callable[[int], Mapping[str, int]]:
+        """`held`, read-only and remembered: a house rule may ask for every seat's in every round."""
+        return lru_cache(maxsize=1024)(lambda tokens: FrozenDict(self.held(tokens)))
 
     def slot(self, slots: Sequence[int], plant: object) -> int:
         """Where a player keeps a plant."""

@@ -1,6 +1,7 @@
 """The command that plays a set-up's games again."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pgsim.errors import InputError
@@ -20,7 +21,7 @@ def play_command(setup: Setup) -> str:
     rules = header["rules"] | ({"zone": list(setup.zones[0])} if len(setup.zones) == 1 else {})
     specs = [_spec(strategy) for strategy in setup.strategies]
     try:
-        again = resolve_setup(named | rules | {"strategies": specs})
+        again = resolve_setup(named | rules | {"strategies": specs, "house_rules": setup.house_rules})
     except InputError:
         return _OTHERWISE
     same_players = all(map(Strategy.plays_like, again.strategies, setup.strategies))
@@ -28,8 +29,18 @@ def play_command(setup: Setup) -> str:
         return _OTHERWISE
     words = [word for key, value in named.items() for word in (f"--{key}", str(value))]
     words += [word for key, value in rules.items() for word in ("--rule", f"{key}={as_toml(value)}")]
+    words += [word for setting in _house_rules(setup) for word in ("--rule", setting)]
     words += [word for spec in specs[: setup.rotations] for word in ("--strategy", _typed(spec))]
     return shlex.join(["pgsim", "play", *words])
+
+
+def _house_rules(setup: Setup) -> Iterator[str]:
+    if setup.house_rules:
+        files = [(rule.python and rule.python.path) or "YOUR_FILE.py" for rule in setup.house_rules]
+        listed = [f"{file}:{rule.name}" for file, rule in zip(files, setup.house_rules, strict=True)]
+        yield f"house_rules={as_toml(listed)}"
+    for rule in setup.house_rules:
+        yield from (f"house_rules.{rule.name}.{key}={as_toml(value)}" for key, value in rule.fields.items())
 
 
 def _spec(strategy: Strategy) -> str | type:

@@ -69,7 +69,7 @@ class Company:
     @property
     def stock(self) -> Mapping[str, int]:
         """Its tokens, by fuel. Fuels with none are left out."""
-        return FrozenDict(self._codec.held(self._raw["stock"]))
+        return self._codec.frozen_held(self._raw["stock"])
 
     @property
     def capacity(self) -> int:
@@ -89,7 +89,7 @@ class Company:
     @property
     def burned(self) -> Mapping[str, int]:
         """The tokens that it burned then, by fuel. Fuels with none are left out."""
-        return FrozenDict(self._codec.held(self._raw["burned"]))
+        return self._codec.frozen_held(self._raw["burned"])
 
     @property
     def promos(self) -> tuple[str, ...]:

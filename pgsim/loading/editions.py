@@ -14,7 +14,7 @@ from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
 from pgsim.loading.values import as_list, as_text, error_context
 from pgsim.model.rules import DEFAULTS, DEFINITIONS
 
-_OWN_KEYS = ("name", "description", "like", "map")
+_OWN_KEYS = ("name", "description", "like", "map", "house_rules")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Edition:
     map: object  # where it plays if no map is named
     map_folder: Path | None
     own_layers: tuple[Layer, ...] = ()
+    house_rules: object = None  # as typed; they are played unless a game lists its own
+    house_rules_folder: Path | None = None
 
     def plays_on(self, game_map: GameMap) -> bool:
         """Whether the map is for this edition."""
@@ -91,6 +93,8 @@ def _own_edition(file: Layer, name: str, depth: int) -> Edition:
         parent = load_edition(about["like"], file.folder, depth + 1)
     if "map" in about:
         parent = replace(parent, map=about["map"], map_folder=file.folder)
+    if "house_rules" in about:
+        parent = replace(parent, house_rules=about["house_rules"], house_rules_folder=file.folder)
     layers = (*parent.own_layers, replace(file, typed=rules))
     return replace(parent, name=name, description=description, own_layers=layers)
 

@@ -32,7 +32,7 @@ _LARGEST = 10**9
 
 def resolve_house_rules(parts: Sequence[Any], folder: Path | None) -> tuple[HouseRuleSpec, ...]:
     """From the key's whole value and those of its dotted keys. This runs the rules' files."""
-    changes = [part for part in parts if _sets_fields(part)]
+    changes = [part for part in parts if sets_fields(part)]
     with error_context(KEY):
         rules = _checked([_resolve(each, folder) for part in parts for each in listed_rules(part)])
         for name, fields in (item for change in changes for item in change.items()):
@@ -45,13 +45,13 @@ def resolve_house_rules(parts: Sequence[Any], folder: Path | None) -> tuple[Hous
 
 def listed_rules(value: object) -> list[Any]:
     """The rules in a value of the key, each as it was written."""
-    return [] if value == {} or _sets_fields(value) or names.is_off(value) else as_list(value)
+    return [] if value == {} or sets_fields(value) or names.is_off(value) else as_list(value)
 
 
-def rule_names(value: object, folder: Path | None) -> list[str]:
-    """The names of those rules."""
+def load_rules(value: object, folder: Path | None) -> list[HouseRuleSpec]:
+    """Those rules, before any dotted key sets a field."""
     with error_context(KEY):
-        return [_resolve(each, folder).name for each in listed_rules(value)]
+        return [_resolve(each, folder) for each in listed_rules(value)]
 
 
 def rule_key(value: object) -> str | None:
@@ -67,7 +67,8 @@ def field_value(rules: Sequence[HouseRuleSpec], key: str) -> FieldValue | None:
     return fields.get(names.find(field, fields) or "")
 
 
-def _sets_fields(part: object) -> bool:
+def sets_fields(part: object) -> bool:
+    """Whether a value of the key changes rules that are listed elsewhere."""
     return isinstance(part, Mapping) and bool(part) and not rule_key(part)
 
 
@@ -83,14 +84,14 @@ def with_code(
     recorded: Sequence[HouseRuleSpec], specs: object, folder: Path | None
 ) -> tuple[HouseRuleSpec, ...]:
     """A record's rules, each with its code from what the user names, and with the record's values."""
-    named = {rule.name: rule for rule in (_resolve(each, folder) for each in listed_rules(specs))}
+    named = {rule.name: rule for rule in load_rules(specs, folder)}
     if foreign := named.keys() - {rule.name for rule in recorded}:
         raise InputError(f"this game was not played with the house rule {min(foreign)}")
     for rule in recorded:
         if rule.name not in named:
             raise InputError(
                 f"this game was played with the house rule {rule.name}, whose code no record holds. "
-                f"To play on, name its file: --house-rule FILE.py:{rule.name}"
+                f"To play on, name its file: --house-rule FILE.py:{rule.name} (in Python, house_rules=)"
             )
         if (named[rule.name].moments, named[rule.name].fields.keys()) != (rule.moments, rule.fields.keys()):
             raise InputError(f"{rule.name} has other methods or fields than when this game was played")
@@ -136,7 +137,10 @@ def _resolve(spec: object, folder: Path | None) -> HouseRuleSpec:
         return _with_values(rule, {key: value for key, value in vars(spec).items() if key in rule.fields})
     if code := user_class(spec, folder, "Rule"):
         return _from_class(code)
-    raise InputError(f'{short_repr(spec)} is no house rule. Name a file and its class, as in "tax.py:Tax"')
+    raise InputError(
+        f'{short_repr(spec)} is no house rule. Name a file and its class, as in "tax.py:Tax", '
+        'or with fields { rule = "tax.py:Tax", rate = 2 }'
+    )
 
 
 def is_house_rule(found: type) -> bool:

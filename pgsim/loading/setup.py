@@ -13,7 +13,7 @@ from pgsim.loading import record_header as header
 from pgsim.loading.boards import change_links, change_tolls
 from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.editions import Edition, load_edition
-from pgsim.loading.house_rules import read_house_rules, resolve_house_rules, rule_names
+from pgsim.loading.house_rules import load_rules, read_house_rules, resolve_house_rules, sets_fields
 from pgsim.loading.maps import load_map
 from pgsim.loading.names import means_none
 from pgsim.loading.overlay import Layer, Values, entries, key_path, overlay
@@ -21,6 +21,7 @@ from pgsim.loading.strategy import DEFAULT, resolve_strategy
 from pgsim.loading.strategy_names import named_by_file
 from pgsim.loading.values import as_list, as_table, error_context, parse_int
 from pgsim.model.board import Board, Zone
+from pgsim.model.house_rule import HouseRuleSpec
 from pgsim.model.limits import MAX_PLAYERS, MIN_PLAYERS
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
@@ -79,13 +80,30 @@ def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) ->
         game_map.check_connected()
     game = playable.with_playable_zones(_game(edition, game_map.board, players, values, zone))
     strategies = _strategies(typed.get("strategies", [DEFAULT]), players, folder)
-    house_rules = resolve_house_rules(typed.get("house_rules", []), folder)
+    parts = typed.get("house_rules", [])
+    inherited = _edition_rules(edition) if all(map(sets_fields, parts)) else []
+    house_rules = resolve_house_rules([inherited, *parts], folder)
     return replace(game, strategies=strategies, house_rules=house_rules)
 
 
 def house_rule_names(settings: Mapping[str, object], folder: Path | None) -> list[str]:
     """The house rules that a [game] with canonical keys plays."""
-    return rule_names(settings.get("house_rules"), folder)
+    if "house_rules" in settings:
+        return [rule.name for rule in load_rules(settings["house_rules"], folder)]
+    parts = [value for _, value in entries(_under("edition", settings), KEYS)]
+    edition = load_edition(_joined(parts or [DEFAULT_EDITION], "like"), folder)
+    return [rule.name for rule in _edition_rules(edition)]
+
+
+def _under(key: str, settings: Mapping[str, object]) -> dict[str, object]:
+    return {name: settings[name] for name in sorted(settings) if name.partition(".")[0] == key}
+
+
+def _edition_rules(edition: Edition) -> list[HouseRuleSpec]:
+    with error_context(f"the edition {edition.name}"):
+        if sets_fields(edition.house_rules):
+            raise InputError('list its house rules, as in house_rules = [{ rule = "tax.py:Tax", rate = 2 }]')
+        return load_rules(edition.house_rules, edition.house_rules_folder)
 
 
 def setup_from_record(record: Mapping[str, Any]) -> Setup:

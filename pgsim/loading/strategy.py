@@ -1,12 +1,11 @@
 """Strategies: presets, files of parameters, tables in place, and players written in Python."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from os import PathLike
-from os.path import relpath
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,9 +14,10 @@ import tomli_w
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.catalogue import DATA, PRESETS, check_like_depth, read_shipped
+from pgsim.loading.house_rules import is_house_rule
 from pgsim.loading.networks import network_table, read_network
 from pgsim.loading.text import write_text
-from pgsim.loading.user_classes import BASE, base_of, user_class
+from pgsim.loading.user_classes import BASE, base_of, named_from, user_class
 from pgsim.loading.values import ErrorCollector, as_table, as_text, check_format, error_context, parse_int
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.kinds import KINDS
@@ -74,12 +74,7 @@ def write_strategy(path: str | PathLike[str], strategy: Strategy, description: s
     if strategy.python is not None:
         if strategy.python.path is None:
             raise InputError(f"{strategy.name} is a class passed from Python, which a file cannot name")
-        file = Path(strategy.python.path)
-        with suppress(ValueError):  # on another drive
-            file = Path(relpath(file, Path(path).resolve().parent))  # so that the project can move
-        table["python" if strategy.traits.has_network else "like"] = (
-            f"{file.as_posix()}:{strategy.python.class_name}"
-        )
+        table["python" if strategy.traits.has_network else "like"] = named_from(strategy.python, Path(path))
     if strategy.parameters:
         table["parameters"] = {name: int(value) for name, value in strategy.parameters.items()}
     if strategy.traits.has_network:
@@ -93,6 +88,8 @@ def _resolve(spec: object, players: int, folder: Path | None, depth: int) -> Str
         return spec
     if player := user_class(spec, folder, "Player"):
         return _python_strategy(player, players, folder, depth)
+    if is_house_rule(type(spec)):
+        raise InputError(f"{type(spec).__name__} is a house rule, and belongs in `house_rules`")
     if isinstance(spec, Mapping):
         return _from_table(spec, None, players, folder, depth)
     if isinstance(spec, str | Path) and (stand_in := _find_stand_in.get()(str(spec), folder)):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from os.path import relpath
 from pathlib import Path, PureWindowsPath
 from types import ModuleType
 
@@ -50,6 +51,14 @@ def given_class(given: type) -> UserClass:
     if given not in namesakes:
         namesakes.append(given)
     return UserClass(given.__name__, f"class {namesakes.index(given) + 1}", given=given)
+
+
+def named_from(code: UserClass, other_file: Path) -> str:
+    """How another file names it: by a relative path, so that the project can move."""
+    file = Path(str(code.path))
+    with suppress(ValueError):  # on another drive
+        file = Path(relpath(file, other_file.resolve().parent))
+    return f"{file.as_posix()}:{code.class_name}"
 
 
 def find_moved(code: UserClass, folder: Path) -> UserClass:

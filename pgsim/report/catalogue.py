@@ -21,7 +21,7 @@ from pgsim.model.plant import by_number
 from pgsim.model.rules import DEFINITIONS
 from pgsim.model.setup import Setup
 from pgsim.report.document import Document, Listing, Paragraph
-from pgsim.study.shipped import shipped_studies
+from pgsim.study.shipped import files_beside, shipped_studies
 
 Entry = dict[str, Any]
 
@@ -94,7 +94,13 @@ def _study(spec: str, _: Setup) -> Entry:
 
 def _rules(game: Setup) -> list[Entry]:
     values = {"edition": game.edition, "map": game.map, "players": game.players, "strategies": DEFAULT}
-    values |= {"zone": "any", "links": {}, "plant_changes": {}, "plants": export.deck_name(game.plants)}
+    values |= {
+        "zone": "any",
+        "house_rules": [],
+        "links": {},
+        "plant_changes": {},
+        "plants": export.deck_name(game.plants),
+    }
     regional = {region: by_number(plants) for region, plants in game.rules.regional_plants.items()}
     values |= as_json(game.rules) | {"regional_plants": regional, "tolls": dict(game.board.tolls)}
     entries = [{"name": key, "meaning": meaning, "value": values[key]} for key, meaning in GAME_KEYS.items()]
@@ -160,6 +166,9 @@ def export_files(kind: str, name: str, to: Path) -> list[str]:
         files = {to: export.deck_sheet(name)}
     else:
         raise InputError(f"Only maps and plants have a CSV form. Write {to.with_suffix('.toml')} instead.")
+    if kind == "studies":
+        code = {to.with_name(file.name): file for file in files_beside(shipped_studies()[name])}
+        files |= {path: read_text(file) for path, file in code.items() if not path.exists()}
     for path in files:
         if path.exists():
             raise InputError(f"{path} exists already. Choose another name.")

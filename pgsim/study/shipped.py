@@ -1,10 +1,12 @@
 """Find a study: a file, or one that comes with pgsim."""
 
 import os
+import re
 from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.loading.names import match
+from pgsim.loading.text import read_text
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -15,6 +17,13 @@ def shipped_studies() -> dict[str, Path]:
         if found := {path.stem: path for path in sorted(folder.glob("*.toml"))}:
             return found
     return {}
+
+
+def files_beside(study: Path) -> list[Path]:
+    """The Python files that a shipped study names, which a copy of it needs too."""
+    if study not in shipped_studies().values():
+        return []
+    return [study.with_name(name) for name in sorted(set(re.findall(r'"(\w+\.py):', read_text(study))))]
 
 
 def find_study(name: str | os.PathLike[str]) -> Path:

@@ -5,7 +5,7 @@ import re
 import polars as pl
 import pytest
 from support.checkout import ROOT
-from support.studies import small
+from support.studies import HOUSE_RULE_EXAMPLES, small
 
 import pgsim
 from pgsim.study.plan import plan
@@ -88,5 +88,6 @@ def test_real_runs_give_the_direction_and_the_agreement(compare, rises, falls, t
 def test_every_study_has_its_runs_and_each_can_be_played():
     played = {run.name for run in runs.runs()} | {"token"}  # which `make study` plays
     played.add("all-maps")  # the findings are on the boards of "maps"
+    played |= {"catch-up", *HOUSE_RULE_EXAMPLES}  # the findings are on printed rules
     assert played == {name for name in shipped_studies() if not pgsim.Study(name).balance}
     assert all(plan(run.study) for run in runs.runs() if run.way != runs.FULL)

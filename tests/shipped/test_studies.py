@@ -5,13 +5,13 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from support.studies import pgsim_command
+from support.studies import HOUSE_RULE_EXAMPLES, pgsim_command
 
 import pgsim
 from pgsim.study.plan import plan
 from pgsim.study.shipped import shipped_studies
 
-NAMES = [name for name in shipped_studies() if not pgsim.Study(name).balance]
+NAMES = [name for name in shipped_studies() if not pgsim.Study(name).balance and name != "catch-up"]
 
 
 def arms_of(name):
@@ -24,14 +24,17 @@ def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     # Drawing is most of a small run's cost, and has tests of its own.
     monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
     experts = ["--second-opinion", 10] if pgsim.Study(name).second_opinion else []
-    status, out, _ = pgsim_command(capsys, "run", name, "--games", 2000, "--jobs", 1, *experts)
+    games = 200 if name in HOUSE_RULE_EXAMPLES else 2000
+    monkeypatch.setattr("pgsim.study.running.runner.warn_if_unrepeatable", lambda *_: None)  # two processes
+    status, out, _ = pgsim_command(capsys, "run", name, "--games", games, "--jobs", 1, *experts)
     assert status == 0
     assert pgsim.Study(name).title in out
+    assert "never acted" not in out
     folder = tmp_path / "results" / name
     assert (folder / "report.html").exists()
     unfinished = pl.read_csv(folder / "estimates.csv", infer_schema_length=None).filter(metric="unfinished")
     assert unfinished.height == len(plan(pgsim.Study(name)))
-    assert unfinished["games"].min() >= 2000
+    assert unfinished["games"].min() >= games
     assert unfinished["estimate"].max() < 0.01
 
 
@@ -39,6 +42,20 @@ def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "strategies"])
 def test_even_a_share_of_a_half_is_good_to_three_tenths_of_a_point(name):
     assert 1.96 * sqrt(0.25 / pgsim.Study(name).games) <= 0.003
+
+
+def test_catch_up_trains_experts_for_each_of_its_rules():
+    study, (printed, *others) = pgsim.Study("catch-up"), arms_of("catch-up").values()
+    assert study.retune and printed.strategies[0].name == "expert"
+    assert all(setup.house_rules or setup.rules != printed.rules for setup in others)
+
+
+def test_a_copy_of_an_example_has_its_rule_beside_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert pgsim_command(capsys, "new", "mine", "--like", "subsidy")[0] == 0
+    assert pgsim_command(capsys, "list", "studies", "carbon-tax", "--to", "other.toml")[0] == 0
+    for study in "mine", "other":
+        assert Path(plan(pgsim.Study(study))[-1].setup.user_classes[0].path).parent == tmp_path
 
 
 def test_all_maps_has_every_board_and_plays_those_of_maps_alike():

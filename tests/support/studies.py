@@ -21,6 +21,8 @@ strategies = ["robot"]
 discount_token = [false, true]
 """
 
+HOUSE_RULE_EXAMPLES = ("subsidy", "leader-tax", "carbon-tax", "fuel-shock", "wealth-tax")
+
 PYTHON_PLAYER = """\
 import pgsim
 

@@ -1,12 +1,14 @@
 """A study's [balance] table: the rule values that may move, and the target."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import ceil, floor, log10
 from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.loading import names
+from pgsim.loading.house_rules import FIELD_PREFIX, field_value
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.values import as_list, as_table, error_context, flag, number, parse_int
 from pgsim.model.limits import MAX_GAMES
@@ -25,6 +27,7 @@ GAMES = default_games(400_000, with_experts=10_000)
 SEARCH_GAMES = 12  # for each game that confirms
 WIDEST = 10_000
 MOST_MOVED = 12
+FEWEST_STEPS = 20  # in the range of a field that takes fractions
 
 Point = tuple[int, ...]  # a value for each rule that may move
 
@@ -37,9 +40,12 @@ class RuleRange:
     low: int
     high: int
     is_switch: bool
+    decimals: int | None = None  # for a field that takes fractions: a setting counts units of the last place
 
-    def value(self, setting: int) -> int | bool:
+    def value(self, setting: int) -> float | bool:
         """A setting as a study would give it."""
+        if self.decimals is not None:
+            return round(setting / 10.0**self.decimals, self.decimals)
         return bool(setting) if self.is_switch else setting
 
 
@@ -65,7 +71,7 @@ class Goal:
     search_games: int
     seed: int
 
-    def changes(self, point: Point) -> dict[str, int | bool]:
+    def changes(self, point: Point) -> dict[str, float | bool]:
         """The rule values of a point."""
         return {rule.key: rule.value(setting) for rule, setting in zip(self.ranges, point, strict=True)}
 
@@ -78,8 +84,16 @@ class Goal:
         """Whether a number is one that the study's own game does without."""
         return not rule.is_switch and getattr(self.before.rules, rule.key, 0) is None
 
+    def value_before(self, rule: RuleRange) -> object:
+        """The rule's value in the study's own game."""
+        if rule.key.startswith(FIELD_PREFIX):
+            return field_value(self.before.house_rules, rule.key)
+        return False if self.is_off(rule) else rule.value(self.present(rule))
+
     def present(self, rule: RuleRange) -> int:
         """The rule's setting in the study's own game, which may be outside its range."""
+        if isinstance(field := field_value(self.before.house_rules, rule.key), int | float):
+            return round(field * 10.0 ** (rule.decimals or 0))
         if self.is_off(rule):
             return rule.high + 1  # a cap or a fee that is off is as if out of reach
         before = _numbers(self.before)
@@ -121,7 +135,7 @@ def read_goal(study: Study) -> Goal:
             cells[0].setup,
             {key: value for key, value in study.game.items() if key.partition(".")[0] != "strategies"},
             study.folder,
-            tuple(_ranges(table.get("move", {}))),
+            tuple(_ranges(table.get("move", {}), cells[0].setup)),
             tuple(_targets(table, metrics_for(cells), cells[0].setup.players)),
             games,
             parse_int(
@@ -136,23 +150,45 @@ def read_goal(study: Study) -> Goal:
     return goal
 
 
-def _ranges(move: object) -> Iterator[RuleRange]:
+def _ranges(move: object, setup: Setup) -> Iterator[RuleRange]:
     ranges = read_game(move, "move")
     if not 1 <= len(ranges) <= MOST_MOVED:
         raise InputError(f"move must name 1 to {MOST_MOVED} rule values, such as move.end_cities = [14, 20]")
     for key, typed in ranges.items():
-        if key.partition(".")[0] not in DEFINITIONS:
+        is_field = key.startswith(FIELD_PREFIX)
+        if key.partition(".")[0] not in DEFINITIONS and not is_field:
             raise InputError(f"move: {key} is not a rule. Compare its values in [compare] instead.")
         if len(ends := as_list(typed)) != 2:
             raise InputError(f"move: {key} needs its lowest and its highest value, such as [0, 10]")
-        is_switch = any(isinstance(end, bool) for end in ends)
-        low, high = sorted(
-            flag(end, key) if is_switch else parse_int(end, f"move: each end of {key}", -WIDEST, WIDEST)
-            for end in ends
-        )
-        if low == high:
+        found = _field_range(key, ends, setup) if is_field else _whole_range(key, ends)
+        if found.low == found.high:
             raise InputError(f"move: {key} has no room to move. A fixed value belongs in [game].")
-        yield RuleRange(key, int(low), int(high), is_switch)
+        yield found
+
+
+def _whole_range(key: str, ends: Sequence[object]) -> RuleRange:
+    is_switch = any(isinstance(end, bool) for end in ends)
+    low, high = sorted(
+        flag(end, key) if is_switch else parse_int(end, f"move: each end of {key}", -WIDEST, WIDEST)
+        for end in ends
+    )
+    return RuleRange(key, int(low), int(high), is_switch)
+
+
+def _field_range(key: str, ends: Sequence[object], setup: Setup) -> RuleRange:
+    """The search takes whole steps, so a fraction moves by a power of ten."""
+    field = field_value(setup.house_rules, key)
+    if isinstance(field, str | tuple):
+        raise InputError(f"move: {key} is not one number. Compare its values in [compare] instead.")
+    if field is None:
+        with error_context("move"):  # which names the rule or the field that is unknown
+            resolve_setup({"house_rules": setup.house_rules, key: ends[0]})
+    if not isinstance(field, float):
+        return _whole_range(key, [flag(end, key) for end in ends] if isinstance(field, bool) else ends)
+    low, high = sorted(number(end, f"move: each end of {key}", -WIDEST, WIDEST) for end in ends)
+    decimals = -floor(log10(max(high - low, 1e-9) / FEWEST_STEPS))
+    low, high = (round(end * 10.0**decimals, 6) for end in (low, high))
+    return RuleRange(key, ceil(low), floor(high), False, decimals)
 
 
 def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -> Iterator[Target]:

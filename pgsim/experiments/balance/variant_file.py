@@ -11,6 +11,8 @@ from pgsim.loading.export import as_toml
 from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.text import parse_toml, write_text
+from pgsim.loading.user_classes import named_from
+from pgsim.model.house_rule import HouseRuleSpec
 from pgsim.model.rules import DEFINITIONS
 
 HEADING = "# Written by pgsim balance"
@@ -19,8 +21,14 @@ HEADING = "# Written by pgsim balance"
 def write_variant(path: Path, goal: Goal, rules: Mapping[str, object], description: str) -> list[str]:
     """Write the file, and return the rules in it that the map would overrule."""
     text = _text(goal, rules, description)
-    write_text(path, text)
+    house_rules = [_listed(rule, path) for rule in goal.setup(rules).house_rules]
+    write_text(path, f"{text}house_rules = [{', '.join(house_rules)}]\n" if house_rules else text)
     return _overruled(goal, rules, text)
+
+
+def _listed(rule: HouseRuleSpec, variant: Path) -> str:
+    assert rule.python is not None  # only the rule of a record has no code
+    return as_toml({"rule": named_from(rule.python, variant), **rule.fields})
 
 
 def _text(goal: Goal, rules: Mapping[str, object], description: str) -> str:
@@ -34,8 +42,11 @@ def _text(goal: Goal, rules: Mapping[str, object], description: str) -> str:
     return "\n".join([f"{HEADING}, for {setup.players} players on {setup.map}.", *lines, ""])
 
 
-def check_can_be_written(path: Path) -> None:
+def check_can_be_written(path: Path, goal: Goal) -> None:
     """Refuse, before any play, a name that will not do or a file of the user's own."""
+    for rule in goal.before.house_rules:
+        if rule.python and rule.python.path is None:
+            raise InputError(f"A variant's file cannot name the class {rule.name}. Give it as file.py:Class.")
     if path.suffix.lower() != ".toml":
         raise InputError(f"{path}: the variant's file must end in .toml.")
     if path.exists() and not (path.is_file() and path.read_bytes().startswith(HEADING.encode())):
@@ -45,7 +56,8 @@ def check_can_be_written(path: Path) -> None:
 
 def _overruled(goal: Goal, rules: Mapping[str, object], text: str) -> list[str]:
     """The rules that a variant file cannot set, since a map's own go on top of an edition's."""
-    others = {key: value for key, value in goal.settings.items() if key.partition(".")[0] not in DEFINITIONS}
+    in_file = (*DEFINITIONS, "house_rules")
+    others = {key: value for key, value in goal.settings.items() if key.partition(".")[0] not in in_file}
     setup = goal.setup(rules)
     settings = {"map": setup.map} | others | {"edition": parse_toml(text), "strategies": "robot"}
     played = resolve_setup(settings, goal.folder)

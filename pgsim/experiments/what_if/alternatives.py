@@ -80,10 +80,19 @@ def in_words(steps: Sequence[Step]) -> str:
     return "; ".join(" ".join(filter(None, map(words, step[1:]))) for step in steps)
 
 
-def take_step(match: Match, step: Step) -> None:
-    """Make a move or an experiment, or raise IllegalMove."""
+def go_on_to_a_player(match: Match) -> None:
+    """Pass over the turns of house rules and the break between rounds, or raise IllegalMove at the end."""
+    match.let_house_rules_act()
     if match.decision == Decision.ROUND_OVER:
         match.begin_round()
+        match.let_house_rules_act()
+    if match.decision == Decision.GAME_OVER:
+        raise IllegalMove("the game is over")
+
+
+def take_step(match: Match, step: Step) -> None:
+    """Make a move or an experiment, or raise IllegalMove."""
+    go_on_to_a_player(match)
     seat, verb, *arguments = step
     seat = match.actor if seat is None else seat
     if verb == "offer" and len(arguments) == 1:

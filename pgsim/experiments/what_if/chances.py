@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,12 +13,12 @@ import numpy as np
 import polars as pl
 
 from pgsim.errors import IllegalMove, InputError
-from pgsim.experiments.what_if.alternatives import Step, in_words, read_steps, take_step
+from pgsim.experiments.what_if.alternatives import Step, go_on_to_a_player, in_words, read_steps, take_step
 from pgsim.game.match import Match
-from pgsim.game.names import Decision
 from pgsim.game.positions import Position, check_keys
 from pgsim.game.records.files import Record, as_record, read_records
 from pgsim.game.records.replay import MAX_ROUNDS
+from pgsim.loading.house_rules import with_code
 from pgsim.loading.setup import setup_from_record, with_named_strategies
 from pgsim.loading.values import as_list, error_context, parse_int, short_repr
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
@@ -49,7 +49,12 @@ class Chances:
 
 
 def read_position(
-    record: str | os.PathLike[str] | Record, game: int, round: int | None, move: int, strategies: object
+    record: str | os.PathLike[str] | Record,
+    game: int,
+    round: int | None,
+    move: int,
+    strategies: object,
+    house_rules: object = None,
 ) -> Position:
     """The position before that move of that round, with every mistake in the record refused."""
     if round is None and move != 1:
@@ -60,6 +65,7 @@ def read_position(
     with nullcontext() if isinstance(record, Mapping) else error_context(record), _as_input_error():
         check_keys(found)
         setup = with_named_strategies(setup_from_record(found), as_list(strategies))
+        setup = replace(setup, house_rules=with_code(setup.house_rules, house_rules, Path.cwd()))
         position = Position(found, setup, round, move)
         position.reach()
         position.readings()
@@ -76,10 +82,10 @@ def chances(
         tried = {f"as played: {in_words([played])}": read_steps(played)}
     tried = {AS_IT_STANDS: [], **tried}
     _play(position, tried, seed, range(1))  # an illegal alternative is refused before any worker starts
+    with _as_input_error():
+        go_on_to_a_player(match)
     with workers(jobs, scheduler):
         table = _table(position, tried, seed, games)
-    if match.decision == Decision.ROUND_OVER:
-        match.begin_round()
     movers = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
     return Chances(position.setup, match, table, movers, games, seed)
 

@@ -13,7 +13,7 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Document, Passage, Table
-from pgsim.report.experiments.phrases import figure_of, rows_by, too_few, who_plays
+from pgsim.report.experiments.phrases import figure_of, rows_by, too_few, unforeseen, who_plays
 from pgsim.study.labels import one_line
 from pgsim.study.metrics.metric import Metric
 from pgsim.words import count, listed
@@ -29,7 +29,7 @@ def balance_document(title: str, found: Balancing, path: Path | None, overruled:
         f"{found.search_games:,} games. Before and after are from {found.games:,} fresh games each, "
         f"with seed {goal.seed}."
     )
-    told = list(_sentences(goal, found.table, found.verdict, found.point))
+    told = [*_sentences(goal, found.table, found.verdict, found.point), *unforeseen(goal.before)]
     if path:
         told.append(f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".')
     if keys := ", ".join(overruled):
@@ -44,7 +44,7 @@ def _rule_table(goal: Goal, point: Point) -> Table:
         [
             rule.key,
             " to ".join(one_line(rule.value(end)) for end in (rule.low, rule.high)),
-            one_line(False if goal.is_off(rule) else rule.value(goal.present(rule))),
+            one_line(goal.value_before(rule)),
             one_line(rule.value(after)),
         ]
         for rule, after in zip(goal.ranges, point, strict=True)

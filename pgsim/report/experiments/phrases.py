@@ -12,7 +12,7 @@ from pgsim.report import wording
 from pgsim.report.document import Document, Passage, Table
 from pgsim.stats.intervals import FEWEST_DEALS
 from pgsim.study.metrics.metric import SHARE
-from pgsim.words import count
+from pgsim.words import count, listed
 
 GAIN_AXIS = "Win share gained (points)"
 
@@ -28,16 +28,27 @@ def value_document(
     games = count(experiment.forked, "game")
     played = f"{games} of seed {experiment.seed} {'was' if experiment.forked == 1 else 'were'} forked."
     told = [*sentences, "These are the values for these players; others may use a position better or worse."]
+    told += unforeseen(experiment.setup)
     if unfinished := experiment.unfinished:
         told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins such a playout.")
     return Document(title, f"{who_plays(experiment.setup)}: {played}", tables, [Passage("", told)], draw)
+
+
+def unforeseen(setup: Setup) -> list[str]:
+    """What the players know of house rules in Python, if there are any."""
+    if not setup.house_rules:
+        return []
+    rules = listed([rule.name for rule in setup.house_rules])
+    return [f"The players foresee nothing of {rules}, unless they were trained or tuned for that."]
 
 
 def who_plays(setup: Setup) -> str:
     """Who plays what, in a few words."""
     names = [strategy.name for strategy in setup.strategies]
     seated = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    return f"{setup.edition} on {setup.map}, {setup.players} players ({seated})"
+    rules = [rule.name for rule in setup.house_rules]
+    edition = f"{setup.edition} with {listed(rules)}" if rules else setup.edition
+    return f"{edition} on {setup.map}, {setup.players} players ({seated})"
 
 
 def gain(row: wording.Row | None) -> str:

@@ -21,6 +21,7 @@ from pgsim.report.experiments.phrases import (
     points,
     rows_by,
     sign_of,
+    unforeseen,
     who_plays,
 )
 from pgsim.study.metrics.metric import SHARE
@@ -37,7 +38,7 @@ def what_if_document(found: Chances) -> Document:
         _describe(found.match),
         f"{who_plays(found.setup)}: each line is played on {times}, with seed {found.seed}.",
         [_position_table(found.match.view()), _chances_table(found.table)],
-        [Passage("", list(_sentences(found.table, found.movers)))],
+        [Passage("", [*_sentences(found.table, found.movers), *unforeseen(found.setup)])],
         partial(_chart, found.table),
     )
 
