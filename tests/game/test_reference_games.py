@@ -29,6 +29,13 @@ def test_those_of_the_later_maps_all_replay(capsys):
     assert (status, output) == (0, "516 of 516 games follow the rules\n")
 
 
+def test_those_with_house_rules_all_replay(capsys):
+    path = outside("more-games", "house-rules.jsonl.gz")
+    games = sum(1 for _ in read_records(path))
+    assert games
+    assert pgsim_command(capsys, "replay", path)[:2] == (0, f"{games} of {games} games follow the rules\n")
+
+
 def illegal(move):
     """A move like this one that no position allows."""
     seat, verb, *rest = move

@@ -11,11 +11,12 @@ from pathlib import Path
 import joblib
 import pytest
 from support.networks import trained
-from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play, small
+from support.studies import PYTHON_PLAYER, SUBSIDY, assert_same_rows, pgsim_command, play, small
 
 from pgsim.errors import PgsimError
 from pgsim.loading.strategy import parameters, write_strategy
 from pgsim.parallel import map_unordered, workers
+from pgsim.study.plan import plan
 from pgsim.study.running import batches, runner
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -51,6 +52,16 @@ def test_the_second_opinion_is_the_same_on_a_cluster(client, tmp_path):
     study = small(second_opinion=8)
     there = play(study, tmp_path / "cluster", jobs=None, scheduler=client.scheduler.address)
     assert_same_rows(there.second_opinion, play(study, tmp_path / "here").second_opinion)
+
+
+def test_a_house_rule_reaches_workers_that_have_no_copy_of_its_file(client, tmp_path):
+    (file := tmp_path / "subsidy.py").write_text(SUBSIDY, encoding="utf-8")
+    study = small(compare={"house_rules": [[], f"{file}:Subsidy"]})
+    here, cells = play(study, tmp_path / "here"), plan(study)
+    file.unlink()
+    assert_same_rows(
+        runner.run_study(study, cells, tmp_path / "there", scheduler=client.scheduler.address), here
+    )
 
 
 def test_the_users_own_dask_configuration_gives_the_same_rows(client, expected, tmp_path):

@@ -31,6 +31,23 @@ class Miser(pgsim.Player):
         return plant.number
 """
 
+SUBSIDY = """\
+import pgsim
+
+class Subsidy(pgsim.HouseRule):
+    amount: int = 5
+    share: float = 0
+    rounds: list[int] = [1, 2, 3]
+
+    def after_round(self, table):
+        if table.round in self.rounds:
+            table.pay(table.order[-1], self.amount + int(100 * self.share))
+
+class Idle(pgsim.HouseRule):
+    def before_fuel(self, table):
+        pass
+"""
+
 
 def small(**changes):
     """Two cells of robots, with `changes` to the study's keys."""
