@@ -17,6 +17,7 @@ class IllegalAct(IllegalMove):
 
 
 def _needs_a_seat(*_: object, **__: object) -> NoReturn:
+    """Not for a house rule, which has no seat. Use `companies[seat]` or `view(seat)`."""
     raise IllegalMove("a house rule has no seat of its own; use table.companies[seat] or table.view(seat)")
 
 
