@@ -21,12 +21,31 @@ strategies = ["robot"]
 discount_token = [false, true]
 """
 
+HOUSE_RULE_EXAMPLES = ("subsidy", "leader-tax", "carbon-tax", "fuel-shock", "wealth-tax")
+
 PYTHON_PLAYER = """\
 import pgsim
 
 class Miser(pgsim.Player):
     def bid_limit(self, view, plant):
         return plant.number
+"""
+
+SUBSIDY = """\
+import pgsim
+
+class Subsidy(pgsim.HouseRule):
+    amount: int = 5
+    share: float = 0
+    rounds: list[int] = [1, 2, 3]
+
+    def after_round(self, table):
+        if table.round in self.rounds:
+            table.pay(table.order[-1], self.amount + int(100 * self.share))
+
+class Idle(pgsim.HouseRule):
+    def before_fuel(self, table):
+        pass
 """
 
 
