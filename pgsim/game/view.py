@@ -10,6 +10,7 @@ from pgsim.errors import IllegalMove
 from pgsim.game.codec import Codec, members
 from pgsim.game.names import PHASES, PROMOS, SECOND_NETWORK, Decision
 from pgsim.game.packing import cards
+from pgsim.game.view_text import describe_view
 from pgsim.model.board import Board
 from pgsim.model.frozen import FrozenDict
 from pgsim.model.plant import Card, Plant
@@ -131,6 +132,9 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat} in round {self.round}, {self.phase}>"
+
+    def __str__(self) -> str:
+        return describe_view(self, self._facts["decision"], self._facts["actor"])
 
     @cached_property
     def _facts(self) -> dict[str, Any]:

@@ -1,18 +1,28 @@
-"""The report of one game. The sentences of its rounds are made in game/story.py."""
+"""The report of one game. The sentences of its rounds are made in game/chapters.py."""
 
-from pgsim.game.story import Story, describe_mines
+from pgsim.game.story import Chapter, Story, describe_mines
 from pgsim.report.document import Block, Document, Paragraph, Section, Table, Topics
+
+MOVE_NUMBERS = "[N] is the number of a move in its round, for what-if --move."
 
 
 def game_document(story: Story) -> Document:
     """Who plays where, each round, and the end."""
     players = ", ".join(f"Seat {seat} {name}" for seat, name in enumerate(story.strategies))
-    opening = Topics([("Regions", ", ".join(story.end.zone)), ("Players", players)])
-    rounds = [
-        Section(f"Round {each.round}, Step {each.step}", [Topics(each.lines)]) for each in story.chapters
-    ]
+    opening = Topics([("Regions", ", ".join(story.end.zone)), ("Players", players), ("Moves", MOVE_NUMBERS)])
+    rounds = [Section(f"Round {each.round}, Step {each.step}", [_numbered(each)]) for each in story.chapters]
     body: list[Block] = [opening, *rounds, _end_table(story)]
     return Document(story.title, body=body, answer=[Paragraph(story.outcome, "strong")])
+
+
+def _numbered(chapter: Chapter) -> Topics:
+    """A round's lines, each led by the moves that it tells. An aside keeps its indent."""
+    lines = list(chapter.lines)
+    for index, moves in chapter.moves.items():
+        topic, sentence = lines[index]
+        numbers = f"{moves[0]}-{moves[-1]}" if len(moves) > 1 else moves[0]
+        lines[index] = topic, f"{'  ' * sentence.startswith(' ')}[{numbers}] {sentence.lstrip()}"
+    return Topics(lines)
 
 
 def _end_table(story: Story) -> Table:
@@ -26,5 +36,5 @@ def _end_table(story: Story) -> Table:
         rows.append(
             [f"Seat {company.seat}", story.strategies[company.seat], *map(str, figures), ", ".join(cards)]
         )
-    headers = "", "Strategy", "Powered", "Cash", "Cities", "Capacity", "Plants"
-    return Table("The end", headers, rows, range(2, 6))
+    headers = "", "Player", "Powered", "Cash", "Cities", "Capacity", "Plants"
+    return Table("The end" if story.winners else "As it stands", headers, rows, range(2, 6))

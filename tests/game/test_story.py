@@ -4,9 +4,11 @@ import json
 import re
 
 import pytest
+from support.reviews import cut, recorded
 from support.studies import PYTHON_PLAYER, pgsim_command, play, small
 
-from pgsim.game.records.replay import replay
+from pgsim.errors import IllegalMove, InputError
+from pgsim.game.records.replay import follow, replay, start
 from pgsim.game.simulator import PROMOS, Simulator
 from pgsim.game.story import tell
 from pgsim.loading.setup import resolve_setup
@@ -66,6 +68,63 @@ def test_the_story_agrees_with_the_engines_own_accounts(settings):
             told = sum(len(re.findall(r"\d+", cards)) for cards, why in departures if why.startswith(reason))
             assert rows.games[f"fired_{counter}"][0] == told, counter
         assert story.winners == [seat for seat, win in enumerate(rows.seats["win"]) if win > 0]
+
+
+@pytest.mark.parametrize("settings", [{"players": 2}, TABLES[5]], ids=str)
+def test_every_move_has_its_number_and_cash_and_prices_are_the_engines(settings):
+    record = recorded(**settings)
+    chapters, match = tell(record).chapters, start(record)
+    for chapter, entry in zip(chapters, record["rounds"], strict=True):
+        numbers = [number for moves in chapter.moves.values() for number in moves]
+        assert sorted(numbers) == list(range(1, len(entry["moves"]) + 1))
+    priced = set()
+    for round, number, (seat, verb, *_) in follow(match, record):
+        chapter, view = chapters[round - 1], match.view()
+        line = next(chapter.lines[index][1] for index, moves in chapter.moves.items() if number in moves)
+        if verb in ("buy", "build", "fire", "trust"):
+            assert line.startswith(
+                f"Seat {seat} {'put' if verb == 'trust' else verb.replace('fire', 'power')}s"
+            )
+        if number == 1:
+            assert f"Seat {seat}: {view.me.money}," in dict(chapter.lines)["Cash"] + ","
+        if verb == "buy" and round not in priced:
+            priced.add(round)
+            on_sale = next(text for topic, text in chapter.lines if topic == "Fuel")
+            assert f"{view.fuel['oil']} oil from {view.fuel_price('oil')}," in on_sale
+    assert len(priced) == len(chapters)
+
+
+def test_a_typed_record_is_told_as_far_as_it_goes():
+    record = recorded()
+    for moves in range(len(record["rounds"][1]["moves"]) + 1):
+        story = tell(cut(record, 2, moves))
+        assert [n for told in story.chapters[1].moves.values() for n in told] == list(range(1, moves + 1))
+        assert story.winners == []
+    story = tell(cut(record, 1, 2) | {"names": ["Ann", "Bo", "Cleo", "Dev"]})
+    assert story.title == "recharged on germany, 4 players"
+    assert story.strategies == ["Ann", "Bo", "Cleo", "Dev"]
+    assert story.chapters[0].lines[-1] == (
+        "Auction",
+        "Seat 0 leads the bidding for plant 3 (2 oil → 1), at 2.",
+    )
+    assert story.outcome == "The record stops in round 1. Seat 1 is to bid or pass."
+    assert tell(cut(record, 1, 0) | {"rounds": []}).outcome.endswith("Seat 3 is to offer a plant or pass.")
+
+
+def test_no_story_is_made_of_an_illegal_move_or_a_guessed_card():
+    typed = cut(recorded(), 2, 5)
+    with pytest.raises(InputError, match="draws a card that 'deck' does not list"):
+        tell(typed | {"deck": typed["deck"][:2]})
+    with pytest.raises(IllegalMove, match="round 1, move 1"):
+        tell(typed | {"rounds": [{"moves": [[0, "build", "Essen"]]}]})
+
+
+def test_play_prints_the_move_numbers_within_80_columns(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    _, told, _ = pgsim_command(capsys, "play")
+    assert "  Auction   [1-9] Seat 0 buys plant 3" in told
+    assert "[23] Seat 0 buys 2 oil for 6, and has 38 left." in told
+    assert max(map(len, told.splitlines())) <= 80
 
 
 def test_the_picture_plots_each_seats_course():
