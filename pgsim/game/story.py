@@ -13,7 +13,7 @@ from pgsim.game.view import View
 from pgsim.loading.setup import setup_from_record
 from pgsim.model.setup import Setup
 
-__all__ = ["Chapter", "Story", "describe_mines", "describe_outcome", "describe_tokens", "tell"]
+__all__ = ["UNNAMED", "Chapter", "Story", "describe_mines", "describe_outcome", "describe_tokens", "tell"]
 
 UNNAMED = "unnamed"
 

@@ -1,6 +1,6 @@
 """The report of one game. The sentences of its rounds are made in game/chapters.py."""
 
-from pgsim.game.story import Chapter, Story, describe_mines
+from pgsim.game.story import UNNAMED, Chapter, Story, describe_mines
 from pgsim.report.document import Block, Document, Paragraph, Section, Table, Topics
 
 MOVE_NUMBERS = "[N] is the number of a move in its round, for what-if --move."
@@ -9,7 +9,8 @@ MOVE_NUMBERS = "[N] is the number of a move in its round, for what-if --move."
 def game_document(story: Story) -> Document:
     """Who plays where, each round, and the end."""
     players = ", ".join(f"Seat {seat} {name}" for seat, name in enumerate(story.strategies))
-    opening = Topics([("Regions", ", ".join(story.end.zone)), ("Players", players), ("Moves", MOVE_NUMBERS)])
+    named = [("Players", players)] if set(story.strategies) != {UNNAMED} else []
+    opening = Topics([("Regions", ", ".join(story.end.zone)), *named, ("Moves", MOVE_NUMBERS)])
     rounds = [Section(f"Round {each.round}, Step {each.step}", [_numbered(each)]) for each in story.chapters]
     body: list[Block] = [opening, *rounds, _end_table(story)]
     return Document(story.title, body=body, answer=[Paragraph(story.outcome, "strong")])
