@@ -8,7 +8,6 @@ from .findings import value_cash as value_cash
 from .findings import value_cities as value_cities
 from .findings import value_order as value_order
 from .findings import value_plants as value_plants
-from .findings import what_if as what_if
 from .game.house_rule import HouseRule as HouseRule
 from .game.player import Player as Player
 from .game.table import Table as Table
@@ -16,6 +15,9 @@ from .game.view import View as View
 from .notices import PgsimWarning as PgsimWarning
 from .played_game import PlayedGame as PlayedGame
 from .played_game import play as play
+from .real_games import advise as advise
+from .real_games import review as review
+from .real_games import what_if as what_if
 from .results import Results as Results
 from .results import load as load
 from .results import run as run

@@ -18,10 +18,7 @@ from pgsim.experiments.experiment import Experiment
 from pgsim.experiments.value.cities import city_values
 from pgsim.experiments.value.plants import chosen_plants, plant_values
 from pgsim.experiments.value.rounds import cash_values, order_values
-from pgsim.experiments.what_if.chances import chances, read_position
-from pgsim.game.records.files import Record
 from pgsim.loading.setup import Game
-from pgsim.loading.strategy import DEFAULT
 from pgsim.loading.values import number, parse_int
 from pgsim.model.limits import MAX_MONEY
 from pgsim.parallel import workers
@@ -34,13 +31,11 @@ from pgsim.report.experiments.balance import balance_document
 from pgsim.report.experiments.cities import cities_document
 from pgsim.report.experiments.plants import plants_document
 from pgsim.report.experiments.rounds import cash_document, order_document
-from pgsim.report.experiments.what_if import what_if_document
 from pgsim.study.spec import Study
 
 PLANT_GAMES = default_games(80_000, with_experts=1500)
 CITY_GAMES = default_games(10_000, with_experts=500)
 ROUND_GAMES = default_games(4000, with_experts=300)
-WHAT_IF_GAMES = default_games(20_000, with_experts=4000)
 AUDIT_GAMES = default_games(4000, with_experts=100)
 
 
@@ -176,34 +171,6 @@ def value_cash(
     with workers(jobs, scheduler):
         tables = cash_values(experiment, amount)
     return Finding(tables, experiment.facts() | {"amount": amount}, cash_document(experiment, tables, amount))
-
-
-def what_if(
-    record: str | os.PathLike[str] | Record,
-    alternatives: object = None,
-    *,
-    game: int = 1,
-    round: int | None = None,
-    move: int = 1,
-    strategies: object = DEFAULT,
-    house_rules: object = None,
-    games: int = WHAT_IF_GAMES,
-    seed: int = 1,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Finding:
-    """Each seat's chances before a `move` of a `round`, or else where the record stops.
-
-    `record` is a record, or a file of which `game` (from 1) is meant. It need list only the cards seen.
-    `alternatives` are texts such as "offer 25" or lists of a record's moves, in a list or by name; without
-    any, the record's own next move is tried. Each is played on `games` times by `strategies`, on decks that
-    fit all that the table knows. A game that was played with rules in Python needs their code again, as
-    `house_rules`. Table: `chances`.
-    """
-    position = read_position(record, game, round, move, strategies, house_rules)
-    found = chances(position, alternatives, games, seed, jobs, scheduler)
-    facts = {"round": found.match.round, "seat": found.match.actor, "seed": found.seed, "games": found.games}
-    return Finding({"chances": found.table}, facts, what_if_document(found))
 
 
 def balance(

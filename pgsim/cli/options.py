@@ -88,6 +88,20 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+PositionFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A position file, or records. A record may stop at any move.")
+]
+GameNumber = Annotated[int, typer.Option(metavar="N", help="Which game of the file, from 1.")]
+Round = Annotated[int | None, typer.Option(metavar="N", help="The round.  [default: where the record stops]")]
+MoveNumber = Annotated[int, typer.Option(metavar="N", help="Stop before this move of the round.")]
+HouseRules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--house-rule",
+        metavar="FILE.py:CLASS",
+        help="The code of a house rule that the game was played with. May be repeated.",
+    ),
+]
 ResultsFolder = Annotated[
     Path, typer.Argument(callback=_results_folder, metavar="DIR", help="A folder that `pgsim run` made.")
 ]

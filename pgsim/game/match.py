@@ -120,7 +120,7 @@ class Match:
     def _apply_move(self, seat: int, verb: str, arguments: Sequence[Any]) -> None:
         if verb == "scrap":
             self._codec.check_scrap(arguments[0], self._game.snapshot(seat).lot()["card"])
-        slots = self._slots(seat) if verb in ("scrap", "attach", "fire") else []
+        slots = self.slots(seat) if verb in ("scrap", "attach", "fire") else []
         self._game.apply(*self._codec.encode(verb, arguments, self._zone, slots))
 
     def take_events(self) -> list[Occurrence]:
@@ -184,6 +184,10 @@ class Match:
         """The player order, were it worked out now."""
         return self._game.snapshot(0).order_now()
 
+    def objection_to(self, what: int, bid: int, tokens: int) -> str | None:
+        """Why a move in the core's numbers is not allowed, if it is not."""
+        return self._game.snapshot(self.actor).objection_to(what, bid, tokens)
+
     def overflow(self, seat: int) -> int:
         """How many of a seat's tokens have no room. Only a position that was typed in can have any."""
         return int(self._game.snapshot(seat).company(seat)["overflow"])
@@ -236,7 +240,7 @@ class Match:
                 return
             if decision < Decision.ROUND_OVER:
                 on_rack = decision in (Decision.SCRAP, Decision.ATTACH, Decision.FIRE)
-                slots = self._slots(seat) if on_rack else []
+                slots = self.slots(seat) if on_rack else []
                 moves.append([seat, *self._codec.decode(decision, (what, bid, tokens), self._zone, slots)])
                 return
             rounds.append({"moves": moves.copy()})
@@ -247,6 +251,7 @@ class Match:
         self._game.observe(note)
         return rounds
 
-    def _slots(self, seat: int) -> list[int]:
+    def slots(self, seat: int) -> list[int]:
+        """The core's numbers for a seat's plants, with 0 for an empty slot."""
         slots: list[int] = self._game.snapshot(seat).company(seat)["slots"]
         return slots

@@ -16,7 +16,7 @@ from pgsim.loading.values import short_repr
 from pgsim.model.plant import Card
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
-from pgsim.words import count, joined
+from pgsim.words import count, joined, printable
 
 _ORIGIN = ("seed", "game", "strategies")
 _STATE = ("round", "step", "phase", "money", "plants", "cities", "fuel", "stock")
@@ -47,27 +47,51 @@ class Position:
     round: int | None
     move: int
 
+    assumed = ()  # a record leaves nothing out
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat, as the record gives them or else by number."""
+        given = self.record.get("names")
+        given = given if isinstance(given, list) and len(given) == self.setup.players else []
+        return tuple(map(printable, given)) or tuple(f"Seat {seat}" for seat in range(self.setup.players))
+
     def reach(self) -> tuple[Match, Any]:
         """The game at this moment, and the move that the record makes next, if any."""
         match, move, _ = self._follow()
         return match, move
 
-    def _follow(self) -> tuple[Match, Any, Guesses]:
+    def players_moves(self) -> Iterator[tuple[Match, int, int, Any]]:
+        """Follow the whole record. Before each player's move: (game, round, number, move)."""
+        match, guesses, record = self._start()
+        for round, number, move, is_players in self._moves(match, guesses, record):
+            if is_players:
+                yield match, round, number, move
+
+    def _start(self) -> tuple[Match, Guesses, Record]:
         record = with_cards_under_step3(without_back(self.record)[0], self.setup)
         match = start(record, self.setup, partial=True)
-        guesses = Guesses(match, record)
-        place, reached, in_turn = "the set-up", False, False
+        return match, Guesses(match, record), record
+
+    def _moves(self, match: Match, guesses: Guesses, record: Record) -> Iterator[tuple[int, int, Any, bool]]:
+        """As `follow` gives them, and whether each is outside any house rule's turn."""
+        place, in_turn = "the set-up", False
         for round, number, move in follow(match, record, partial=True):
             guesses.check(place)
-            reached |= (round, number) == (self.round, self.move)
+            yield round, number, move, not in_turn and match.decision != Decision.HOUSE_RULE
             if match.decision == Decision.HOUSE_RULE:
                 in_turn = self._keep_rule_in_step(match, move, in_turn)
-            elif reached and not in_turn:
-                return match, move, guesses
             place = f"round {round}, move {number}"
         guesses.check(place)
         if in_turn and match.decision != Decision.GAME_OVER:
             raise InputError(f"the record stops in the middle of the house rule {match.house_rule[0]}'s turn")
+
+    def _follow(self) -> tuple[Match, Any, Guesses]:
+        (match, guesses, record), reached = self._start(), False
+        for round, number, move, is_players in self._moves(match, guesses, record):
+            reached |= (round, number) == (self.round, self.move)
+            if reached and is_players:
+                return match, move, guesses
         self._check_is_the_end(match, reached)
         return match, None, guesses
 

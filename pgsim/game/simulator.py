@@ -245,11 +245,12 @@ def games_a_slice(setup: Setup) -> int:
 
 def seat_strategies(compiled: CompiledSetup, strategies: Sequence[Strategy], rotations: int) -> Lineup:
     """The core's table of these players, whose parameters must be in range."""
-    players = {each: _compiled_player(compiled, each) for each in dict.fromkeys(strategies)}
+    players = {each: compiled_player(compiled, each) for each in dict.fromkeys(strategies)}
     return Lineup(compiled, [players[each] for each in strategies], rotations)
 
 
-def _compiled_player(compiled: CompiledSetup, strategy: Strategy) -> engine.CompiledPlayer:
+def compiled_player(compiled: CompiledSetup, strategy: Strategy) -> engine.CompiledPlayer:
+    """The core's player for a strategy, without any Python class that it has."""
     network = compiled_network(strategy.network) if strategy.traits.has_network else None
     kind: Callable[..., engine.CompiledPlayer] = getattr(engine, strategy.traits.compiled)
     return kind(compiled, dict(strategy.parameters), network)

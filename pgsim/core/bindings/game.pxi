@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from pgsim.core.bits cimport count_of, has
 from pgsim.core.play cimport RunningGame, copy_running_game, forget_plans, play_on, rekey, show_top_card, take_turn
-from pgsim.core.rng cimport FORK_STREAM, keyed
+from pgsim.core.rng cimport FORK_STREAM, HOUSE_RULE_STREAM, keyed
 from pgsim.core.rows cimport AuctionRow, Detail, GameRow, RoundRow, SeatRow, note_detail, write_game
 from pgsim.core.rulebook cimport MAX_SEATS, NO_CARD, SOLD_OUT, STEP3, RuleEvent
 from pgsim.core.rules.auction cimport offer
@@ -209,6 +209,7 @@ cdef class CompiledGame:
 
     def redeal(self, uint64_t key):
         redeal_for_all(&self.running, key)
+        self.running.house_rule_key = keyed(key, HOUSE_RULE_STREAM)
 
     def play_out(self, uint64_t key, double[:, ::1] wins):
         """Fills a row of win shares for each playout, each on a deck of its own. NaN if unfinished."""

@@ -42,10 +42,10 @@ def unforeseen(setup: Setup) -> list[str]:
     return [f"The players foresee nothing of {rules}, unless they were trained or tuned for that."]
 
 
-def who_plays(setup: Setup) -> str:
-    """Who plays what, in a few words."""
+def who_plays(setup: Setup, instead: str = "") -> str:
+    """Who plays what, in a few words. `instead` stands for the set-up's own players."""
     names = [strategy.name for strategy in setup.strategies]
-    seated = f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names)
+    seated = instead or (f"all {names[0]}" if len(set(names)) == 1 else ", ".join(names))
     rules = [rule.name for rule in setup.house_rules]
     edition = f"{setup.edition} with {listed(rules)}" if rules else setup.edition
     return f"{edition} on {setup.map}, {setup.players} players ({seated})"

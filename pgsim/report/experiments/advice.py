@@ -1,0 +1,75 @@
+"""The report of `pgsim advise`."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from pgsim.experiments.advice import Advice
+from pgsim.game.mix import MIX
+from pgsim.report import wording
+from pgsim.report.charts import panels
+from pgsim.report.charts.chart import Chart
+from pgsim.report.document import Document, Passage, Table
+from pgsim.report.experiments.phrases import figure_of, gain, unforeseen, who_plays
+from pgsim.report.experiments.position import MIX_NOTE, describe_turn, position_table
+from pgsim.study.metrics.metric import SHARE
+from pgsim.words import count, joined
+
+
+def advice_document(found: Advice) -> Document:
+    """The position, the best few moves, and what to do."""
+    position = found.position
+    notes = [*position.assumed, MIX_NOTE, *unforeseen(position.setup)]
+    return Document(
+        describe_turn(found.match, position.names),
+        f"{who_plays(position.setup, MIX)}: each move is played on {count(found.games, 'time')}, "
+        f"with seed {found.seed}.",
+        [position_table(found.match.view(), position.names), _table(found.moves)],
+        [Passage("", [*_sentences(found), *notes])],
+        partial(_chart, found.moves),
+    )
+
+
+def _words(row: wording.Row) -> str:
+    """A move that names nothing reads better with a word for that."""
+    move = str(row["move"])
+    basket = f", towards {row['basket']}" if row.get("basket", "buy") not in ("buy", move[4:]) else ""
+    return f"{move} nothing" if move in ("buy", "fire", "sell") else move + basket
+
+
+def _chance(row: wording.Row) -> wording.Row:
+    return {**row, "estimate": row["win_share"]}
+
+
+def _table(moves: pl.DataFrame) -> Table:
+    rows = [
+        [_words(row), wording.plus_minus(_chance(row), SHARE), gain(figure_of(row, "loss")).removeprefix("+")]
+        for row in moves.iter_rows(named=True)
+    ]
+    return Table(
+        "The best moves", ["Move", "Chance of winning", "Points behind the best"], rows, range(1, 3), [0]
+    )
+
+
+def _sentences(found: Advice) -> Iterator[str]:
+    best, *others = found.moves.to_dicts()
+    lead = "The best move found is" if others else "The only move worth a thought is"
+    yield f'{lead} "{_words(best)}", with a {best["win_share"]:.0%} chance of winning.'
+    if close := [f'"{_words(row)}"' for row in others if row["loss_low"] is None or row["loss_low"] <= 0]:
+        yield f"The playouts cannot tell it from {joined(close)}."
+    if found.limit is not None:
+        lot = (
+            f"plant {found.card}"
+            if isinstance(found.card, int)
+            else f"the {str(found.card).replace('-', ' ')}"
+        )
+        yield f"Pay no more than {found.limit} for {lot}."
+    yield "± is a 95% confidence interval, for the luck of the playouts alone."
+
+
+def _chart(moves: pl.DataFrame) -> Figure:
+    labels = pl.Series(list(map(_words, moves.iter_rows(named=True))))
+    frame = panels.scaled(moves.rename({"win_share": "estimate"}), 100).with_columns(label=labels)
+    return Chart([panels.forest("The best moves", frame, "Chance of winning (%)")]).figure()
