@@ -11,6 +11,7 @@ from .findings import value_plants as value_plants
 from .findings import what_if as what_if
 from .game.house_rule import HouseRule as HouseRule
 from .game.player import Player as Player
+from .game.site.importing import import_games as import_games
 from .game.table import Table as Table
 from .game.view import View as View
 from .notices import PgsimWarning as PgsimWarning

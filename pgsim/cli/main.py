@@ -27,6 +27,7 @@ COMMANDS = {
     "tune": "Search for strong parameters, and write a strategy file.",
     "train": "Adapt the learned player to some rules, and write a strategy file.",
     "replay": "Check game records against the rules.",
+    "import": "Turn games of boardgamers.space into records.",
     "value": "Measure what a plant, a city, a place in the order or cash is worth.",
     "what-if": "Give each seat's chances in a position of a recorded game.",
     "balance": "Search for the rule values that meet a target.",

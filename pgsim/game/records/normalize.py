@@ -9,7 +9,7 @@ from pgsim.loading.values import as_list, parse_int
 
 _LISTS = ("order", "robots", "market", "deck", "reshuffled", "step2_shuffles")
 _HEADER = ("format", "edition", "map", "players", "rules", "board", "regions", "house_rules")
-KEYS = (*_HEADER, "house_rule_key", *_LISTS, "rounds", "result")
+KEYS = (*_HEADER, "house_rule_key", "names", *_LISTS, "rounds", "result")
 _CITY_VERBS = ("build", "trust")  # a city may be named "007"
 _LARGEST = 10**9
 

@@ -1,0 +1,1 @@
+"""Turns games saved from boardgamers.space into records."""
