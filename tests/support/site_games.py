@@ -26,6 +26,7 @@ EVENTS = {
     "unsold_removal": "Everyone passed, removing lowest numbered Power Plant ({}).",
     "first_pass_removes": "First pass, removing lowest numbered Power Plant ({}).",
     "smallest_leaves_each_round": "Removing smallest plant, Power Plant {}.",
+    "step3_drawn_unshuffled": "Starting Step 3.",
     "step2_removal": "Starting Step 2, Power Plant {} discarded.",
     "step3_removal": "Starting Step 3, Power Plant {} discarded.",
 }
@@ -97,7 +98,7 @@ class _Writer:
                 self.known.append("step3")
             elif name == "step2_card_buried":
                 self.step2_due = True
-            elif name == "plant_buried":
+            elif name in ("plant_buried", "banned_buried"):
                 self.in_market.discard(card)
 
     def log_move(self, move):

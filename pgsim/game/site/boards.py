@@ -37,10 +37,18 @@ class PlayedBoard:
         )
 
     def as_recorded(self) -> dict[str, Any]:
-        """The zone as a record's `board`."""
-        regions = {region: list(cities) for region, cities in self.zone.regions.items()}
+        """A record's `board`: the zone, and the shipped regions outside it, as the map's rules name them."""
+        inside, regions = set(self.zone.cities), dict[str, list[str]]()
+        for region, cities in self.shipped.regions.items():
+            if region not in self.zone.regions and (rest := [city for city in cities if city not in inside]):
+                regions[region] = rest
+        outside = {city for cities in regions.values() for city in cities}
+        kept = [
+            link for link in self.shipped.links if outside & {*link[:2]} and {*link[:2]} <= inside | outside
+        ]
+        regions |= {region: list(cities) for region, cities in self.zone.regions.items()}
         tolls = {"tolls": dict(self.zone.tolls)} if self.zone.tolls else {}
-        return {"regions": regions, "links": [list(link) for link in self.zone.links], **tolls}
+        return {"regions": regions, "links": [list(link) for link in (*self.zone.links, *kept)], **tolls}
 
     def differences(self) -> list[str]:
         """The cities and links that only one of the two has, or at another cost."""
@@ -99,7 +107,7 @@ def _regions(site: SiteMap, shipped: Board, city_names: Mapping[str, str]) -> di
     theirs = defaultdict(list)
     for city in site.cities:
         theirs[city.region].append(city_names[city.name])
-    regions = defaultdict(list)
+    regions: dict[str, list[str]] = defaultdict(list)
     for name, cities in theirs.items():
         ours = Counter(region_of[city] for city in cities if city in region_of)
         regions[ours.most_common(1)[0][0] if ours else name] += cities

@@ -18,6 +18,7 @@ from pgsim.words import listed
 
 _DELUXE_MAPS = ("europe", "north-america")
 _TWO_PLAYER_RULES = ("plant_limit", "step2_cities", "end_cities", "market_size")
+_RULES_BY_PLACE = ("start_cities", "city_spaces", "nuclear_regions", "regional_plants")
 _EUROPE = {"market_size": 9, "step2_replaced": False, "opening_market": "random", "plug_on_top": False}
 
 # How earlier versions of the site dealt.
@@ -117,18 +118,12 @@ def _plain_header(state: State, edition: str, name: str, board: PlayedBoard) -> 
 
 
 def _place_rules(values: dict[str, Any], board: PlayedBoard) -> dict[str, Any]:
-    """The map's rules that name places, without the places that the record's own board lacks."""
-    places = {*board.zone.cities, *board.zone.regions}
-    rules: dict[str, Any] = {}
-    for rule in ("start_cities", "nuclear_regions"):
-        if values[rule]:
-            rules[rule] = [place for place in values[rule] if place in places] or False
-    for rule, gone in (("city_spaces", None), ("regional_plants", {})):
-        if missing := [place for place in values[rule] or () if place not in places]:
-            rules[rule] = dict.fromkeys(missing, gone) if len(missing) < len(values[rule]) else None
-    if values["garbage_rebate_city"] and values["garbage_rebate_city"] not in places:
-        rules["garbage_rebate_city"] = False
-    return rules
+    """Turns off the map's rules that name a place which the record's board lacks, as a random one does."""
+    regions = board.as_recorded()["regions"]
+    places = {*regions, *(city for cities in regions.values() for city in cities)}
+    named = {rule: values[rule] or () for rule in _RULES_BY_PLACE}
+    named["garbage_rebate_city"] = filter(None, [values["garbage_rebate_city"]])
+    return {rule: False for rule, needed in named.items() if not places.issuperset(needed)}
 
 
 def _deals(state: State, header: Header) -> list[dict[str, Any]]:

@@ -70,7 +70,7 @@ _EVENTS = {
     "turned away": rf"{_PLANT} (?:drawn from the deck and )?discarded",
     "buried": rf"(?:putting|sending) {_PLANT} (?:on|to) the bottom of the deck",
     "step 2 by card": r"step 2 will begin next phase.*",
-    "step 3": rf"(?:starting step 3|step 3 will begin next phase)(?:, {_PLANT} discarded)?",
+    "step 3": rf"(?:starting step 3|step 3 will begin next phase)(?:, {_PLANT})?.*",
     "removed": r"(?:(?:discarding|removing|starting|everyone|first pass).*)?"
     r"power plants? \(?(\d{1,3})(?:, (\d{1,3}))?.*",
 }
