@@ -38,7 +38,7 @@ from pgsim.stats.intervals import with_intervals
 from pgsim.stats.verdicts import EFFECT
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary, analyse
-from pgsim.study.metrics.builtin import BY_ORDER, all_metrics
+from pgsim.study.metrics.builtin import BY_ORDER, all_metrics, metrics_for
 from pgsim.study.plan import Cell, compared_keys, plan
 from pgsim.study.running.precision import FIRST_GAMES, games_needed, next_look
 from pgsim.study.spec import Study
@@ -112,15 +112,11 @@ class Unstored:
         self._seed, self._games = seed, games or self._asked.games or FIRST_GAMES
         self.study.games = self.study.detail = self._games
         self._played = lru_cache(2)(self._play)
-        summary = analyse(self)
+        summary = analyse(self, {m.name: m for m in metrics_for(self.cells) if not m.needs_detail})
         if games is None and self._asked.precision:
             while (needed := games_needed(summary, self._asked.precision, self._games)) > self._games:
                 summary = self.summary(seed, needed)
         return summary
-
-    def lacking_columns(self, table: str, cell: Cell) -> set[str]:
-        """None: the games are today's."""
-        return set()
 
     def wanted(self, cell: Cell) -> int:
         """The games a cell of the last summary."""

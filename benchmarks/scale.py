@@ -3,6 +3,7 @@
 python benchmarks/scale.py overhead                 # CPU of `pgsim run` against the bare engine's
 python benchmarks/scale.py cores                    # playing on two cores against one
 python benchmarks/scale.py sizes 1e6 1e7 1e8        # time, peak memory and disk, analysis included
+python benchmarks/scale.py sizes 1e7 --own-metrics  # the same with a user's metric over each table
 """
 
 import argparse
@@ -18,6 +19,13 @@ from statistics import median
 import pgsim
 
 BARE_BATCH = 10_000
+OWN_METRICS = """
+[metrics]
+blowout = "margin >= 3"
+cash_gap = { table = "seats", value = "max(money) - min(money)" }
+hoard = { table = "rounds", value = "avg(stock)" }
+dearest = { table = "auctions", value = "max(price)" }
+"""
 
 
 @dataclass(frozen=True)
@@ -31,10 +39,11 @@ class Cost:
     files: int
 
 
-def run_command(study: str, games: int, scratch: Path | None) -> Cost:
+def run_command(study: str, games: int, scratch: Path | None, jobs: int | None = None) -> Cost:
     """Run a study, start to report, in a new process and an empty folder."""
     with tempfile.TemporaryDirectory(dir=scratch) as out:
         command = [sys.executable, "-m", "pgsim", "run", study, "--games", str(games), "--out", out]
+        command += ["--jobs", str(jobs)] if jobs else []
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -93,9 +102,10 @@ def sizes(options: argparse.Namespace) -> None:
     """Run a four-player study of two arms at each size, in interleaved runs."""
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "size.toml")
-        study.write_text(f"game.strategies = {options.strategy!r}\ncompare.discount_token = [false, true]\n")
+        text = f"game.strategies = {options.strategy!r}\ncompare.discount_token = [false, true]\n"
+        study.write_text(text + OWN_METRICS * options.own_metrics)
         rounds = [
-            [run_command(str(study), games // 2, options.scratch) for games in options.sizes]
+            [run_command(str(study), games // 2, options.scratch, options.jobs) for games in options.sizes]
             for _ in range(options.repeats)
         ]
     print(f"{'games':>13} {'seconds':>9} {'× first':>8} {'peak MB':>8} {'bytes a game':>13} {'files':>6}")
@@ -127,6 +137,8 @@ def main() -> None:
         if measure is sizes:
             command.add_argument("sizes", type=count, nargs="+", help="games in all")
             command.add_argument("--strategy", default="balanced")
+            command.add_argument("--own-metrics", action="store_true", help="add one over each table")
+            command.add_argument("--jobs", type=int, help="cores to play on")
             command.add_argument("--scratch", type=Path, help="a folder on a disk with room")
         else:
             command.add_argument("--study", default="discount-token")

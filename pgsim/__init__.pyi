@@ -19,6 +19,7 @@ from .played_game import play as play
 from .results import Results as Results
 from .results import load as load
 from .results import run as run
+from .study.metrics.user import Metric as Metric
 from .study.spec import Study as Study
 from .training.duel import Duel as Duel
 from .training.duel import duel as duel

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +14,15 @@ import polars as pl
 from pgsim.disk import WriteError
 from pgsim.extras import require
 from pgsim.loading.names import match
+from pgsim.loading.text import files_read
 from pgsim.notices import collect_warnings, printed_warnings, warn
 from pgsim.report import terminal
 from pgsim.report.study import brief, checks, files
 from pgsim.study.analysis.checks import analyse_and_check
+from pgsim.study.analysis.measured import study_metrics
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.user import UserMetric, read_metrics
 from pgsim.study.plan import plan
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
@@ -156,6 +160,9 @@ class Results:
         self._later_warnings += sentences
         return self.folder / REPORT
 
+    def _with_metrics(self, metrics: object) -> "Results":
+        return Results(_with_checked_metrics(self._stored, metrics))
+
     def _report_or_warn(self) -> None:
         """A file that cannot be written must not cost the findings."""
         try:
@@ -198,7 +205,10 @@ def run(
     """
     with collect_warnings() as warnings:
         study = Study(study, games=games, seed=seed)
-        cells = plan(study) if out is None or overwrite else plan_to_carry_on(study, Path(out).expanduser())
+        with files_read() as inputs:
+            cells = (
+                plan(study) if out is None or overwrite else plan_to_carry_on(study, Path(out).expanduser())
+            )
     folder = _temporary_folder() if out is None else Path(out).expanduser()
     stored = run_study(
         study,
@@ -209,6 +219,7 @@ def run(
         overwrite=overwrite,
         temporary=out is None,
         warnings=printed_warnings() or warnings,
+        inputs=list(dict.fromkeys(inputs)),
     )
     results = Results(stored)
     if out is not None:
@@ -216,12 +227,24 @@ def run(
     return results
 
 
-def load(folder: str | os.PathLike[str]) -> Results:
-    """Open stored results. Warns if they are incomplete. Runs no code of the study's."""
-    stored = ResultStore(folder)
+def load(
+    folder: str | os.PathLike[str], *, metrics: Sequence[UserMetric | str] | Mapping[str, object] = ()
+) -> Results:
+    """Open stored results. Warns if they are incomplete. Runs no code of the study's.
+
+    `metrics`, a list of `pgsim.Metric`, are measured beside the study's own. The folder is not changed.
+    """
+    stored = _with_checked_metrics(ResultStore(folder), metrics)
     for sentence in stored.folder_warnings:
         warn(sentence)
     return Results(stored)
+
+
+def _with_checked_metrics(stored: ResultStore, metrics: object) -> ResultStore:
+    if added := read_metrics(metrics):
+        stored = stored.with_metrics(added)
+        study_metrics(stored)  # refuses a bad one now, and not when it is first used
+    return stored
 
 
 def _temporary_folder() -> Path:

@@ -2,11 +2,13 @@
 
 import gzip
 import io
+import os
 import re
 import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -42,6 +44,8 @@ _TOML_HINTS = (
     (r"=\s*\[?\s*(?!true|false)[^\W\d]", "Text needs quotes, and true and false are in lower case."),
 )
 
+_recorders: ContextVar[tuple[list[Path], ...]] = ContextVar("recorders", default=())
+
 
 def read_text(path: str | PathLike[str]) -> str:
     """A small text file, with \\n for every kind of line end."""
@@ -54,7 +58,20 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
     with _reading(path), Path(path).open("rb") as file:
         if len(saved := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
             raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        for files in _recorders.get():
+            files.append(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps the name it is known by)
         return saved
+
+
+@contextmanager
+def files_read() -> Iterator[list[Path]]:
+    """A list that grows by each small file that is read inside."""
+    files: list[Path] = []
+    token = _recorders.set((*_recorders.get(), files))
+    try:
+        yield files
+    finally:
+        _recorders.reset(token)
 
 
 def open_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:

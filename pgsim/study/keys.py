@@ -15,6 +15,7 @@ from pgsim.loading.strategy import parameters
 from pgsim.loading.values import ErrorCollector, as_list, as_table, as_text, flag, number, parse_int
 from pgsim.model.limits import MAX_GAMES, MAX_SEED
 from pgsim.study.labels import one_line
+from pgsim.study.metrics.user import UserMetric, read_metrics
 
 Value = TypeVar("Value")
 
@@ -203,12 +204,15 @@ class StudyKeys:
     retune: Key[int, retuning_games, False]
     retunings: Key[int, partial(parse_int, low=1, high=MAX_RETUNINGS), 1]  # of each cell
     second_opinion: Key[bool | int | None, _expert_games, None]
+    baseline: Key[object, lambda value, _: value, None]  # checked against the arms, once they are planned
+    files: Key[str, as_text, ""]
     game: Key[dict[str, object], read_game, {}, "[game]"]
     compare: Key[dict[str, list[object]], _sweep, {}, "[compare]"]
     across: Key[dict[str, list[object]], _sweep, {}, "[across]"]
     arms: Key[dict[str, dict[str, object]], _arms, [], "[[arms]]"]
     strategies: Key[dict[str, dict[str, object]], _strategies, {}, "[strategies]"]
     populations: Key[dict[str, list[object]], _populations, {}, "[populations]"]
+    metrics: Key[tuple[UserMetric, ...], read_metrics, {}, "[metrics]"]
     smallest_effects: Key[dict[str, float], read_sizes, {}]
     balance: Key[dict[str, object], _table, {}, "[balance]"]
 

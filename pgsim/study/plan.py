@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain, product
 
@@ -15,6 +15,7 @@ from pgsim.loading.values import error_context
 from pgsim.model.limits import MAX_CELLS, MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import warn
+from pgsim.study.baseline import baseline_place
 from pgsim.study.keys import STRATEGY_PREFIX, covers
 from pgsim.study.labels import Label, distinct, label, may_be_one_list, of_one_type, one_line
 from pgsim.study.rule_fields import RuleFields
@@ -33,12 +34,17 @@ class Cell:
     arm: str
     group: int  # the cells that are compared with each other
     population: str | None
-    baseline: int  # the index of the group's first cell
+    baseline: int  # the index of the cell that the group's others are compared with
     setup: Setup
 
     def whole_deals(self, games: int) -> int:
         """A number of games, rounded up so that each deal is played in every rotation."""
         return -(-games // self.setup.rotations) * self.setup.rotations
+
+
+def baseline_first(group: Iterable[Cell]) -> list[Cell]:
+    """A group's baseline, and then its other arms in their order."""
+    return sorted(group, key=lambda cell: cell.index != cell.baseline)
 
 
 def compared_keys(study: Study) -> tuple[str, ...]:
@@ -60,6 +66,9 @@ def plan(study: Study) -> list[Cell]:
         seating.check_all_used()
         fields.check_all_used()
         columns = _columns(study, picks, setups)
+        labels = [{key: column[index] for key, column in columns.items()} for index in range(len(setups))]
+        arms = math.prod(len(axes[key]) for key in compared_keys(study))
+        baseline = baseline_place(study, labels[:arms], choices[:arms])
     for key, values in (study.across | study.compare).items():
         if may_be_one_list(key, values, setups[0]):
             written = json.dumps(values, default=str)
@@ -68,13 +77,13 @@ def plan(study: Study) -> list[Cell]:
                 f"{key} = {written} is played as {len(values)} {kind}, each with one of these. "
                 f"If it is meant as one value, write {key} = [{written}], and the other values beside it."
             )
-    arms = math.prod(len(axes[key]) for key in compared_keys(study))
     cells = []
-    for index, setup in enumerate(setups):
-        keys = {key: column[index] for key, column in columns.items()}
+    for index, (keys, setup) in enumerate(zip(labels, setups, strict=True)):
         population = str(keys["population"]) if study.populations else None
         group = index // arms
-        cells.append(Cell(index, keys, _arm_label(study, keys), group, population, group * arms, setup))
+        cells.append(
+            Cell(index, keys, _arm_label(study, keys), group, population, group * arms + baseline, setup)
+        )
     return cells
 
 

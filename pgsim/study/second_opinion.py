@@ -10,7 +10,7 @@ from pgsim.model.setup import Setup
 from pgsim.notices import warn
 from pgsim.study.keys import STRATEGY_PREFIX
 from pgsim.study.labels import Label
-from pgsim.study.plan import Cell
+from pgsim.study.plan import Cell, baseline_first
 
 UNASKED_FROM_GAMES = 10_000  # a cell
 FEWEST_GAMES = 300
@@ -69,7 +69,7 @@ def _checkable(cells: Sequence[Cell]) -> list[list[Cell]]:
     """The groups in which experts have anything to add, each with the arms that they can check."""
     found = []
     for _, members in groupby(cells, lambda cell: cell.group):
-        baseline, *arms = members
+        baseline, *arms = baseline_first(members)
         group = [baseline, *(arm for arm in arms if same_players(arm, baseline))]
         if (len(group) > 1 or not arms) and any(cell.setup != _with_experts(cell.setup) for cell in group):
             found.append(group)

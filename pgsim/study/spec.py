@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from pgsim.errors import InputError
+from pgsim.loading.catalogue import resolve_path
 from pgsim.loading.text import read_toml
 from pgsim.loading.values import ErrorCollector, error_context
 from pgsim.notices import add_to_collections, collect_warnings
@@ -41,18 +42,18 @@ class Study(StudyKeys):
         self._written: dict[str, object] = {}
         self._file_warnings: list[str] = []
         self.source: Path | None = None
-        self.folder = Path.cwd()
+        self._home = Path.cwd()
         if isinstance(source, Study):
             self._origin, self._written = source._origin, source._written
             self._changes = source._changes | self._changes
-            self.source, self.folder = source.source, source.folder
+            self.source, self._home = source.source, source._home
             self._file_warnings = source._file_warnings
             for sentence in self._file_warnings:  # shown when the file was read; a run's results keep them
                 add_to_collections(sentence)
         elif isinstance(source, str | os.PathLike):
             self._origin = os.fspath(source)
             self.source = find_study(source)
-            self.folder = self.source.resolve().parent
+            self._home = self.source.resolve().parent
             with collect_warnings() as self._file_warnings:
                 self._written = read_toml(self.source)
         elif source is not None:
@@ -62,7 +63,7 @@ class Study(StudyKeys):
             with ErrorCollector() as errors:
                 self._written = top_level(self._written, errors)
                 for key in KEYS:
-                    setattr(self, key, errors.read(read_key, key, self._written | self._changes))
+                    setattr(self, key, errors.read(read_key, key, self.given))
             self._check_each_key_is_set_once()
             if self.retunings > 1 and not self.retune:
                 raise InputError("retunings counts the tunings that `retune` makes. Add retune = true.")
@@ -71,6 +72,12 @@ class Study(StudyKeys):
                     "Say how many games each cell gets, such as games = 10_000, or give a precision."
                 )
         self.title = self.title or self.name
+        self.folder = resolve_path(self.files, self._home).resolve() if self.files else self._home
+
+    @property
+    def given(self) -> dict[str, object]:
+        """The keys that the file and the keywords set, as they were written."""
+        return self._written | self._changes
 
     def _check_each_key_is_set_once(self) -> None:
         varied = [*product(["[compare]"], self.compare), *product(["[across]"], self.across)]
@@ -85,9 +92,7 @@ class Study(StudyKeys):
     @property
     def training_games(self) -> int:
         """What `retune` trains a learned player with: its number, or else a default of training's own."""
-        return retuning_games(
-            (self._written | self._changes).get("retune", 0), "retune", DEFAULT_TRAINING_GAMES
-        )
+        return retuning_games(self.given.get("retune", 0), "retune", DEFAULT_TRAINING_GAMES)
 
     def naming_file(self) -> AbstractContextManager[None]:
         """Put the study file's name before any mistake found inside."""

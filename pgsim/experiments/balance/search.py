@@ -204,6 +204,7 @@ def _play(
 ) -> tuple[int, int, pl.DataFrame]:
     index, setup, deals = task
     count = len(deals) * setup.rotations
-    rows = Simulator(setup).play(seed, deals.start * setup.rotations, count, stop=stop_event())
+    detail = deals.stop * setup.rotations * any(metric.needs_detail for metric in metrics)
+    rows = Simulator(setup).play(seed, deals.start * setup.rotations, count, detail, stop=stop_event())
     games = Games.of(rows, columns_of(metrics))
     return index, count, pl.concat(moments(metric.by_game(games), "value", [], "per") for metric in metrics)

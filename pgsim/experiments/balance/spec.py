@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from math import isnan
 from pathlib import Path
 
 from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
+from pgsim.game.simulator import Rows
 from pgsim.loading import names
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.values import as_list, as_table, error_context, flag, number, parse_int
@@ -15,9 +17,10 @@ from pgsim.model.setup import Setup
 from pgsim.parallel.budget import default_games, games_to_play
 from pgsim.study.keys import read_game, read_sizes
 from pgsim.study.labels import one_line
-from pgsim.study.metrics.builtin import by_metric, metrics_for
-from pgsim.study.metrics.metric import Metric
-from pgsim.study.plan import plan
+from pgsim.study.metrics.added import with_added
+from pgsim.study.metrics.builtin import by_metric
+from pgsim.study.metrics.metric import Metric, tables_of
+from pgsim.study.plan import Cell, plan
 from pgsim.study.spec import Study
 
 KEYS = ("move", "target", "tolerance", "search_games")
@@ -122,7 +125,7 @@ def read_goal(study: Study) -> Goal:
             {key: value for key, value in study.game.items() if key.partition(".")[0] != "strategies"},
             study.folder,
             tuple(_ranges(table.get("move", {}))),
-            tuple(_targets(table, metrics_for(cells), cells[0].setup.players)),
+            tuple(_targets(table, _metrics(study, cells, table), cells[0].setup.players)),
             games,
             parse_int(
                 table.get("search_games", min(SEARCH_GAMES * games, MAX_GAMES)), "search_games", 1, MAX_GAMES
@@ -155,6 +158,18 @@ def _ranges(move: object) -> Iterator[RuleRange]:
         yield RuleRange(key, int(low), int(high), is_switch)
 
 
+def _metrics(study: Study, cells: list[Cell], table: Mapping[str, object]) -> list[Metric]:
+    """All that can be a target. The games of a search are not stored, so each can have its detail."""
+    tables, aimed = tables_of(Rows.empty(cells[0].setup)), as_table(table.get("target", {}), "target")
+    return with_added(
+        cells,
+        study.metrics,
+        lambda name: tables.rows(name, range(0), True).collect_schema(),
+        MAX_GAMES,
+        aimed,
+    )
+
+
 def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -> Iterator[Target]:
     typed = as_table(table.get("target", {}), "target")
     if not typed:
@@ -171,6 +186,10 @@ def _targets(table: Mapping[str, object], metrics: list[Metric], players: int) -
     tolerances = by_metric(read_sizes(sizes, "tolerance"), aimed, "target in tolerance")
     for metric in aimed:
         target = Target(metric, values[metric.name], tolerances.get(metric.name, metric.smallest_effect))
+        if isnan(target.tolerance):
+            raise InputError(
+                f"say how near is near enough, with tolerance.{metric.name} or its smallest_effect"
+            )
         if par[metric.name] and not metric.has_par:
             raise InputError(f"{metric.name} has no par; give its target as a number")
         if metric.is_share and not (0 <= target.value <= 1 and target.tolerance < 0.5):

@@ -10,7 +10,7 @@ import polars as pl
 from pgsim.stats.by_deal import Moments
 from pgsim.stats.intervals import Floats
 from pgsim.study.metrics.metric import Games, Metric
-from pgsim.study.plan import Cell
+from pgsim.study.plan import Cell, baseline_first
 
 # The cost of a game grows with the number of cells whose covariances are all kept.
 MOST_CELLS = 64
@@ -44,6 +44,7 @@ class CellMoments:
         self._games = np.zeros(len(cells), dtype=np.int64)
         self._retuned = np.array([retunings > 1 and cell.setup.can_adapt for cell in cells])
         self._by_retuning = np.zeros((2 * len(cells), retunings))
+        self._least, self._most = np.inf, -np.inf  # of a fractional metric's values
 
     def add(self, chunk: Mapping[int, Games]) -> None:
         """Count a range of deals. A cell may lack the last of them; they then add nothing to its sums."""
@@ -56,6 +57,9 @@ class CellMoments:
             by_deal[place, : len(counts)] = games.by_deal(value)
             by_deal[len(self.place) + place, : len(counts)] = counts
             self._games[place] += np.count_nonzero(per)
+            if self.metric.fractional:
+                self._least = np.min(value, where=per > 0, initial=self._least)
+                self._most = np.max(value, where=per > 0, initial=self._most)
         self._moments += Moments.of(by_deal)
         if self._retuned.any() and deals:
             games, retunings = next(iter(present.values())), self._by_retuning.shape[1]
@@ -77,13 +81,20 @@ class CellMoments:
         variance = float(weight @ covariance @ weight) if varies.any() else 0.0
         # One event moves an estimate by one unit in the sum, or by what a usual deal does if that is more.
         usual = np.sqrt(np.abs(covariance.diagonal()) / moments.deals[places])
-        event_size = float(np.max(np.abs(weight) * varies * np.maximum(1 / moments.counts[places], usual)))
+        event_size = float(
+            np.max(np.abs(weight) * varies * np.maximum(self._event / moments.counts[places], usual))
+        )
         estimate = float(weight @ moments.means[places])
         variance = max(variance, 0.0)
         found = Contrast(estimate, variance, event_size, deals, games, lowest, highest, 0, variance**0.5)
         return (
             self._over_retunings(found, places, weight) if (self._retuned[places] & varies).any() else found
         )
+
+    @property
+    def _event(self) -> float:
+        """One unit, unless the metric lives on a finer scale: then the whole range that it has shown."""
+        return self._most - self._least if 0 < self._most - self._least < 1 else 1
 
     def _over_retunings(self, found: Contrast, places: list[int], weight: Floats) -> Contrast:
         """With the retuning as the unit: its figure carries the luck of its tuning and of its deals.
@@ -116,7 +127,7 @@ class StudyMoments:
             cells = [cell for cell in group if metric.applies(cell.setup)]
             if not any(metric.varies(cell.setup) for cell in cells):
                 continue
-            first, *others = sorted(cells, key=lambda cell: cell.index != cell.baseline)
+            first, *others = baseline_first(cells)
             for start in range(0, max(len(others), 1), MOST_CELLS - 1):
                 together = [first, *others[start : start + MOST_CELLS - 1]]
                 opened.append(CellMoments(metric, together, self._retunings))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pgsim.study.analysis.cell_labels import setting
 from pgsim.study.analysis.contrasts import MOST_CELLS
-from pgsim.study.plan import Cell
+from pgsim.study.plan import Cell, baseline_first
 
 MAIN_EFFECT, INTERACTION = "main effect", "interaction"
 MOST_KEYS_IN_TERM = 3
@@ -22,7 +22,8 @@ class Term(NamedTuple):
 
 
 def terms(cells: Sequence[Cell], compared: Sequence[str]) -> Iterator[Term]:
-    """The terms of a group whose arms are every combination of two or more keys; the baseline is first."""
+    """The terms of a group whose arms are every combination of two or more keys."""
+    cells = baseline_first(cells)
     levels = {key: list(dict.fromkeys(cell.keys[key] for cell in cells)) for key in compared}
     factors = [key for key in compared if len(levels[key]) > 1]
     if len(factors) < 2 or len(cells) > MOST_CELLS or len(cells) < prod(map(len, levels.values())):

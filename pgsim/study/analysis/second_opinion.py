@@ -10,9 +10,10 @@ import polars as pl
 from pgsim.stats.intervals import ALPHA, floats, holm, independent_units, nullable, upper_tail
 from pgsim.stats.verdicts import INCONCLUSIVE, NEGLIGIBLE, TOO_FEW, judge
 from pgsim.study.analysis.contrasts import CellMoments
+from pgsim.study.analysis.measured import games_of, study_metrics
 from pgsim.study.analysis.summary import FIGURES, Summary, analyse, with_keys
-from pgsim.study.metrics.metric import Games, Metric, columns_of
-from pgsim.study.plan import Cell
+from pgsim.study.metrics.metric import Metric, columns_of
+from pgsim.study.plan import Cell, baseline_first
 from pgsim.study.second_opinion import game_keys, same_players
 from pgsim.study.store.result_store import ResultStore
 
@@ -44,7 +45,12 @@ def second_opinion(stored: ResultStore, summary: Summary) -> pl.DataFrame:
     experts = stored.second_opinion
     if experts is None or not experts.games or not (pairs := list(_pairs(stored, experts))):
         return with_keys(stored, pl.DataFrame(schema=_COLUMNS))
-    theirs = analyse(experts)
+    added = {
+        name: metric
+        for name, metric in summary.metrics.items()
+        if metric.added and not metric.names_players and (experts.study.detail or not metric.needs_detail)
+    }
+    theirs = analyse(experts, study_metrics(experts) | added)
     compares = len(stored.groups[0]) > 1
     own, other = (each.effects if compares else each.estimates for each in (summary, theirs))
     metrics = [m for m in summary.metrics.values() if m.name in theirs.metrics and not m.counts_rule]
@@ -65,7 +71,7 @@ def second_opinion(stored: ResultStore, summary: Summary) -> pl.DataFrame:
 def _pairs(stored: ResultStore, experts: ResultStore) -> Iterator[tuple[_Side, _Side]]:
     """Each of the study's figures that the experts measured too. Populations share the experts' cells."""
     by_keys = {tuple(game_keys(cell).items()): cell for cell in experts.cells}
-    for baseline, *arms in stored.groups:
+    for baseline, *arms in map(baseline_first, stored.groups):
         figures = [[arm, baseline] for arm in arms if same_players(arm, baseline)] if arms else [[baseline]]
         for cells in figures:
             keys = [tuple(game_keys(cell).items()) for cell in cells]
@@ -78,7 +84,9 @@ def _on_shared_deals(own: _Side, experts: _Side, metrics: Sequence[Metric]) -> I
     cells = [(side.stored, cell) for side in (own, experts) for cell in side.cells]
     deals = min(MOST_PAIRED_DEALS, *(_unbroken_deals(stored, cell) for stored, cell in cells))
     chunk = {
-        place: Games(cell.setup, stored.read(cell, range(deals * cell.setup.rotations), columns_of(metrics)))
+        place: games_of(
+            stored, cell, stored.read(cell, range(deals * cell.setup.rotations), columns_of(metrics))
+        )
         for place, (stored, cell) in enumerate(cells)
         if deals
     }

@@ -12,10 +12,11 @@ from pgsim.model.limits import MAX_ROUNDS
 from pgsim.model.setup import Setup
 from pgsim.stats import by_deal, possible
 from pgsim.study.analysis import first_order, tournament, variation
+from pgsim.study.analysis.measured import games_of
 from pgsim.study.analysis.summary import Summary, with_keys
 from pgsim.study.labels import zone_label
 from pgsim.study.metrics.builtin import strategy_wins
-from pgsim.study.metrics.metric import Games, columns_of
+from pgsim.study.metrics.metric import columns_of
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -95,7 +96,7 @@ class Statistics:
 
         def measured(window: Window) -> pl.LazyFrame:
             setup, columns = window.cell.setup, {"zone", *columns_of([chosen])}
-            games = Games(setup, self.stored.read(window.cell, window.games, columns))
+            games = games_of(self.stored, window.cell, self.stored.read(window.cell, window.games, columns))
             zones = pl.Series(map(zone_label, setup.zones)).gather(games["zone"])
             return chosen.by_game(games).lazy().with_columns(zone=zones).filter(pl.col("per") > 0)
 

@@ -11,16 +11,14 @@ import polars as pl
 import polars.selectors as cs
 from threadpoolctl import threadpool_limits
 
-from pgsim.stats.intervals import with_intervals
+from pgsim.stats.intervals import floats, with_intervals
 from pgsim.stats.verdicts import judge
 from pgsim.study.analysis import factorial
 from pgsim.study.analysis.agreement import with_agreement
 from pgsim.study.analysis.contrasts import RETUNING_COLUMNS, StudyMoments, deal_series
-from pgsim.study.metrics.builtin import by_metric, metrics_for
+from pgsim.study.analysis.measured import games_of, study_metrics
 from pgsim.study.metrics.metric import Games, Metric, columns_of
-from pgsim.study.plan import Cell
-from pgsim.study.store.columns import table_and_name
-from pgsim.study.store.parts import MAIN_TABLES
+from pgsim.study.plan import Cell, baseline_first
 from pgsim.study.store.result_store import ResultStore
 
 FIGURES: list[str | pl.Expr] = [
@@ -50,12 +48,13 @@ class Summary:
     stalls: pl.DataFrame = field(default_factory=pl.DataFrame)
 
 
-def analyse(stored: ResultStore) -> Summary:
+def analyse(stored: ResultStore, metrics: Mapping[str, Metric] | None = None) -> Summary:
     """Estimate every metric in every cell, and judge every difference from a baseline."""
-    metrics = _metrics(stored)
+    metrics = study_metrics(stored) if metrics is None else metrics
     # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
     with threadpool_limits(1, "blas"):
         moments, distributions = _count(stored, list(metrics.values()))
+        metrics = {name: _with_smallest_effect(each, stored, moments) for name, each in metrics.items()}
         return Summary(
             metrics,
             moments,
@@ -74,21 +73,16 @@ def with_keys(stored: ResultStore, frame: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*keys.columns, pl.exclude(keys.columns))
 
 
-def _metrics(stored: ResultStore) -> dict[str, Metric]:
-    """The study's metrics, but for those that read a column which is newer than some of its games."""
-    metrics = metrics_for(stored.cells)
-    smallest = by_metric(stored.study.smallest_effects, metrics, "metric in smallest_effects")
-    newer = {
-        (table, name)
-        for cell in stored.cells
-        for table in MAIN_TABLES
-        for name in stored.lacking_columns(table, cell)
-    }
-    return {
-        metric.name: replace(metric, smallest_effect=smallest.get(metric.name, metric.smallest_effect))
-        for metric in metrics
-        if newer.isdisjoint(map(table_and_name, metric.columns))
-    }
+def _with_smallest_effect(metric: Metric, stored: ResultStore, moments: StudyMoments) -> Metric:
+    """One whose scale nobody has stated gets a tenth of its standard deviation, as `rounds` roughly has."""
+    if not np.isnan(metric.smallest_effect):
+        return metric
+    cells = moments.contrasts([(metric.name, {cell.index: 1}) for cell in stored.cells])
+    mean, variance, games = floats(cells, "estimate", "variance", "games")
+    spreads = np.sqrt(variance * games)
+    varying = spreads[spreads > 1e-6 * np.abs(mean)]  # less is a constant's rounding error
+    size = float(np.median(varying)) if len(varying) else 1
+    return replace(metric, smallest_effect=float(f"{size / 10:.1g}"))
 
 
 def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[StudyMoments, pl.DataFrame]:
@@ -99,7 +93,7 @@ def _count(stored: ResultStore, metrics: Sequence[Metric]) -> tuple[StudyMoments
     for group, cells in enumerate(stored.groups):
         blocks = moments.open(cells, metrics)
         for read in stored.chunks(group, names):
-            chunk = {index: Games(stored.cells[index].setup, columns) for index, columns in read.items()}
+            chunk = {index: games_of(stored, stored.cells[index], columns) for index, columns in read.items()}
             for block in blocks:
                 block.add(chunk)
             for (index, games), metric in product(chunk.items(), (m for m in metrics if m.has_histogram)):
@@ -156,7 +150,7 @@ def _differences(
 def _effects(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric]) -> pl.DataFrame:
     wanted = [
         ({arm.index: 1, base.index: -1}, arm.index, base.index, deal_series(arm) == deal_series(base))
-        for base, *arms in stored.groups
+        for base, *arms in map(baseline_first, stored.groups)
         for arm in arms
     ]
     effects = _differences(stored, moments, metrics, wanted, cell=int, baseline=int, paired=bool)
@@ -168,7 +162,7 @@ def _effects(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, M
 
 def _factorial(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str, Metric]) -> pl.DataFrame:
     wanted = [
-        (term.weights, cells[0].index, term.kind, term.name)
+        (term.weights, cells[0].baseline, term.kind, term.name)
         for cells in stored.groups
         for term in factorial.terms(cells, stored.study.compare)
     ]

@@ -1,1 +1,1 @@
-"""What is measured of a game: the `Metric` type, and the table of built-in metrics."""
+"""What is measured of a game: the `Metric` type, the built-in metrics, and the user's own."""

@@ -13,6 +13,7 @@ from pgsim.loading import names
 from pgsim.model.events import COUNTED_EVENTS, RuleEvent
 from pgsim.model.setup import Setup
 from pgsim.stats.possible import Range
+from pgsim.study.metrics.course import COURSE, OF_A_ROUND
 from pgsim.study.metrics.metric import SHARE, Array, Games, Metric
 from pgsim.study.plan import Cell
 
@@ -161,6 +162,7 @@ _TABLE = [
                                  if setup.rules.discount_token else 0, inf)),
     *BY_ORDER,
     *_AT_STEP2,
+    *COURSE,
     *map(_against_par, [BY_ORDER[0], _order(0, "last"), *_AT_STEP2]),
     replace(_seat_wins("win_first_strategy", "the first strategy", lambda setup: setup.strategies[0].name),
             label="First strategy wins", change="the strategy listed first wins {} [more|less] often",
@@ -195,7 +197,8 @@ def metrics_for(cells: Sequence[Cell]) -> list[Metric]:
 
 def catalogue() -> pl.DataFrame:
     """Every metric with its meaning, its unit and its default smallest effect of interest."""
-    rows = [(m.name, m.meaning, m.unit, m.smallest_effect) for m in all_metrics(["NAME"], ["NAME"]).values()]
+    metrics = [*all_metrics(["NAME"], ["NAME"]).values(), *(make("N") for make in OF_A_ROUND.values())]
+    rows = [(m.name, m.meaning, m.unit, m.smallest_effect) for m in metrics]
     return pl.DataFrame(rows, ["metric", "meaning", "unit", "smallest_effect"], orient="row")
 
 

@@ -11,8 +11,11 @@ from math import ceil
 import polars as pl
 import polars.selectors as cs
 
+from pgsim.model.limits import MAX_GAMES
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.builtin import by_metric
+
+Precision = float | Mapping[str, float]
 
 WHOLE_DEALS = 60  # so many games are whole deals at every player count
 FIRST_GAMES = 10 * WHOLE_DEALS
@@ -22,9 +25,9 @@ SMALL_PART = 0.1  # of a variance: without it, an interval would be a twentieth 
 RARE = 0.05  # a metric of fewer of the games than this is waited for only if it is named
 
 
-def games_needed(summary: Summary, precision: float | Mapping[str, float], played: int) -> int:
+def games_needed(summary: Summary, precision: Precision, played: int, detail: int = MAX_GAMES) -> int:
     """The games a cell to have at the next look; `played` if every estimate and effect is precise enough."""
-    intervals = _intervals(summary, precision, played)
+    intervals = _intervals(summary, precision, played).filter(~_used_up(summary, played, detail))
     if "se_deals" in intervals:
         # Games narrow only the part of an interval that the deals cause, and are wasted once that is small.
         from_deals = (pl.col("se_deals") / pl.col("se")).pow(2)
@@ -32,12 +35,24 @@ def games_needed(summary: Summary, precision: float | Mapping[str, float], playe
     return next_look(max(intervals["excess"], default=0.0), played)
 
 
-def is_met(summary: Summary, precision: float | Mapping[str, float], played: int) -> bool:
-    """Whether every estimate and effect is precise enough."""
-    return bool((_intervals(summary, precision, played)["excess"] <= 1).all())
+def is_met(summary: Summary, precision: Precision, played: int, detail: int = MAX_GAMES) -> bool:
+    """Whether every estimate and effect that more games count for is precise enough."""
+    intervals = _intervals(summary, precision, played).filter(~_used_up(summary, played, detail))
+    return bool((intervals["excess"] <= 1).all())
 
 
-def _intervals(summary: Summary, precision: float | Mapping[str, float], played: int) -> pl.DataFrame:
+def short_of_detail(summary: Summary, precision: Precision, played: int, detail: int) -> list[str]:
+    """The metrics that are not precise enough, though they have all the games that count for them."""
+    intervals = _intervals(summary, precision, played).filter(_used_up(summary, played, detail))
+    return intervals.filter(pl.col("excess") > 1)["metric"].unique(maintain_order=True).to_list()
+
+
+def _used_up(summary: Summary, played: int, detail: int) -> pl.Expr:
+    names = [name for name, metric in summary.metrics.items() if metric.needs_detail and played >= detail]
+    return pl.col("metric").is_in(names)
+
+
+def _intervals(summary: Summary, precision: Precision, played: int) -> pl.DataFrame:
     """Those that are waited for, with the `excess`: how many times as wide as asked each is."""
     columns = cs.by_name("metric", "low", "high", "games", "se", "se_deals", require_all=False)
     intervals = pl.concat([summary.estimates.select(columns), summary.effects.select(columns)]).drop_nulls()

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
-from rich.filesize import decimal
-
 from pgsim.disk import WriteError
-from pgsim.errors import InputError, PgsimError
+from pgsim.errors import InputError
 from pgsim.game.networks import fitted_layers
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.notices import collect_warnings, warn
-from pgsim.parallel import notice, progress, workers
+from pgsim.parallel import notice, workers
+from pgsim.study.analysis.measured import study_metrics
 from pgsim.study.analysis.summary import analyse
-from pgsim.study.metrics.builtin import by_metric, metrics_for
+from pgsim.study.metrics.builtin import by_metric
 from pgsim.study.plan import Cell
 from pgsim.study.running import precision
-from pgsim.study.running.batches import BatchRunner, Retunings, lacking_parts
+from pgsim.study.running.batches import Retunings
+from pgsim.study.running.completion import check_space, complete
 from pgsim.study.running.recheck import first_change
 from pgsim.study.running.second_opinion import play_second_opinion
 from pgsim.study.second_opinion import plan_second_opinion
@@ -27,18 +26,12 @@ from pgsim.study.spec import Study
 from pgsim.study.store import folder as folders
 from pgsim.study.store.manifest import MANIFEST, Manifest, new_manifest
 from pgsim.study.store.networks import NETWORKS, LostNetwork, store_networks, with_weights
-from pgsim.study.store.parts import keep_only, overlap
 from pgsim.study.store.result_store import ResultStore
+from pgsim.study.store.study_file import write_study_file
 from pgsim.training.retune import retune, retuning_seed
-from pgsim.version import __version__
-from pgsim.words import count
+from pgsim.words import listed
 
 PRECISION_GAMES = 10_000_000  # a cell: where a study with `precision` and no `games` gives up
-
-# Measured sizes on disk, rounded up.
-BYTES_A_GAME = 10
-BYTES_A_SEAT = 13
-BYTES_A_SEAT_IN_DETAIL = 70
 
 
 def run_study(
@@ -51,34 +44,38 @@ def run_study(
     overwrite: bool = False,
     temporary: bool = False,
     warnings: Sequence[str] = (),
+    inputs: Sequence[Path] = (),
 ) -> ResultStore:
     """Play whatever the folder lacks. Nothing is written until everything that can be checked has been.
 
-    `warnings` about the study are stored with those that arise here.
+    `warnings` about the study are stored with those that arise here, and so are copies of `inputs`, the
+    files that were read to plan it.
     """
     if study.games is None and study.precision is None:
         raise InputError(f"{study.name} does not say how many games to play. Set games or precision.")
-    _check_metric_names(study, cells)
     most = study.games or min(PRECISION_GAMES, MAX_GAMES // len(cells))
     games = most if study.precision is None else min(precision.FIRST_GAMES, most)
     manifest = new_manifest(study, cells, games)
+    _check_metrics(study, manifest)
     if folders.manifest_to_resume(folder, manifest, overwrite) is None:
-        _check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
+        check_space(folder, [(cell, range(games)) for cell in cells], study.detail)
     with collect_warnings() as manifest.warnings, workers(jobs, scheduler) as cores:
         manifest.warnings += warnings
         _load_python_code(cells)
         for network in {each.network for cell in cells for each in cell.setup.strategies if each.network}:
             fitted_layers(network)  # refuses one of a later pgsim's
         with folders.locked(folder):
-            run = _Run(folder, manifest, most, cores, notify=(lambda _: None) if temporary else notice)
-            return run.finish(cells, overwrite, study.second_opinion)
+            notify = (lambda _: None) if temporary else notice
+            run = _Run(folder, manifest, most, cores, notify, study, inputs)
+            return run.finish(cells, overwrite).with_metrics(study.metrics)
 
 
-def _check_metric_names(study: Study, cells: Sequence[Cell]) -> None:
+def _check_metrics(study: Study, manifest: Manifest) -> None:
     with study.naming_file():
+        metrics = study_metrics(ResultStore.without_games(manifest).with_metrics(study.metrics))
         for key, sizes in ("smallest_effects", study.smallest_effects), ("precision", study.precision):
             if isinstance(sizes, Mapping):
-                by_metric(sizes, metrics_for(cells), f"metric in {key}")
+                by_metric(sizes, list(metrics.values()), f"metric in {key}")
 
 
 def _load_python_code(cells: Sequence[Cell]) -> None:
@@ -98,18 +95,24 @@ class _Run:
     most: int  # games a cell
     workers: int
     notify: Callable[[str], None]  # news of the folder, which is of no interest if it is temporary
+    asked: Study
+    inputs: Sequence[Path]
 
-    def finish(
-        self, cells: Sequence[Cell], overwrite: bool, second_opinion: bool | int | None
-    ) -> ResultStore:
+    def finish(self, cells: Sequence[Cell], overwrite: bool) -> ResultStore:
         """Play what the folder lacks."""
         try:
             self.start_or_resume(cells, overwrite)
             store_networks(self.folder, (cell.setup for cell in cells))
+            known = None if self.asked.precision else self.manifest.study.games
+            write_study_file(self.folder, self.asked, self.inputs, known)
             setups = [self.setups_to_play(cell) for cell in cells]
             stored = self.play(setups)
+            if known is None:
+                write_study_file(self.folder, self.asked, self.inputs, stored.study.games)
             warn_if_unrepeatable([retunings[0] for retunings in setups], stored.study.seed)
-            experts, games = plan_second_opinion(cells, stored.study.games, second_opinion, stored.study.seed)
+            experts, games = plan_second_opinion(
+                cells, stored.study.games, self.asked.second_opinion, stored.study.seed
+            )
             self.manifest.second_opinion_games = games
             self.manifest.write(self.folder)  # with the last warnings
             if experts:
@@ -186,16 +189,16 @@ class _Run:
         return retuned
 
     def _playable_retunings(self, stored: Retunings, asked: Setup) -> Retunings:
+        return [self._playable_retuning(setup, asked, number) for number, setup in enumerate(stored)]
+
+    def _playable_retuning(self, stored: Setup, asked: Setup, number: int) -> Setup:
         """A network that `retune` trained, and that is lost, is trained again: a seed gives the same one."""
-        for number, setup in enumerate(stored):
-            try:
-                self._playable(setup, asked)
-            except LostNetwork:
-                self.notify(
-                    f"A network in {self.folder / NETWORKS} is lost or damaged, and is trained again."
-                )
-                self._retune(asked, number)
-        return [self._playable(setup, asked) for setup in stored]
+        try:
+            return self._playable(stored, asked)
+        except LostNetwork:
+            self.notify(f"A network in {self.folder / NETWORKS} is lost or damaged, and is trained again.")
+            self._retune(asked, number)
+            return self._playable(stored, asked)
 
     def _playable(self, stored: Setup, asked: Setup) -> Setup:
         """A stored set-up, which only names its Python players and networks, with their code and weights."""
@@ -207,13 +210,20 @@ class _Run:
     def play(self, setups: Sequence[Retunings]) -> ResultStore:
         """Play until the study has its games, or its precision."""
         while True:
-            stored = self._complete(setups)
+            stored = complete(self.folder, self.manifest, setups, self.workers, self.notify)
             games, asked = stored.study.games, stored.study.precision
             if asked is None:
                 return stored
-            summary = analyse(stored)
-            if (needed := precision.games_needed(summary, asked, games)) <= games:
-                if stored.study.retunings > 1 and not precision.is_met(summary, asked, games):
+            summary = analyse(stored.with_metrics(self.asked.metrics))
+            if (needed := precision.games_needed(summary, asked, games, stored.study.detail)) <= games:
+                if short := precision.short_of_detail(summary, asked, games, stored.study.detail):
+                    warn(
+                        f"The precision is not met for {listed(short)}, which only the first "
+                        f"{stored.study.detail:,} games of a cell count for. Raise `detail`, in a new folder."
+                    )
+                if stored.study.retunings > 1 and not precision.is_met(
+                    summary, asked, games, stored.study.detail
+                ):
                     warn(
                         "The precision is not met, and more games would not meet it: the retunings differ "
                         "by too much. Ask for more `retunings`, or give `retune` more games."
@@ -223,38 +233,3 @@ class _Run:
                 warn(f"The precision is not met at {games:,} games a cell. Allow more with `games`.")
                 return stored
             self.manifest.set_games(min(needed, self.most))
-
-    def _complete(self, setups: Sequence[Retunings]) -> ResultStore:
-        """Play the games that the manifest asks for and the folder lacks."""
-        stored = ResultStore(self.folder, self.manifest)
-        if stored.faults:
-            self.notify(f"{stored.damage} Those games are played again.")
-        keep_only(self.folder, chain.from_iterable(stored.parts))
-        lacking = lacking_parts(stored)
-        size = _check_space(self.folder, lacking, stored.study.detail)
-        if lacking and __version__ not in self.manifest.versions:
-            self.manifest.later_versions.append(__version__)
-        self.manifest.write(self.folder)
-        if not lacking:
-            return ResultStore(self.folder, self.manifest) if stored.folder_warnings else stored
-        games = sum(len(gap) for _, gap in lacking)
-        more = f" to add to the {stored.games:,} stored" if stored.games else ""
-        self.notify(f"Playing {count(games, 'game')}{more}, about {decimal(size)} on disk.")
-        with progress(games, "Playing") as advance:
-            BatchRunner(stored, setups, self.workers).play(lacking, advance)
-        return ResultStore(self.folder, self.manifest)
-
-
-def _check_space(folder: Path, lacking: Sequence[tuple[Cell, range]], detail: int) -> int:
-    """The bytes that some games will take. Refuses them if the disk has no room."""
-    size = sum(
-        len(games) * (BYTES_A_GAME + BYTES_A_SEAT * cell.setup.players)
-        + len(overlap(games, range(detail))) * BYTES_A_SEAT_IN_DETAIL * cell.setup.players
-        for cell, games in lacking
-    )
-    if size > (free := folders.free_space(folder)):
-        raise PgsimError(
-            f"These games need about {decimal(size)}, and the disk of {folder} has {decimal(free)} free. "
-            "Make room, or ask for fewer games or less detail."
-        )
-    return size

@@ -53,6 +53,14 @@ class StoredStudy(BaseModel):
     command: str
     training_games: int = 0  # the same for learned players; 0 if none is trained
     retunings: Annotated[int, Field(ge=1, le=MAX_RETUNINGS)] = 1
+    metrics: dict[str, dict[str, str | float]] = {}  # as in [metrics]; checked like those before any use
+    python_metrics: dict[str, str] = {}  # the table of each polars expression, of which no more is stored
+
+    @property
+    def adds_detail_metrics(self) -> bool:
+        """Whether a metric that the user added reads the rounds or the auctions, or may."""
+        tables = [each.get("table", "games" if "value" in each else "") for each in self.metrics.values()]
+        return not {*tables, *self.python_metrics.values()} <= {"games", "seats"}
 
 
 class StoredCell(BaseModel):
@@ -159,7 +167,9 @@ def _with_passed_code(played: Sequence[WithCode], asked: Sequence[WithCode]) -> 
 
 def new_manifest(study: Study, cells: Sequence[Cell], games: int) -> Manifest:
     """The manifest of a study that has not been played yet."""
-    copied = {key: getattr(study, key) for key in StoredStudy.model_fields}
+    copied = {key: getattr(study, key) for key in StoredStudy.model_fields if key != "python_metrics"}
+    copied["metrics"] = {each.name: each.describe() for each in study.metrics if each.is_data}
+    copied["python_metrics"] = {each.name: each.table for each in study.metrics if not each.is_data}
     own = {"compare": compared_keys(study), "across": [*study.across], "populations": [*study.populations]}
     if not any(each.traits.adapts_by == "training" for cell in cells for each in cell.setup.strategies):
         copied["training_games"] = 0
@@ -200,11 +210,18 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _check_cells(manifest: Manifest) -> None:
     arms = sum(cell.group == 0 for cell in manifest.cells) or 1
+    baseline = manifest.cells[0].baseline
+    if not 0 <= baseline < arms:
+        raise ValueError("baseline")
     if not {*manifest.study.compare, *manifest.study.across} <= manifest.cells[0].keys.keys():
         raise ValueError("keys")
     for index, stored in enumerate(manifest.cells):
         cell = stored.cell()
-        in_place = (cell.index, cell.group, cell.baseline) == (index, index // arms, index - index % arms)
+        in_place = (cell.index, cell.group, cell.baseline) == (
+            index,
+            index // arms,
+            index - index % arms + baseline,
+        )
         if len(stored.retunings()) > manifest.study.retunings:
             raise ValueError(index)
         if not in_place or cell.keys.keys() != manifest.cells[0].keys.keys():

@@ -1,5 +1,6 @@
 """Read a folder of results. Nothing here writes, and no user's code is run."""
 
+import copy
 import os
 import sys
 from collections.abc import Collection, Iterator, Sequence
@@ -12,8 +13,9 @@ import polars as pl
 from pgsim.errors import InputError
 from pgsim.game.columns import Columns, acts_column
 from pgsim.game.simulator import Rows
-from pgsim.loading.names import match
+from pgsim.loading.names import find, match
 from pgsim.model.setup import Setup
+from pgsim.study.metrics.user import UserMetric, read_metrics
 from pgsim.study.plan import Cell
 from pgsim.study.store import columns
 from pgsim.study.store.manifest import SECOND_OPINION, Manifest, read_manifest
@@ -33,6 +35,7 @@ class ResultStore:
         self._place = self.folder.resolve()  # lazy tables must survive a change of directory
         manifest = manifest or read_manifest(self.folder)
         self.study = manifest.study
+        self._added: tuple[UserMetric, ...] = ()
         self.version = ", ".join(manifest.versions)
         self.run_warnings = manifest.warnings
         self.second_opinion_games = manifest.second_opinion_games
@@ -49,6 +52,34 @@ class ResultStore:
                 self.parts[part.cell].append(part)
                 self._faults[part.cell, part.first] = part.faults(self._place, self.study.detail)
         self.faults = [fault for faults in self._faults.values() for fault in faults.values()]
+
+    @classmethod
+    def without_games(cls, manifest: Manifest) -> "ResultStore":
+        """A study before it is played: its tables have their columns, and no rows."""
+        return cls(os.devnull, manifest)
+
+    def with_metrics(self, metrics: Sequence[UserMetric]) -> "ResultStore":
+        """The same results with more metrics. One replaces a stored metric of its name."""
+        stored = copy.copy(self)
+        stored._added = (*self._added, *metrics)
+        return stored
+
+    @property
+    def user_metrics(self) -> list[UserMetric]:
+        """The study's own metrics and those added since."""
+        added = [metric.name for metric in self._added]
+        kept = {name: table for name, table in self.study.metrics.items() if not find(name, added)}
+        return [*read_metrics(kept), *self._added]
+
+    @property
+    def lost_metrics(self) -> list[str]:
+        """The study's metrics that were polars expressions, unless they have been given again."""
+        added = [metric.name for metric in self._added]
+        return [name for name in self.study.python_metrics if not find(name, added)]
+
+    def schema(self, table: str) -> pl.Schema:
+        """A table's columns as users see them."""
+        return self.scan(table, span=range(0)).collect_schema()
 
     def setups(self, cell: Cell) -> list[Setup]:
         """The set-ups that take a cell's deals in turn: one for each retuning, or else the only one."""
