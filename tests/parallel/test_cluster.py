@@ -16,7 +16,7 @@ from support.studies import PYTHON_PLAYER, assert_same_rows, pgsim_command, play
 from pgsim.errors import PgsimError
 from pgsim.loading.strategy import parameters, write_strategy
 from pgsim.parallel import map_unordered, workers
-from pgsim.study.running import batches, runner
+from pgsim.study.running import batches, completion
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -64,8 +64,8 @@ def test_workers_need_no_file_of_ours(client, tmp_path, monkeypatch):
     player.write_text(PYTHON_PLAYER)
     study = small(games=8, game={"strategies": f"{player}:Miser"})
     here = play(study, tmp_path / "here")
-    real = runner.lacking_parts
-    monkeypatch.setattr(runner, "lacking_parts", lambda stored: player.unlink() or real(stored))
+    real = completion.lacking_parts
+    monkeypatch.setattr(completion, "lacking_parts", lambda stored: player.unlink() or real(stored))
     assert_same_rows(play(study, tmp_path / "there", jobs=None, scheduler=client.scheduler.address), here)
 
 

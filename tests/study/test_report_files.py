@@ -39,12 +39,13 @@ def refuse_to_replace(monkeypatch, pattern):
     monkeypatch.setattr(Path, "replace", replace)
 
 
-def test_lost_detail_costs_no_estimate_and_no_file(reported, out, capsys):
+def test_lost_detail_costs_no_other_estimate_and_no_file(reported, out, capsys):
     shutil.rmtree(out / "auctions")
     before = files(out)
     status, printed, _ = pgsim_command(capsys, "report", out, "--json")
     answer = json.loads(printed)
-    assert (status, answer["effects"]) == (0, reported.effects.to_dicts())
+    changed = [row for row in answer["estimates"] if row not in reported.estimates.to_dicts()]
+    assert (status, {(row["metric"], row["games"]) for row in changed}) == (0, {("rounds_without_sale", 0)})
     assert "It has all of its 80 games, but auctions/" in answer["warnings"][0]
     assert files(out) == before
 

@@ -12,7 +12,7 @@ import pgsim
 from pgsim.game import columns, simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.loading.stored import setup_from_description
-from pgsim.study.running import runner
+from pgsim.study.running import completion, runner
 from pgsim.study.store import manifest
 
 
@@ -59,7 +59,7 @@ def test_the_last_games_are_checked_too(tmp_path, monkeypatch):
 
 def test_another_version_that_plays_the_same_carries_on_and_both_are_remembered(tmp_path, monkeypatch):
     first = play(small(games=20), tmp_path).version
-    for module in manifest, runner:
+    for module in manifest, completion:
         monkeypatch.setattr(module, "__version__", "9.0")
     assert play(small(games=20), tmp_path).version == first
     assert play(small(games=40), tmp_path).version == f"{first}, 9.0"

@@ -44,7 +44,8 @@ class CellMoments:
         self._games = np.zeros(len(cells), dtype=np.int64)
         self._retuned = np.array([retunings > 1 and cell.setup.can_adapt for cell in cells])
         self._by_retuning = np.zeros((2 * len(cells), retunings))
-        self._least, self._most = np.inf, -np.inf  # of a fractional metric's values
+        self._least = np.full(len(cells), np.inf)  # of a fractional metric's values, like the next
+        self._most = np.full(len(cells), -np.inf)
 
     def add(self, chunk: Mapping[int, Games]) -> None:
         """Count a range of deals. A cell may lack the last of them; they then add nothing to its sums."""
@@ -58,8 +59,8 @@ class CellMoments:
             by_deal[len(self.place) + place, : len(counts)] = counts
             self._games[place] += np.count_nonzero(per)
             if self.metric.fractional:
-                self._least = np.min(value, where=per > 0, initial=self._least)
-                self._most = np.max(value, where=per > 0, initial=self._most)
+                self._least[place] = np.min(value, where=per > 0, initial=self._least[place])
+                self._most[place] = np.max(value, where=per > 0, initial=self._most[place])
         self._moments += Moments.of(by_deal)
         if self._retuned.any() and deals:
             games, retunings = next(iter(present.values())), self._by_retuning.shape[1]
@@ -81,9 +82,8 @@ class CellMoments:
         variance = float(weight @ covariance @ weight) if varies.any() else 0.0
         # One event moves an estimate by one unit in the sum, or by what a usual deal does if that is more.
         usual = np.sqrt(np.abs(covariance.diagonal()) / moments.deals[places])
-        event_size = float(
-            np.max(np.abs(weight) * varies * np.maximum(self._event / moments.counts[places], usual))
-        )
+        event = np.maximum(self._event(places) / moments.counts[places], usual)
+        event_size = float(np.max(np.abs(weight) * varies * event))
         estimate = float(weight @ moments.means[places])
         variance = max(variance, 0.0)
         found = Contrast(estimate, variance, event_size, deals, games, lowest, highest, 0, variance**0.5)
@@ -91,10 +91,10 @@ class CellMoments:
             self._over_retunings(found, places, weight) if (self._retuned[places] & varies).any() else found
         )
 
-    @property
-    def _event(self) -> float:
+    def _event(self, places: list[int]) -> float:
         """One unit, unless the metric lives on a finer scale: then the whole range that it has shown."""
-        return self._most - self._least if 0 < self._most - self._least < 1 else 1
+        span = float(self._most[places].max() - self._least[places].min())
+        return span if 0 < span < 1 else 1
 
     def _over_retunings(self, found: Contrast, places: list[int], weight: Floats) -> Contrast:
         """With the retuning as the unit: its figure carries the luck of its tuning and of its deals.

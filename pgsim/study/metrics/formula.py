@@ -98,10 +98,7 @@ def _made_up_rows(schema: pl.Schema, table: str) -> pl.DataFrame:
     row = pl.int_range(_TRIAL_ROWS)
     number = row * 5 % _TRIAL_ROWS + 1
     special = {pl.Boolean: number % 2 == 0, pl.List: pl.concat_list(number, number + 1)}
-    columns = {
-        name: special.get(dtype.base_type(), number).cast(dtype)
-        for name, dtype in schema.items()
-    }
+    columns = {name: special.get(dtype.base_type(), number).cast(dtype) for name, dtype in schema.items()}
     columns["game"] = row if table == "games" else row // 3
     return pl.select(column.alias(name) for name, column in columns.items())
 

@@ -17,6 +17,7 @@ from pgsim.study.analysis import contrasts
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import analyse
 from pgsim.study.metrics import builtin as metrics
+from pgsim.study.metrics.course import COURSE
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.store import result_store as store
 
@@ -54,9 +55,10 @@ def test_every_estimate_is_what_the_rows_say(token):
         **{f"win_order_{place}": seats.filter(start_order=place)["win"].mean() for place in range(1, 5)},
     }
     assert 0 < expected["unfinished"] < 1
-    assert dict(summary.estimates.filter(cell=1).select("metric", "estimate").rows()) == pytest.approx(
-        expected
-    )
+    found = dict(summary.estimates.filter(cell=1).select("metric", "estimate").rows())
+    for metric in COURSE:  # which test_own_metrics.py works out
+        del found[metric.name]
+    assert found == pytest.approx(expected)
     assert row(summary.estimates, cell=1, metric="step3_round")["games"] == games["step3_round"].count()
 
 
