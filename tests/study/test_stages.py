@@ -9,7 +9,7 @@ from pgsim.study.running import precision, runner
 from pgsim.study.store.result_store import ResultStore
 
 
-def doubling(summary, asked, played):
+def doubling(summary, asked, played, detail):
     """A stopping rule that is content with 240 games."""
     return min(2 * played, 240)
 
@@ -35,10 +35,10 @@ def test_games_caps_a_study_with_precision(tmp_path, stop_by):
 
 
 def test_a_resumed_study_stops_where_an_unbroken_one_does(tmp_path, stop_by):
-    def interrupted(summary, asked, played):
+    def interrupted(summary, asked, played, detail):
         if played == 120:
             raise KeyboardInterrupt
-        return doubling(summary, asked, played)
+        return doubling(summary, asked, played, detail)
 
     study = small(games=None, precision=0.1)
     stop_by(interrupted)

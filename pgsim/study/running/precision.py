@@ -42,9 +42,10 @@ def is_met(summary: Summary, precision: Precision, played: int, detail: int = MA
 
 
 def short_of_detail(summary: Summary, precision: Precision, played: int, detail: int) -> list[str]:
-    """The metrics that are not precise enough, though they have all the games that count for them."""
+    """The named or added metrics that are not precise enough, with all the games that count for them."""
     intervals = _intervals(summary, precision, played).filter(_used_up(summary, played, detail))
-    return intervals.filter(pl.col("excess") > 1)["metric"].unique(maintain_order=True).to_list()
+    short = intervals.filter(pl.col("excess") > 1)["metric"].unique(maintain_order=True)
+    return [name for name in short if isinstance(precision, Mapping) or summary.metrics[name].added]
 
 
 def _used_up(summary: Summary, played: int, detail: int) -> pl.Expr:
