@@ -22,6 +22,7 @@ from .real_games import what_if as what_if
 from .results import Results as Results
 from .results import load as load
 from .results import run as run
+from .study.metrics.user import Metric as Metric
 from .study.spec import Study as Study
 from .training.duel import Duel as Duel
 from .training.duel import duel as duel
