@@ -145,9 +145,9 @@ class Results:
         require("pandas", "pyarrow", extra="pandas", purpose="to_pandas")
         return self.table(table).collect().to_pandas()
 
-    def show(self) -> None:
-        """Print the findings, as `pgsim run` does."""
-        terminal.show(brief.for_terminal(self._stored, self._summary))
+    def show(self, all: bool = False) -> None:
+        """Print the answer on one screen, as `pgsim run` does. With `all`, print every table."""
+        terminal.show((brief.in_full if all else brief.for_terminal)(self._stored, self._summary))
 
     def report(self) -> Path:
         """Write the report and its CSV files into the folder, and return the report's path."""

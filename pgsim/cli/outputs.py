@@ -44,6 +44,7 @@ def file_ending(*endings: str) -> Callable[[str], Path]:
     return parse
 
 
+All = Annotated[bool, typer.Option("--all", help="Print every table, not only the answer.")]
 Picture = Annotated[
     Path | None,
     typer.Option(parser=file_ending(".png", ".svg"), metavar="FILE", help="Draw it too, as .png or .svg."),
@@ -75,16 +76,16 @@ def write_picture(path: Path, figure: "Figure") -> None:
     write_file(path, rendered(figure, path.suffix.lower()[1:]))
 
 
-def print_results(results: "Results", as_json: bool) -> None:
+def print_results(results: "Results", as_json: bool, everything: bool = False) -> None:
     """Print a study's findings, for people or for scripts."""
     if as_json:
-        for sentence in results._failed_checks:  # for people they open the answer
+        for sentence in results._failed_checks:  # for people they are part of the answer
             warn(sentence)
         names = "estimates", "effects", "second_opinion"
         tables = {name: getattr(results, name).to_dicts() for name in names}
         print_json({"folder": str(results.folder), "complete": results.complete, **tables})
     else:
-        results.show()
+        results.show(all=everything)
 
 
 def deliver(finding: "Finding", sheet: Path | None, picture: Path | None, json: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli.options import Games, Jobs, Json, OptionalSeed, Scheduler
-from pgsim.cli.outputs import print_results
+from pgsim.cli.outputs import All, print_results
 
 
 def command(
@@ -25,9 +25,10 @@ def command(
         str | None,
         typer.Option(metavar="N", help="Games a cell that `expert` plays as a check, or false for none."),
     ] = None,
+    everything: All = False,
     json: Json = False,
 ) -> None:
-    """Play a study, store it, print its effects and write its report.
+    """Play a study, store it, print its answer and write its report.
 
     Run again, it carries on where it stopped, or adds games if more are asked for. --games counts the
     games of each cell. A study that seats a file.py:Class player runs that file's code.
@@ -40,4 +41,6 @@ def command(
 
     asked = Study(study, games=games, seed=seed, second_opinion=second_opinion)
     folder = out or Path("results", asked.name)
-    print_results(run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite), json)
+    print_results(
+        run(asked, out=folder, jobs=jobs, scheduler=scheduler, overwrite=overwrite), json, everything
+    )

@@ -45,6 +45,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     figures: range = range(0)  # the columns that hold numbers
     strong: Sequence[int] = ()  # the rows that hold an effect
+    key: str = ""  # how to read it
 
 
 class Listing(Table):

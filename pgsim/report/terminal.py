@@ -52,7 +52,8 @@ def _parts(console: Console, block: Block) -> Parts:
         case Paragraph(text, "verbatim"):
             yield Text(_shown(console, text))
         case Paragraph(text, style) if text:
-            yield _prose(console, text, STYLES.get(style, ""))
+            lines = text.split("\n") if style == "note" else [text]  # a key has a line for each mark
+            yield from (_prose(console, line, STYLES.get(style, "")) for line in lines)
         case Passage(heading, sentences):
             yield from _parts(console, Paragraph(heading, "strong"))
             yield from (_prose(console, sentence, first="- ", later="  ") for sentence in sentences)
@@ -117,6 +118,7 @@ def _table(console: Console, table: Table) -> Parts:
             yield from (_prose(console, rows[place][0], "italic") for place in run)
         else:
             yield _grid(table, widths, list(run))
+    yield from _parts(console, Paragraph(table.key, "note"))
 
 
 def _widths(table: Table, room: int, may_break_words: bool) -> list[int]:

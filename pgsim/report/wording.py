@@ -24,6 +24,11 @@ def difference_unit(unit: str) -> str:
     return {SHARE: "percentage points", "par": "times par"}.get(unit, unit)
 
 
+def axis(unit: str) -> str:
+    """The name of an axis of figures in `unit`."""
+    return {SHARE: "Per cent", "par": "Times an even share"}.get(unit, unit[:1].upper() + unit[1:])
+
+
 def size(difference: float, unit: str) -> str:
     """A difference that is exact, with its unit."""
     return f"{difference * scale(unit):g} {difference_unit(unit)}"

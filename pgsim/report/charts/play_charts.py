@@ -11,15 +11,16 @@ from pgsim.game.names import FLUX_NUMBER
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
-from pgsim.report.charts.study_charts import as_series
+from pgsim.report.charts.study_charts import SIMULTANEOUS, as_series
 from pgsim.report.charts.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
-from pgsim.study.analysis.cell_labels import cell_label, joined
+from pgsim.report.study.names import cell_label
+from pgsim.study.analysis.cell_labels import joined
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
 
-TOGETHER = "Lines are 95% intervals that hold together within a cell; a mark without one has too few games."
+INTERVALS = f"{SIMULTANEOUS} A mark without a line has too few games."
 NO_CAUSE = "This is an association, and shows no cause."
 RARE = 0.02  # a point with fewer rows than this share of its cell's commonest is left out
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
@@ -28,7 +29,7 @@ WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well 
 def _by_cell(found: Statistics, drawn: Sequence[Panel], note: str) -> Chart:
     """Panels in which each cell is a series."""
     legend = [cell_label(found.stored, cell) for cell in found.cells] if len(found.stored.cells) > 1 else []
-    return Chart(drawn, legend, f"{TOGETHER} {note}")
+    return Chart(drawn, legend, f"{INTERVALS} {note}")
 
 
 def _common(table: pl.DataFrame, cells: Sequence[Cell]) -> pl.DataFrame:
@@ -86,7 +87,9 @@ def zones(found: Statistics, metric: Metric) -> Chart:
     """One cell's zones, from the lowest figure to the highest."""
     rows = found.by_zone(metric.name).sort("estimate").select(*panels.FIGURES, label="zone")
     title = f"{metric.label} by zone: {cell_label(found.stored, found.cells[0])}"
-    return Chart([panels.forest(title, rows, metric.unit.capitalize())] if rows.height else [], note=TOGETHER)
+    return Chart(
+        [panels.forest(title, rows, metric.unit.capitalize())] if rows.height else [], note=INTERVALS
+    )
 
 
 def board(
@@ -137,7 +140,11 @@ def tournament(contests: Sequence[Tournament]) -> Chart:
             ranking = panels.scaled(contest.ranking, 100).with_columns(label="strategy")
             found.append(panels.forest(f"Ranking{where}", ranking, "Mean win share (%)", 100 * contest.par))
         found.append(_payoffs(contest, f"Win share (%) of one against a table{where}"))
-    return Chart(found, note="Lines are 95% intervals that hold together. Purple is above par, orange below.")
+    return Chart(
+        found,
+        note="Lines are simultaneous 95% confidence intervals: all of them hold at once with 95% "
+        "confidence. Purple is above an even share of wins, and orange below.",
+    )
 
 
 def _payoffs(contest: Tournament, title: str) -> Panel:

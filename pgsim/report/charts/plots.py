@@ -6,12 +6,13 @@ from matplotlib.figure import Figure
 
 from pgsim.errors import InputError
 from pgsim.loading import names, values
-from pgsim.report.charts import play_charts, study_charts
+from pgsim.report.charts import play_charts, study_charts, sweep_charts
 from pgsim.report.charts.style import COLOURS
-from pgsim.report.study import scope
+from pgsim.report.study import scope, sweeps
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -42,6 +43,26 @@ class Plots:
             self._stored, self._summary, self._cells(cells), self._metrics(metrics)
         )
         return chart.figure()
+
+    def sweep(self, metrics: Metrics = None, key: str | None = None) -> Figure:
+        """A metric against a numeric key, to scale, with its band and slope. Other keys get a curve each."""
+        keys = list(dict.fromkeys(sweeps.numeric_keys(self._stored) + sweeps.numeric_keys(self._stored, 2)))
+        if not keys:
+            raise InputError("A sweep needs a key with several numbers in [compare] or [across].")
+        chosen = keys[0] if key is None else names.match(key, keys, "numeric key")
+        return sweep_charts.sweep(self._stored, self._summary, self._measured(metrics), chosen).figure()
+
+    def grid(self, metrics: Metrics = None, x: str | None = None, y: str | None = None) -> Figure:
+        """A metric against two varied keys, as a heat map. Other keys get a panel each."""
+        keys = list(dict.fromkeys(sweeps.numeric_keys(self._stored) + sweeps.keys_with(self._stored, 2)))
+        if len(keys) < 2:
+            raise InputError("A grid needs two keys with several values in [compare] or [across].")
+        across, down = (key and names.match(key, keys, "varied key") for key in (x, y))
+        down = down or next(key for key in keys if key != across)
+        across = across or next(key for key in keys if key != down)
+        if across == down:
+            raise InputError(f"x and y are both {across}. Name two different keys.")
+        return sweep_charts.grid(self._stored, self._summary, self._measured(metrics), across, down).figure()
 
     def factorial(self, metrics: Metrics = None) -> Figure:
         """Main effects and interactions, where several keys are compared."""
@@ -109,6 +130,9 @@ class Plots:
         if metrics is None:
             return None
         return [names.match(str(name), allowed, "metric") for name in values.as_list(metrics)]
+
+    def _measured(self, metrics: Metrics) -> list[Metric]:
+        return [self._summary.metrics[name] for name in self._metrics(metrics) or ["rounds"]]
 
     def _cells(self, cells: Cells) -> list[Cell]:
         everything = self._stored.cells

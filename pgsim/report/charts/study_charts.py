@@ -9,8 +9,9 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.study import scope
+from pgsim.report.study.names import arm_label, cell_label, change_label, group_label, reworded
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined
+from pgsim.study.analysis.cell_labels import joined
 from pgsim.study.analysis.first_order import win_by_order
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.builtin import ORDINALS
@@ -20,8 +21,12 @@ from pgsim.study.store.result_store import ResultStore
 
 MOST_SERIES = 6
 EFFECTS_NOTE = (
-    "Lines are 95% intervals. A filled mark is an effect, after allowing for the number of "
+    "Lines are 95% confidence intervals. A filled mark is an effect, after allowing for the number of "
     "comparisons. Inside the grey band a difference is too small to matter."
+)
+SIMULTANEOUS = (
+    "Lines are simultaneous 95% confidence intervals: all those of one variant hold at once "
+    "with 95% confidence."
 )
 ORDER_TITLE = "Win share by first order"
 UNIT_TITLES = {
@@ -70,7 +75,10 @@ def effects(
     frame = _marked(summary.effects)
     changes = list(scope.arms_by_change(stored))
     which = changes[0] if len(changes) == 1 else "each arm"
-    note = f"The difference is {which}, less {arm_label(stored, stored.groups[0][0])}. {EFFECTS_NOTE}"
+    baseline = arm_label(stored, stored.cells[arms[0].baseline])
+    note = (
+        f"Differences are the figures for {which}, less those for the baseline ({baseline}). {EFFECTS_NOTE}"
+    )
     if len(arms) <= MOST_SERIES and metrics is None:
         legend = [scope.comparison_label(stored, cell) for cell in arms]
         return Chart(_by_unit(summary, as_series(frame, arms)), legend, note)
@@ -82,9 +90,10 @@ def factorial(
     stored: ResultStore, summary: Summary, metrics: Sequence[str] | None, most: int | None = None
 ) -> Chart:
     """Main effects and interactions, a panel for each metric."""
-    groups = {cells[0].index: group_label(stored, cells[0]) for cells in stored.groups}
+    groups = {cell.index: group_label(stored, cell) for cell in stored.cells}
     terms = summary.factorial.select("baseline", "term").rows()
-    labels = [": ".join(filter(None, [groups[baseline], term])) for baseline, term in terms]
+    words = {term: reworded(stored, term) for term in {term for _, term in terms}}
+    labels = [": ".join(filter(None, [groups[baseline], words[term]])) for baseline, term in terms]
     rows = _marked(summary.factorial).with_columns(label=pl.Series(labels, dtype=pl.String))
     rows = rows.filter(pl.col("label").is_in(list(dict.fromkeys(labels))[:most]))
     note = f"A row with × is an interaction: how one change's effect alters with the other. {EFFECTS_NOTE}"
@@ -131,9 +140,42 @@ def estimates(
     found = []
     for name, part in _by_metric(rows, metrics or scope.headline_metrics(summary)).items():
         metric = summary.metrics[name]
-        axis = {SHARE: "Per cent", "par": "Times par"}.get(metric.unit, metric.unit.capitalize())
+        axis = wording.axis(metric.unit)
         found.append(panels.forest(metric.label, panels.scaled(part, wording.scale(metric.unit)), axis))
-    return Chart(found, legend, "Lines are 95% intervals.")
+    return Chart(found, legend, "Lines are 95% confidence intervals.")
+
+
+def before_and_after(
+    stored: ResultStore, summary: Summary, arms: Sequence[Cell], metrics: Sequence[str]
+) -> Chart:
+    """The arms' own figures beside their baselines'. One change in several groups has a row for each."""
+    baselines = [stored.cells[index] for index in dict.fromkeys(arm.baseline for arm in arms)]
+    changes = list(scope.arms_by_change(stored))
+    if len(baselines) > 1 and len(changes) > 1:
+        return effects(stored, summary, arms, metrics)
+    label = partial(group_label if len(baselines) > 1 else arm_label, stored)
+    rows = of_cells(
+        summary.estimates,
+        [*baselines, *arms],
+        label=label,
+        series=lambda cell: int(cell.index != cell.baseline),
+    )
+    found = []
+    for name, part in _by_metric(rows, metrics).items():
+        metric = summary.metrics[name]
+        scaled = panels.scaled(part, wording.scale(metric.unit))
+        found.append(_levels_panel(metric.label, scaled, wording.axis(metric.unit)))
+    legend = [
+        f"{arm_label(stored, baselines[0])} (baseline)",
+        changes[0] if len(changes) == 1 else "the variants",
+    ]
+    return Chart(found, legend, "Averages, with their 95% confidence intervals as lines.")
+
+
+def _levels_panel(title: str, rows: pl.DataFrame, axis: str) -> Panel:
+    """A lone baseline is also a line through all the rows."""
+    baselines = rows.filter(series=0)["estimate"]
+    return panels.forest(title, rows, axis, reference=baselines[0] if len(baselines) == 1 else None)
 
 
 def distributions(
@@ -157,7 +199,7 @@ def distributions(
 def order(stored: ResultStore, summary: Summary, cells: Sequence[Cell]) -> Chart:
     """Win share by first order: a panel for each group, or for many cells a row for each."""
     shares = win_by_order(stored, summary).drop_nulls("estimate")
-    note = "Lines are 95% intervals that hold together within a cell. The grey line is par."
+    note = f"{SIMULTANEOUS} The grey line is par, an even share of the wins."
     groups = [chosen for group in stored.groups if (chosen := [cell for cell in cells if cell in group])]
     arms = [arm_label(stored, cell) for cell in groups[0]]
     alike = all(

@@ -1,13 +1,13 @@
-"""A study's answer in plain sentences, made from its figures."""
+"""A study's answer in a few plain sentences, made from its figures."""
 
 import polars as pl
 
 from pgsim.report import wording
-from pgsim.report.document import Block, Paragraph, Passage
-from pgsim.report.study import checks, effect_sentences, scope
+from pgsim.report.study import checks, clauses, effect_sentences, names, scope, sweeps, trend_sentences
+from pgsim.report.study.clauses import sentence
+from pgsim.report.study.lead import Lead
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
-from pgsim.study.analysis.cell_labels import arm_label, cell_label, group_label, joined
 from pgsim.study.analysis.first_order import win_by_order
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, tournaments
@@ -17,134 +17,113 @@ from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
 MOST_TOURNAMENTS = 4
+MOST_STRATEGIES = 3
 
 
-def answer(stored: ResultStore, summary: Summary) -> list[Passage]:
-    """What the study found."""
-    if summary.estimates.filter(pl.col("metric") == "rounds")["games"].sum() == 0:
-        return [Passage("No answer", ["There is no finished game to judge by."])]
+def answer(stored: ResultStore, summary: Summary) -> Lead:
+    """What the study found, and what the second opinion makes of it."""
+    if not scope.has_finished_games(summary):
+        return Lead(["There is no finished game to judge by."], [])
     contests = tournaments(stored, summary)
-    ranked = [_tournament(contest) for contest in contests[:MOST_TOURNAMENTS]]
+    ranked = [text for contest in contests[:1] for text in _tournament(stored, contest)]
     if scope.is_only_tournament(stored, contests):
-        return ranked
-    if scope.arms(stored):
-        return _comparisons(stored, summary) + ranked
-    sentences = _course(stored, summary) + _seats(stored, summary) + _strategies(stored, summary)
-    return [*ranked, Passage("How the games went", sentences)]
+        others = [f"The report has the tournament in {len(contests)} settings."] * (len(contests) > 1)
+        return Lead(ranked + others, [])
+    if keys := sweeps.swept_keys(stored):
+        lead = _sweeps(stored, summary, keys)
+    elif arms := scope.arms(stored):
+        lead = effect_sentences.about_arms(stored, summary, arms)
+    else:
+        lead = Lead([*_course(stored, summary), *_strategies(stored, summary), _seats(stored, summary)], [])
+    return lead._replace(sentences=[*lead.sentences, *ranked, *checks.second_opinion(stored, summary, lead)])
 
 
-def with_caveats(stored: ResultStore, summary: Summary, *, name_folder: bool = True) -> list[Block]:
-    """The answer, and what must be read with it."""
-    players = "These are findings about the simulated players; people may play otherwise."
-    one_kind = len(stored.study.populations) < 2 and summary.second_opinion.is_empty()
-    if one_kind and scope.arms(stored) and not tournaments(stored, summary):
-        players += " Whether they hold for other players was not tested."
-    blocks: list[Block] = [
-        *checks.failed(stored, summary, name_folder=name_folder),
-        *answer(stored, summary),
-        Paragraph(checks.passed(stored, summary)),
-        Paragraph(stored.second_opinion_warning),
-        Paragraph(scope.house_rule_caveat(stored)),
-        Paragraph(f"{scope.unfinished_sentence(summary)} {players}{scope.retuning_caveat(stored)}"),
-    ]
-    if stored.complete:
-        return blocks
-    warning = (
-        f"This study is incomplete. {stored.missing} Arms are compared on the deals that all of them have. "
-        "Run it again to finish it."
-    )
-    return [Paragraph(warning, "warning"), *blocks]
-
-
-def _comparisons(stored: ResultStore, summary: Summary) -> list[Passage]:
-    effects = scope.of_play(summary, summary.effects)
-    arms = scope.arms_by_change(stored)
-    baseline = arm_label(stored, stored.groups[0][0])
-    if len(arms) > scope.MOST_ARMS_TOLD:
-        names = {cell.index: scope.comparison_label(stored, cell) for cell in scope.arms(stored)}
-        sentences = effect_sentences.about_many_arms(summary, effects, names)
-        return [Passage(f"{count(len(arms), 'arm')}, against {baseline}{_settings(stored)}", sentences)]
-    passages = []
-    for label, cells in arms.items():
-        settings = {cell.index: group_label(stored, cell) for cell in cells}
-        rows = effects.filter(pl.col("cell").is_in(list(settings)))
-        sentences = effect_sentences.about_one_arm(summary, rows, settings, brief=len(arms) > 1)
-        passages.append(Passage(f"With {label}, against {baseline}{_settings(stored)}", sentences))
-    return passages
-
-
-def _settings(stored: ResultStore) -> str:
-    keys = [*stored.study.across, *(["population"] if stored.study.populations else [])]
-    return f", in {len(stored.groups)} settings of {listed(keys)}" if len(stored.groups) > 1 else ""
+def _sweeps(stored: ResultStore, summary: Summary, keys: list[str]) -> Lead:
+    """The trends, and the main effect of whatever else is compared."""
+    lead = trend_sentences.about_sweeps(stored, summary, keys)
+    arms = [arm for arm in scope.arms(stored) if set(keys).isdisjoint(names.changed_keys(stored, arm))]
+    others = effect_sentences.about_arms(stored, summary, arms).sentences[:1] if arms else []
+    return lead._replace(sentences=[*lead.sentences, *others, *trend_sentences.left_out(keys)])
 
 
 def _course(stored: ResultStore, summary: Summary) -> list[str]:
+    """Length and the winner's cities: in the only cell, or at their lowest and highest."""
     sentences = []
-    for name, opening in (("rounds", "Games last"), ("winner_powered", "The winner powers")):
-        unit = summary.metrics[name].unit
-        rows = summary.estimates.filter(pl.col("metric") == name).drop_nulls("estimate").sort("estimate")
-        ends = [rows.row(0, named=True), rows.row(-1, named=True)]
-        if len(stored.cells) == 1:
-            sentences.append(f"{opening} {_figure(ends[0], unit)} on average.")
+    for metric in (summary.metrics[name] for name in checks.HEADLINES):
+        rows = summary.estimates.filter(metric=metric.name).drop_nulls("estimate").sort("estimate")
+        low, high = rows.row(0, named=True), rows.row(-1, named=True)
+        least, most = (clauses.figure(metric, row["estimate"], clauses.places(metric)) for row in (low, high))
+        cell = stored.cells[low["cell"]]
+        text = clauses.level(metric, least, scope.sized(stored, cell))
+        if rows.height == 1:
+            where = names.cell_phrase(stored, cell)
+            text += f" {where}" * bool(where) + f" on average ({_interval(low, metric.unit)})"
         else:
-            told = (
-                f"{_figure(row, unit)} with {cell_label(stored, stored.cells[row['cell']])}" for row in ends
-            )
-            sentences.append(f"{opening}, on average, from {' to '.join(told)}.")
+            text += f" {names.cell_phrase(stored, cell)} and {most} "
+            text += names.cell_phrase(stored, stored.cells[high["cell"]])
+            text += f", the extremes of {rows.height} settings" * (rows.height > 2)
+            if None in (low["high"], high["low"]) or low["high"] >= high["low"]:
+                text += "; the gap may be chance"
+        sentences.append(sentence(text))
     return sentences
 
 
-def _figure(row: Row, unit: str) -> str:
-    text = wording.estimate(row, unit) + ("" if unit == SHARE else f" {unit}")
-    span = wording.NO_INTERVAL if row["low"] is None else f"95% interval {wording.interval(row, unit)}"
-    return f"{text} ({span})"
+def _interval(row: Row, unit: str) -> str:
+    return (
+        wording.NO_INTERVAL
+        if row["low"] is None
+        else f"95% confidence interval {wording.interval(row, unit)}"
+    )
 
 
-def _seats(stored: ResultStore, summary: Summary) -> list[str]:
+def _wins(row: Row, par: float) -> str:
+    share = wording.estimate(row, SHARE)
+    return f"wins {share} of games ({_interval(row, SHARE)}), where an even share is {par:.1%}"
+
+
+def _seats(stored: ResultStore, summary: Summary) -> str:
     """A seat is called fair only by the equivalence test, never for a wide interval."""
     order = win_by_order(stored, summary)
     if (order["verdict"] == NEGLIGIBLE).all():
-        return ["No place in round 1's order is far enough from par to matter."]
+        return "No place in round 1's order is far enough from an even share of wins to matter."
     uneven = order.filter(pl.col("verdict") == EFFECT)
     if uneven.is_empty():
-        return ["Too few games were played to show or rule out that a place in round 1's order matters."]
+        return "Too few games were played to show or rule out that a place in round 1's order matters."
     row = uneven.sort((pl.col("estimate") - pl.col("par")).abs()).row(-1, named=True)
     several = len(stored.cells) > 1
-    share = f" in {uneven['cell'].n_unique()} of the {len(stored.cells)} cells" if several else ""
-    where = f"with {cell_label(stored, stored.cells[row['cell']])}, " if several else ""
-    return [
-        f"Round 1's order is shown to be uneven{share}. Furthest from par: {where}the player who starts "
-        f"{ORDINALS[row['start_order'] - 1]} wins {_figure(row, SHARE)}, where par is {row['par']:.1%}."
-    ]
+    share = f" in {uneven['cell'].n_unique()} of the {len(stored.cells)} settings" if several else ""
+    where = f"{names.cell_phrase(stored, stored.cells[row['cell']])}, " if several else ""
+    return (
+        f"Round 1's order is uneven{share}: {where}the player who starts "
+        f"{ORDINALS[row['start_order'] - 1]} {_wins(row, row['par'])}."
+    )
 
 
 def _strategies(stored: ResultStore, summary: Summary) -> list[str]:
     if len(stored.cells) > 1:
         return []
-    par = 1 / stored.cells[0].setup.players
     return [
-        f"A seat played by {metric.label} {_figure(row, SHARE)}, where par is {par:.1%}."
-        for row in summary.estimates.iter_rows(named=True)
+        f"A seat played by {metric.strategy} {_wins(row, 1 / stored.cells[0].setup.players)}."
+        for row in summary.estimates.sort("estimate", descending=True).iter_rows(named=True)
         if (metric := summary.metrics[row["metric"]]).strategy
-    ]
+    ][:MOST_STRATEGIES]
 
 
-def _tournament(contest: Tournament) -> Passage:
+def _tournament(stored: ResultStore, contest: Tournament) -> list[str]:
     ranked = contest.ranking.drop_nulls("estimate").rows(named=True)
+    where = f" ({names.reworded(stored, contest.label)})" if contest.label else ""
     sentences = []
     if len(ranked) > 1:
         rivals = [row["strategy"] for row in ranked if row["best_rank"] == 1]
-        best = ranked[0]
-        lead = (
-            f"The strongest is {rivals[0]}."
+        sentences += [
+            f"The strongest strategy{where} is {rivals[0]}."
             if len(rivals) == 1
-            else f"The games cannot tell which of {listed(rivals)} is strongest."
-        )
-        sentences.append(
-            f"{lead} Averaged over the tables, one {best['strategy']} wins {_figure(best, SHARE)}, "
-            f"where par is {contest.par:.1%}."
-        )
-    sentences += [f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in contest.cycles[:5]]
+            else f"The games cannot tell which of {listed(rivals)} is strongest{where}.",
+            f"Averaged over its opponents, one {ranked[0]['strategy']} {_wins(ranked[0], contest.par)}.",
+        ]
     if not contest.cycles:
-        sentences.append(f"No cycle was found among the {count(contest.payoffs.height, 'pairing')} played.")
-    return Passage(joined("The tournament", contest.label), sentences)
+        pairings = count(contest.payoffs.height, "pairing")
+        return [*sentences, f"The {pairings} played show no circle in which each strategy beats the next."]
+    cycle, *others = contest.cycles
+    more = f" It is one of {len(others) + 1}." if others else ""
+    return [*sentences, f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}.{more}"]

@@ -1,211 +1,194 @@
-"""The effects in words. Every sentence rests on a verdict, so none says more than its figures."""
+"""What the arms change, in words. Every sentence rests on a verdict, so none says more than its figures."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
 from pgsim.report import wording
+from pgsim.report.study import clauses, names, scope
+from pgsim.report.study.clauses import sentence
+from pgsim.report.study.lead import Lead
 from pgsim.report.wording import Row
-from pgsim.stats.verdicts import EFFECT, INCONCLUSIVE, NEGLIGIBLE, TOO_FEW
-from pgsim.study.analysis import agreement
+from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.metrics.metric import SHARE, Metric
-from pgsim.words import count, listed
+from pgsim.study.metrics.metric import Metric
+from pgsim.study.plan import Cell
+from pgsim.study.store.result_store import ResultStore
+from pgsim.words import count
 
-MOST_TOLD, MOST_TOLD_BRIEFLY = 5, 2  # metrics that get a sentence of their own
+MOST_TOLD = 3  # metrics whose figures are told
+USUAL_PLAYERS = 4
 
 
-def about_one_arm(
-    summary: Summary, effects: pl.DataFrame, settings: Mapping[int, str], *, brief: bool
-) -> list[str]:
-    """What one arm changes. `settings` names the group of each cell that plays it."""
-    rows = _by_metric(summary, effects)
+def about_arms(stored: ResultStore, summary: Summary, arms: Sequence[Cell]) -> Lead:
+    """A few arms are told by the first of them that has an effect, and many by their extremes."""
+    effects = scope.of_play(summary, summary.effects).filter(pl.col("cell").is_in([a.index for a in arms]))
+    rows = _with_levels(summary, effects)
+    changes = {arm.index: names.change_phrase(stored, arm) for arm in arms}
+    kinds = list(dict.fromkeys(changes.values()))
+    if not (real := _real(rows)):
+        subject = kinds[0] if len(kinds) == 1 else f"across the {len(kinds)} variants"
+        return Lead(_no_effect(summary, rows, subject), [])
+    if len(kinds) > scope.MOST_ARMS_TOLD:
+        return _many_arms(stored, summary, rows)
+    kind = changes[real[0]["cell"]]
+    lead = _one_arm(stored, summary, [row for row in rows if changes[row["cell"]] == kind])
+    if kind == kinds[0]:
+        return lead
+    # The first arm is what the study asks about, so it is not passed over for having no effect.
+    first = [row for row in rows if changes[row["cell"]] == kinds[0]]
+    return lead._replace(sentences=[_no_effect(summary, first, kinds[0])[0], *lead.sentences])
+
+
+def _with_levels(summary: Summary, effects: pl.DataFrame) -> list[Row]:
+    """Each effect with the baseline's level `before` it, and the arm's `after`."""
+    levels = scope.levels(summary)
+    return [
+        row | {"before": levels[row["baseline"], row["metric"]], "after": levels[row["cell"], row["metric"]]}
+        for row in effects.rows(named=True)
+    ]
+
+
+def _real(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row["verdict"] == EFFECT]
+
+
+def _of(rows: Sequence[Row], metric: str) -> list[Row]:
+    return [row for row in rows if row["metric"] == metric]
+
+
+def _size(row: Row) -> float:
+    return float(abs(row["estimate"]))
+
+
+def _changed(summary: Summary, rows: Sequence[Row]) -> list[str]:
+    return clauses.by_importance(
+        summary, {row["metric"]: _size(row) for row in sorted(_real(rows), key=_size)}
+    )
+
+
+def _told(stored: ResultStore, metric: Metric, row: Row, against: str = "") -> str:
+    sized = scope.sized(stored, stored.cells[row["cell"]])
+    text = clauses.before_and_after(metric, row["before"], row["after"], sized)
+    return f"{text} {against}".rstrip() + clauses.doubt(metric, row)
+
+
+def _against(stored: ResultStore, arm: Cell) -> str:
+    """The baseline's name, unless the arm's own implies it, as a switch's does."""
+    keys = names.changed_keys(stored, arm)
+    return "" if all(isinstance(arm.keys[key], bool) for key in keys) else names.baseline_phrase(stored, arm)
+
+
+def _one_arm(stored: ResultStore, summary: Summary, rows: Sequence[Row]) -> Lead:
+    """The arm's main effects in one group, then how the other groups bear them out."""
     changed = _changed(summary, rows)
-    most = MOST_TOLD_BRIEFLY if brief else MOST_TOLD
-    told, others = changed[:most], changed[most:]
-    quiet = [name for name in rows if _verdicts(rows[name]) == {NEGLIGIBLE}]
-    open_ = [name for name in rows if name not in changed and name not in quiet]
-    sentences = [_changes(summary.metrics[name], rows[name], settings) for name in told]
-    if not changed:
+    arm = min(
+        (stored.cells[row["cell"]] for row in _real(_of(rows, changed[0]))),
+        key=lambda cell: cell.setup.players != USUAL_PLAYERS,
+    )
+    own = {row["metric"]: row for row in _real(rows) if row["cell"] == arm.index}
+    first, *others = told = [name for name in changed if name in own][:MOST_TOLD]
+    where = names.phrase(
+        arm, [key for key in names.group_keys(stored) if (key, first) != ("players", "rounds")]
+    )
+    metric, row = summary.metrics[first], own[first]
+    text = clauses.before_and_after(
+        metric, row["before"], row["after"], None if "players" in stored.study.compare else arm
+    )
+    opening = ", ".join(filter(None, [names.change_phrase(stored, arm), where, text]))
+    sentences = [sentence(f"{opening} {_against(stored, arm)}".rstrip() + clauses.doubt(metric, row))]
+    if others:
         sentences.append(
-            "No effect was found on any measure of the game."
-            if open_
-            else "Nothing that was measured changes enough to matter."
+            sentence(clauses.series([_told(stored, summary.metrics[n], own[n]) for n in others]))
         )
+    sentences += _elsewhere(stored, summary, rows, [own[name] for name in told])
     if "rounds" not in changed:
-        sentences += _length(summary.metrics["rounds"], rows["rounds"])
-    somewhere = ", in at least one setting," if len(settings) > 1 else ""
-    lists = {f"There are effects{somewhere} also on": others}
-    if (changed and not brief) or (open_ and not changed):
-        lists["There is no effect that matters on"] = quiet
-        lists[f"Too few games were played{somewhere} to show or rule out an effect that matters on"] = open_
-    return sentences + _lists(summary, lists) + _agreement(summary, rows)
+        sentences += _length(summary, _of(rows, "rounds"))
+    return Lead(sentences, [*told, *(name for name in changed if name not in told)], arm)
 
 
-def about_many_arms(summary: Summary, effects: pl.DataFrame, names: Mapping[int, str]) -> list[str]:
-    """What a study of many arms found, metric by metric. `names` names each cell."""
-    rows = _by_metric(summary, effects)
+def _elsewhere(stored: ResultStore, summary: Summary, rows: Sequence[Row], told: Sequence[Row]) -> list[str]:
+    """Whether the first effect holds in the other groups, and any told effect that is reversed in one."""
+    sentences = []
+    for lead in told:
+        metric, alike = summary.metrics[lead["metric"]], _of(rows, lead["metric"])
+        if opposite := [row for row in _real(alike) if row["estimate"] * lead["estimate"] < 0]:
+            row = max(opposite, key=_size)
+            where = names.group_phrase(stored, stored.cells[row["cell"]])
+            sentences.append(f"But {where} it is the other way round: {_told(stored, metric, row)}.")
+        elif lead is told[0] and len(alike) > 1:
+            sentences.append(_same_way(stored, metric, alike))
+    return sentences
+
+
+def _same_way(stored: ResultStore, metric: Metric, rows: Sequence[Row]) -> str:
+    real, topic = sorted(_real(rows), key=_size), clauses.topic(metric)
+    if len(real) < len(rows):
+        quiet = sum(row["verdict"] == NEGLIGIBLE for row in rows)
+        rest = {"it is too small to matter": quiet, "the games cannot tell": len(rows) - len(real) - quiet}
+        others = " and ".join(f"in {number} {what}" for what, number in rest.items() if number)
+        return f"The change in {topic} is shown in {len(real)} of the {len(rows)} settings; {others}."
+    decimals = clauses.places(metric, 0, _size(real[0]))
+    least, most = (wording.number(_size(row), metric.unit, decimals) for row in (real[0], real[-1]))
+    here, there = (names.group_phrase(stored, stored.cells[row["cell"]]) for row in (real[0], real[-1]))
+    least = f"{least} {wording.difference_unit(metric.unit)}".rstrip()
+    every = "both" if len(rows) == 2 else f"all {len(rows)}"
+    return (
+        f"The change in {topic} goes the same way in {every} settings: {least} {here}, up to {most} {there}."
+    )
+
+
+def _many_arms(stored: ResultStore, summary: Summary, rows: Sequence[Row]) -> Lead:
     changed = _changed(summary, rows)
-    told = list(dict.fromkeys(["rounds", *changed]))[:MOST_TOLD]
-    sentences = [_tally(summary.metrics[name], rows[name], names) for name in told]
-    if changed:
-        sentences.append(
-            "The largest of many differences tends to be overstated; confirm it with another seed."
+    first, *others = (
+        _extremes(stored, summary.metrics[name], _real(_of(rows, name))) for name in changed[:2]
+    )
+    top = _of(rows, changed[0])
+    tally = (
+        f"A change in {clauses.topic(summary.metrics[changed[0]])} is shown in {len(_real(top))} of "
+        f"{count(len(top), 'comparison')}. The extremes are named here, and chance tends to overstate those."
+    )
+    return Lead([first, *others, tally], changed, stored.cells[max(_real(top), key=_size)["cell"]])
+
+
+def _extremes(stored: ResultStore, metric: Metric, real: Sequence[Row]) -> str:
+    """The largest effect, and the largest of the opposite sign."""
+    top = max(real, key=_size)
+    arm = stored.cells[top["cell"]]
+    text = f"{names.comparison_phrase(stored, arm)}, {_told(stored, metric, top, _against(stored, arm))}"
+    if opposite := [row for row in real if row["estimate"] * top["estimate"] < 0]:
+        row = max(opposite, key=_size)
+        decimals = clauses.places(metric, row["before"], row["after"])
+        before, after = (clauses.figure(metric, row[side], decimals) for side in ("before", "after"))
+        text += f"; {names.comparison_phrase(stored, stored.cells[row['cell']])} it is {after}"
+        text += f" instead of {before}" * (row["baseline"] != top["baseline"]) + clauses.doubt(metric, row)
+    return sentence(text)
+
+
+def _no_effect(summary: Summary, rows: Sequence[Row], subject: str) -> list[str]:
+    """That nothing changes is said only if the equivalence test shows it of every metric."""
+    if rows and all(row["verdict"] == NEGLIGIBLE for row in rows):
+        opening = sentence(f"{subject}, nothing that was measured changes enough to matter")
+    else:
+        opening = (
+            f"These games cannot tell whether anything changes {subject}: "
+            "they show no effect, but leave one open."
         )
-    else:
-        sentences.insert(0, "No effect was found on any measure of the game.")
-    others = {"Some arms have effects also on": [name for name in changed if name not in told]}
-    return sentences + _lists(summary, others) + _agreement(summary, rows)
+    return [opening, *_length(summary, _of(rows, "rounds"))]
 
 
-def _by_metric(summary: Summary, effects: pl.DataFrame) -> dict[str, list[Row]]:
-    rows: dict[str, list[Row]] = {name: [] for name in summary.metrics}
-    for row in effects.iter_rows(named=True):
-        rows[row["metric"]].append(row)
-    return {name: found for name, found in rows.items() if found}
-
-
-def _verdicts(rows: Sequence[Row]) -> set[str]:
-    return {row["verdict"] for row in rows}
-
-
-def _changed(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:
-    """The metrics with an effect: length, then by their largest, in multiples of `smallest_effect`."""
-
-    def weight(name: str) -> tuple[bool, float]:
-        sizes = [abs(row["estimate"]) for row in rows[name] if row["verdict"] == EFFECT]
-        return name == "rounds", max(sizes) / summary.metrics[name].smallest_effect
-
-    return sorted((name for name in rows if EFFECT in _verdicts(rows[name])), key=weight, reverse=True)
-
-
-def _lists(summary: Summary, lists: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{opening}: {listed(topics(summary, names))}." for opening, names in lists.items() if names]
-
-
-def topics(summary: Summary, names: Sequence[str]) -> list[str]:
-    """The metrics' labels for running text, with a whole family as one."""
-    split = {metric.family for name, metric in summary.metrics.items() if name not in names}
-    found = []
-    for metric in (summary.metrics[name] for name in names):
-        keeps_case = metric.strategy or metric.label.startswith("Step")
-        if metric.family_label and metric.family not in split:
-            found.append(metric.family_label)
-        else:
-            found.append(metric.label if keeps_case else metric.label[0].lower() + metric.label[1:])
-    return list(dict.fromkeys(found))
-
-
-def _changes(metric: Metric, rows: Sequence[Row], settings: Mapping[int, str]) -> str:
-    """One metric over the settings in which it has an effect, each direction by itself."""
-    real = [row for row in rows if row["verdict"] == EFFECT]
-    clauses = []
-    for sign in (1, -1):
-        if alike := [row for row in real if row["estimate"] * sign > 0]:
-            clauses.append(change(metric, alike) + _where(alike, settings) + _most(alike, settings))
-    text = "; but ".join(clauses)
-    return f"{text[0].upper()}{text[1:]}."
-
-
-def change(metric: Metric, rows: Sequence[Row]) -> str:
-    """Effects of one sign in words: one with its interval, or else the least and the greatest."""
-    unit, up = metric.unit, rows[0]["estimate"] > 0
-    least, greatest = (pick(rows, key=lambda row: abs(row["estimate"])) for pick in (min, max))
-    if len(rows) == 1:
-        size = _size(least, unit)
-        remarks = [f"95% interval {wording.interval(_upwards(least), unit)}"]
-    else:
-        sizes = (f"{_size(row, unit)} ({_error(row, unit)})" for row in (least, greatest))
-        size, remarks = " to ".join(dict.fromkeys(sizes)), []
-    if unit in (SHARE, "par"):
-        size += f" {wording.difference_unit(unit)}"
-    if abs(greatest["estimate"]) < greatest["smallest_effect"]:
-        remarks.append("perhaps too little to matter")
-    words = re.sub(r"\[(\w+)\|(\w+)]", r"\1" if up else r"\2", metric.change).format(size, label=metric.label)
-    return f"{words} ({'; '.join(remarks)})" if remarks else words
-
-
-def _upwards(row: Row) -> Row:
-    """A difference without its direction, which the words give."""
-    turned = {"estimate": -row["estimate"], "low": -row["high"], "high": -row["low"]}
-    return row if row["estimate"] > 0 else turned
-
-
-def _error(row: Row, unit: str) -> str:
-    return wording.error(_upwards(row), unit, wording.decimals(row, unit)).strip("()")
-
-
-def _size(row: Row, unit: str) -> str:
-    return wording.number(abs(row["estimate"]), unit, wording.decimals(row, unit))
-
-
-def _where(rows: Sequence[Row], settings: Mapping[int, str]) -> str:
-    if len(settings) == 1:
-        return ""
-    if len(rows) == len(settings):
-        return " in both settings" if len(rows) == 2 else f" in all {len(rows)} settings"
-    if len(rows) <= 3:
-        return f" with {listed([settings[row['cell']] for row in rows])}"
-    return f" in {len(rows)} of the {len(settings)} settings"
-
-
-def _most(rows: Sequence[Row], settings: Mapping[int, str]) -> str:
-    """The setting with the largest effect, if its interval clears all the others' by enough to matter."""
-    top, *others = sorted(rows, key=lambda row: -abs(row["estimate"]))
-    least = min(abs(top["low"]), abs(top["high"])) - top["smallest_effect"]
-    clear = others and all(max(abs(row["low"]), abs(row["high"])) < least for row in others)
-    return f", most of all with {settings[top['cell']]}" if clear else ""
-
-
-def _length(metric: Metric, rows: Sequence[Row]) -> list[str]:
+def _length(summary: Summary, rows: Sequence[Row]) -> list[str]:
     """Length is the first thing asked, so its bounds are told even where it has no effect."""
-    if TOO_FEW in _verdicts(rows):
+    metric = summary.metrics["rounds"]
+    if not rows or any(row["low"] is None for row in rows):
         return []
-    ends = {"low": min(row["low"] for row in rows), "high": max(row["high"] for row in rows)}
-    which = "its 95% interval is" if len(rows) == 1 else "its 95% intervals all lie within"
-    return [f"As for a change in length, {which} {wording.interval(ends, metric.unit, signed=True)} rounds."]
-
-
-def _tally(metric: Metric, rows: Sequence[Row], names: Mapping[int, str]) -> str:
-    real = [row for row in rows if row["verdict"] == EFFECT]
-    verdicts = Counter(row["verdict"] for row in rows)
-    counts = {
-        "higher": sum(row["estimate"] > 0 for row in real),
-        "lower": sum(row["estimate"] < 0 for row in real),
-        NEGLIGIBLE: verdicts[NEGLIGIBLE],
-        INCONCLUSIVE: verdicts[INCONCLUSIVE] + verdicts[TOO_FEW],
+    if all(row["verdict"] == NEGLIGIBLE for row in rows):
+        bound = wording.size(metric.smallest_effect, metric.unit)
+        return [f"The length of a game changes by less than {bound}, if at all."]
+    ends = {
+        "estimate": 1,
+        "low": min(0, *(row["low"] for row in rows)),
+        "high": max(0, *(row["high"] for row in rows)),
     }
-    found = listed([f"{what} in {how_many}" for what, how_many in counts.items() if how_many])
-    text = f"{metric.label}, in {count(len(rows), 'comparison')}: {found}."
-    if not real:
-        return text
-    largest = max(real, key=lambda row: abs(row["estimate"]))
-    return f"{text} The largest measured is with {names[largest['cell']]}: {change(metric, [largest])}."
-
-
-def _agreement(summary: Summary, rows: Mapping[str, Sequence[Row]]) -> list[str]:
-    """Agreement is claimed only where every comparison has it; one disagreement is enough to tell."""
-    if "agreement" not in summary.effects.columns:
-        return []
-    found = {name: {row["agreement"] for row in metric_rows} for name, metric_rows in rows.items()}
-    alike = {agreement.SIGN_AND_SIZE, agreement.NOTHING}
-    unlike = {agreement.DEPENDS, agreement.SIGN_NOT_SIZE}
-    changed = [name for name in rows if _verdicts(rows[name]) & {EFFECT}]
-    agreed = [name for name in changed if found[name] <= alike]
-    signed = [name for name in changed if name not in agreed and found[name] <= alike | {agreement.SIGN}]
-    differing = [name for name in rows if found[name] & unlike]
-    depends = [name for name in differing if agreement.DEPENDS in found[name]]
-    lists = {
-        "The populations of players agree in sign and size on": agreed,
-        "The populations agree in sign, with the size left open, on": signed,
-        "The size of the effect depends on the players for": [
-            name for name in differing if name not in depends
-        ],
-        "The effect depends on the players for": depends,
-        "Whether the effect holds for all the populations is left open for": [
-            name for name in changed if name not in agreed + signed + differing
-        ],
-    }
-    return _lists(summary, lists)
+    less, more = clauses.span(metric, ends, clauses.places(metric) + 1).lstrip("−").split(" to ")
+    return [f"Games could be anything from {less} rounds shorter to {more} longer."]

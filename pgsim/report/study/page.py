@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from pgsim.report.charts import play_charts, study_charts
+from pgsim.report.charts import play_charts, study_charts, sweep_charts
+from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Block, Document, Folded, Paragraph, Section, Table, Topics
 from pgsim.report.html import as_page
-from pgsim.report.study import answer, checks, scope, tables
+from pgsim.report.study import answer, checks, glance, scope, sweeps, tables
+from pgsim.report.study.lead import Lead
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
@@ -17,13 +19,15 @@ MOST_ROWS = 120
 SAMPLE_GAMES = 6000  # of a cell, for prices and first cities
 
 INTERVALS = (
-    "Intervals, and figures after ±, are 95% and take the deal as the unit. “pt” are percentage points."
+    "A 95% confidence interval is the range that the games leave open: of many such intervals, 95 in 100 "
+    "hold the true value. Simultaneous intervals are wider, so that all of them hold at once with 95% "
+    "confidence. Variants are played on the same deals (the regions, the first order and the deck), so a "
+    "difference is often known better than the two figures that it comes from. Par is an even share of wins."
 )
 WHERE_FIGURES_ARE = "Every figure is in estimates.csv and effects.csv, beside this page."
 SECOND_OPINION = (
-    "Tables of `expert`, the learned player, played some of the same deals. The two disagree where the gap "
-    "between their figures is shown to be more than the smallest effect of interest, and agree where it is "
-    "shown to be less. second_opinion.csv has every metric."
+    "As a second opinion, tables of `expert`, the learned player, played some of the same deals. "
+    "second_opinion.csv has every metric."
 )
 UNTESTED = "This was not tested. A second opinion, or several populations of players, would tell."
 VERDICTS = {
@@ -35,22 +39,67 @@ VERDICTS = {
 
 def page(stored: ResultStore, summary: Summary) -> str:
     """The whole report as HTML."""
-    body: list[Block] = [*map(Paragraph, stored.study.description.split("\n\n")), *_sections(stored, summary)]
-    return as_page(
-        Document(scope.title(stored), scope.played(stored), body, answer.with_caveats(stored, summary))
-    )
+    lead = answer.answer(stored, summary)
+    opening: list[Block] = [
+        *checks.incomplete(stored),
+        Paragraph(" ".join(lead.sentences)),
+        *_main_chart(stored, summary, lead),
+        *checks.briefly(stored, summary, lead),
+    ]
+    body: list[Block] = [
+        *map(Paragraph, stored.study.description.split("\n\n")),
+        *_sweeps(stored, summary, lead),
+        *_sections(stored, summary, lead),
+    ]
+    played = f"{scope.played(stored)} {scope.caveat(stored, summary)}"
+    return as_page(Document(scope.title(stored), played, body, opening))
 
 
-def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
+def _main_chart(stored: ResultStore, summary: Summary, lead: Lead) -> list[Chart]:
+    """The picture of what the answer says."""
+    if not scope.has_finished_games(summary):
+        return []
+    contests = tournaments(stored, summary)
+    if scope.is_only_tournament(stored, contests):
+        return [play_charts.tournament(contests[:1])]
+    metrics = [summary.metrics[name] for name in lead.metrics(2)]
+    match sweeps.swept_keys(stored):
+        case [key]:
+            return [sweep_charts.sweep(stored, summary, metrics, key)]
+        case [down, across]:
+            return [sweep_charts.grid(stored, summary, metrics, across, down)]
+        case [down, across, *_]:
+            return [sweep_charts.grid(stored, summary, metrics[:1], across, down)]
+    cells = glance.main_cells(stored, summary, lead)
+    if scope.arms(stored):
+        return [study_charts.before_and_after(stored, summary, cells, lead.metrics(2))]
+    return [study_charts.distributions(stored, summary, cells, lead.metrics(2))]
+
+
+def _sweeps(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Section]:
+    """Each numeric key to scale, for the metrics that the opening chart has not shown in that way."""
+    keys = sweeps.numeric_keys(stored)
+    is_opening = len(sweeps.swept_keys(stored)) == 1
+    metrics = [summary.metrics[name] for name in (lead.metrics(6)[2:] if is_opening else lead.metrics(2))]
+    if keys and metrics and scope.has_finished_games(summary):
+        yield Section("Trends", [sweep_charts.sweep(stored, summary, metrics, key) for key in keys])
+
+
+def _sections(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Section]:
     cells = stored.cells[:MOST_CELLS]
     first = _first(len(stored.cells))
     if contests := tournaments(stored, summary)[: answer.MOST_TOURNAMENTS]:
         shown = [
-            table for contest in contests for table in (tables.ranking(contest), tables.payoffs(contest))
+            table
+            for contest in contests
+            for table in (tables.ranking(stored, contest), tables.payoffs(contest))
         ]
-        yield Section("The tournament", [play_charts.tournament(contests), *shown])
+        rest = contests[1:] if scope.is_only_tournament(stored, contests) else contests
+        yield Section("The tournament", [*([play_charts.tournament(rest)] if rest else []), *shown])
     compares = scope.arms(stored) and not scope.is_only_tournament(stored, contests)
     if compares:
+        if not sweeps.swept_keys(stored):
+            yield Section("At a glance", [glance.table(stored, summary, lead)])
         yield from _comparisons(stored, summary)
     else:
         in_full = _folded([tables.estimates(stored, summary, cell) for cell in cells])
@@ -65,14 +114,34 @@ def _sections(stored: ResultStore, summary: Summary) -> Iterator[Section]:
     yield Section("Unfinished games", [Paragraph(scope.unfinished_sentence(summary)), stopped])
     glossary = Folded([tables.glossary(summary)])
     yield Section("What the figures mean", [glossary, Paragraph(INTERVALS), Topics(list(VERDICTS.items()))])
-    files = f"Played with pgsim {stored.version}. {WHERE_FIGURES_ARE}"
-    yield Section("To make it again", [Paragraph(stored.study.command, "verbatim"), Paragraph(files, "note")])
+    yield Section("To cite it, and to make it again", _citation(stored))
+
+
+def _citation(stored: ResultStore) -> list[Block]:
+    reference = (
+        f"“{scope.title(stored)}” A simulation study of Power Grid with pgsim {stored.version}: "
+        f"{count(stored.games, 'game')}, seed {stored.study.seed}."
+    )
+    again = (
+        "Publish study.toml, from the folder of this page, with it: `pgsim run study.toml` plays the same "
+        "games again. They were first played with:"
+    )
+    return [
+        Paragraph(reference, "verbatim"),
+        Paragraph(again),
+        Paragraph(stored.study.command, "verbatim"),
+        Paragraph(WHERE_FIGURES_ARE, "note"),
+    ]
 
 
 def _other_players(stored: ResultStore, summary: Summary) -> list[Block]:
     blocks: list[Block] = []
     if summary.second_opinion.height:
-        blocks += [Paragraph(SECOND_OPINION), checks.table(stored, summary, MOST_ROWS)]
+        blocks += [
+            Paragraph(SECOND_OPINION),
+            *checks.disagreements(stored, summary),
+            tables.second_opinion(stored, summary, MOST_ROWS),
+        ]
     if "agreement" in summary.effects.columns:
         blocks.append(tables.populations(stored, summary, MOST_ROWS))
     return blocks or [Paragraph(UNTESTED)]

@@ -1,13 +1,17 @@
 """What a study played: the facts that every view of it states."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
 
 import polars as pl
 
 from pgsim.model.setup import Setup
-from pgsim.study.analysis.cell_labels import change_label, group_label, joined
+from pgsim.report import rule_words, wording
+from pgsim.report.study.names import change_label, group_label
+from pgsim.study.analysis.cell_labels import joined
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.analysis.tournament import Tournament, same_game
+from pgsim.study.analysis.tournament import Tournament, same_game, tournaments
+from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
@@ -15,6 +19,8 @@ from pgsim.words import count, listed
 MOST_ARMS_TOLD = 4  # beyond this the arms are told together
 MANY_PAIRINGS = 5
 SAMPLE_CELLS = 4
+
+Levels = Mapping[tuple[int, str], float | None]
 
 
 def arms(stored: ResultStore) -> list[Cell]:
@@ -45,21 +51,74 @@ def title(stored: ResultStore) -> str:
     study = stored.study
     if study.title not in ("", study.name) or not study.compare or "arm" in study.compare:
         return study.title or study.name
-    return f"What is the effect of {listed(study.compare)}?"
+    return f"What is the effect of {listed([rule_words.subject(key) for key in study.compare])}?"
 
 
 def played(stored: ResultStore) -> str:
     """How many games were played, and of what."""
 
     def each(part: Callable[[Setup], str]) -> str:
-        return listed(list(dict.fromkeys(part(cell.setup) for cell in stored.cells)), most=6)
+        return listed(list(dict.fromkeys(part(cell.setup) for cell in stored.cells)), most=5)
 
     strategies = dict.fromkeys(strategy.name for cell in stored.cells for strategy in cell.setup.strategies)
+    editions = each(lambda setup: rule_words.EDITIONS.get(setup.edition, setup.edition))
+    counts = listed(sorted({str(cell.setup.players) for cell in stored.cells}))
+    seated = listed([f"`{name}`" for name in strategies], most=8)
     return (
-        f"{count(stored.games, 'game')} in {count(len(stored.cells), 'cell')}, "
-        f"seed {stored.study.seed}: {each(lambda setup: setup.edition)} on {each(lambda setup: setup.map)}, "
-        f"for {each(lambda setup: str(setup.players))} players, played by {listed(list(strategies), most=8)}."
+        f"From {count(stored.games, 'game')} of {editions} on {each(lambda setup: setup.map)}, "
+        f"for {counts} players, played by {seated} (seed {stored.study.seed})."
     )
+
+
+def caveat(stored: ResultStore, summary: Summary) -> str:
+    """How far the findings reach."""
+    text = "These are computer players; people may play otherwise."
+    one_kind = len(stored.study.populations) < 2 and summary.second_opinion.is_empty()
+    if one_kind and arms(stored) and not tournaments(stored, summary):
+        text += " Whether the findings hold for other players was not tested."
+    finished = "" if unfinished(summary)["stopped"].sum() else f"{unfinished_sentence(summary)} "
+    return finished + text + retuning_caveat(stored)
+
+
+def sized(stored: ResultStore, cell: Cell) -> Cell | None:
+    """The cell, if a sentence should say how many play in it: not where its name already does."""
+    return None if "players" in (*stored.study.compare, *stored.study.across) else cell
+
+
+def has_finished_games(summary: Summary) -> bool:
+    """Whether there is anything to judge by."""
+    return bool(summary.estimates.filter(metric="rounds")["games"].sum())
+
+
+def levels(summary: Summary) -> Levels:
+    """Each estimate, by cell and metric."""
+    return {
+        (cell, name): level for cell, name, level in summary.estimates["cell", "metric", "estimate"].rows()
+    }
+
+
+def _widest_error(summary: Summary, metric: Metric, cells: Sequence[Cell]) -> float | None:
+    rows = summary.estimates.filter(pl.col("cell").is_in([cell.index for cell in cells]), metric=metric.name)
+    sides = rows.drop_nulls("estimate").select("low", "estimate", "high").rows()
+    if not sides or any(low is None for low, _, _ in sides):
+        return None
+    return float(max(max(level - low, high - level) for low, level, high in sides))
+
+
+def faintest(summary: Summary, metric: Metric, cells: Sequence[Cell]) -> float:
+    """The least that a heat map's shades span, so that noise or a trifle does not look like a pattern."""
+    return 4 * max(_widest_error(summary, metric, cells) or 0, metric.smallest_effect)
+
+
+def margin_note(summary: Summary, metric: Metric, cells: Sequence[Cell]) -> str:
+    """How well a heat map's figures are known, since a shade shows no interval."""
+    error = _widest_error(summary, metric, cells)
+    if error is None:
+        return "There are too few games for confidence intervals."
+    places = 1 if metric.is_share else 2
+    side = ceil(error * wording.scale(metric.unit) * 10**places) / 10**places
+    margin = f"±{side:.{places}f} {wording.difference_unit(metric.unit)}".rstrip()
+    return f"Each 95% confidence interval is within {margin}."
 
 
 def unfinished(summary: Summary) -> pl.DataFrame:
@@ -128,4 +187,9 @@ def headline_metrics(summary: Summary) -> list[str]:
 
 def sample_cells(stored: ResultStore) -> list[Cell]:
     """As many cells as one chart shows well: the first group's, or the first ones if nothing is compared."""
-    return (stored.groups[0] if arms(stored) else stored.cells)[:SAMPLE_CELLS]
+    return (baseline_first(stored.groups[0]) if arms(stored) else stored.cells)[:SAMPLE_CELLS]
+
+
+def baseline_first(cells: Sequence[Cell]) -> list[Cell]:
+    """The cells by group, each group led by its baseline."""
+    return sorted(cells, key=lambda cell: (cell.group, cell.index != cell.baseline))

@@ -6,12 +6,15 @@ from itertools import groupby
 import polars as pl
 
 from pgsim.model.diff import diff
-from pgsim.report import wording
+from pgsim.report import rule_words, wording
 from pgsim.report.document import Table
-from pgsim.report.study import scope
+from pgsim.report.study import names, scope
+from pgsim.report.study.checks import HEADLINES, own_figures
+from pgsim.report.study.names import arm_label, cell_label, change_label, group_label
 from pgsim.report.wording import MISSING, Row
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.cell_labels import arm_label, cell_label, change_label, group_label, joined, setting
+from pgsim.study.analysis.cell_labels import joined
+from pgsim.study.analysis.second_opinion import DISAGREE
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.labels import one_line
@@ -20,6 +23,15 @@ from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
 FIRED_HEADING = "Rules fired, times a game"
+UNITS_KEY = "± gives the 95% confidence interval, and “pt” are percentage points."
+VERDICT_KEY = (
+    f"{UNITS_KEY} An “effect” is shown not to be zero, allowing for the number of comparisons. “No effect "
+    "that matters” is shown to be too small to matter. “Inconclusive” means that the games cannot tell."
+)
+SECOND_OPINION_KEY = (
+    f"{UNITS_KEY} The two kinds of player “disagree” where the gap between their figures is shown to be "
+    "large enough to matter, and “agree” where it is shown not to be. Otherwise the games cannot tell."
+)
 
 
 def _rows_of(frame: pl.DataFrame, cell: int) -> dict[str, Row]:
@@ -28,10 +40,10 @@ def _rows_of(frame: pl.DataFrame, cell: int) -> dict[str, Row]:
 
 def _labelled(summary: Summary, figures: dict[str, list[str]]) -> Iterator[list[str]]:
     """A row for each metric, with the rules' counters under a heading of their own."""
-    for fired, names in groupby(figures, lambda name: summary.metrics[name].counts_rule):
+    for fired, alike in groupby(figures, lambda name: summary.metrics[name].counts_rule):
         if fired:
             yield [FIRED_HEADING]
-        yield from ([summary.metrics[name].label, *figures[name]] for name in names)
+        yield from ([summary.metrics[name].label, *figures[name]] for name in alike)
 
 
 def _compared(unit: str, levels: Sequence[Row | None], effect: Row | None) -> list[str]:
@@ -56,7 +68,9 @@ def comparison(stored: ResultStore, summary: Summary, arm: Cell) -> Table:
     change = f"{change_label(stored, arm)}, against {arm_label(stored, stored.cells[arm.baseline])}"
     title = ": ".join(filter(None, [group_label(stored, arm), change]))
     strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
-    return Table(title, ["", "Base", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong)
+    return Table(
+        title, ["", "Baseline", "Arm", "Difference", "Verdict"], rows, range(1, 4), strong, VERDICT_KEY
+    )
 
 
 def estimates(stored: ResultStore, summary: Summary, cell: Cell) -> Table:
@@ -66,7 +80,8 @@ def estimates(stored: ResultStore, summary: Summary, cell: Cell) -> Table:
         unit = summary.metrics[name].unit
         figures[name] = [wording.estimate(row, unit), wording.interval(row, unit), f"{row['games']:,}"]
     headers = ["", "Estimate", "95% interval", "Games"]
-    return Table(cell_label(stored, cell), headers, list(_labelled(summary, figures)), range(1, 4))
+    key = "Each estimate is an average over the games counted, with its 95% confidence interval."
+    return Table(cell_label(stored, cell), headers, list(_labelled(summary, figures)), range(1, 4), key=key)
 
 
 def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
@@ -74,7 +89,7 @@ def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
     metrics = [summary.metrics[name] for name in scope.headline_metrics(summary)]
     compares = bool(scope.arms(stored))
     rows = []
-    for cell in stored.cells[:most]:
+    for cell in scope.baseline_first(stored.cells)[:most]:
         is_arm = cell.index != cell.baseline
         found = _rows_of(summary.effects if is_arm else summary.estimates, cell.index)
         figures = [
@@ -90,9 +105,15 @@ def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
             change_label(stored, cell) if is_arm else "the baseline" if compares else cell_label(stored, cell)
         )
         rows.append([name, *figures])
-    title = "Each baseline, then its arms' differences from it (* an effect)" if compares else "By cell"
+    title = "Each baseline, then its arms' differences from it" if compares else "By cell"
     title += _cut(most, len(stored.cells))
-    return Table(title, ["", *(metric.label for metric in metrics)], rows, range(1, 4))
+    return Table(
+        title,
+        ["", *(metric.label for metric in metrics)],
+        rows,
+        range(1, 4),
+        key=UNITS_KEY + " * marks a difference that is shown not to be zero." * compares,
+    )
 
 
 def factorial(stored: ResultStore, summary: Summary, most: int) -> Table:
@@ -104,13 +125,15 @@ def factorial(stored: ResultStore, summary: Summary, most: int) -> Table:
     for (baseline, kind, term), part in shown.head(most).group_by(
         "baseline", "kind", "term", maintain_order=True
     ):
-        rows.append([joined(group_label(stored, stored.cells[baseline]), f"{kind}: {term}")])
+        rows.append(
+            [joined(group_label(stored, stored.cells[baseline]), f"{kind}: {names.reworded(stored, term)}")]
+        )
         for row in part.iter_rows(named=True):
             metric = summary.metrics[row["metric"]]
             rows.append([metric.label, wording.plus_minus(row, metric.unit, signed=True), row["verdict"]])
     title = "Main effects and interactions: on length, and elsewhere if an effect" + _cut(most, shown.height)
     strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
-    return Table(title, ["", "Difference", "Verdict"], rows, range(1, 2), strong)
+    return Table(title, ["", "Difference", "Verdict"], rows, range(1, 2), strong, VERDICT_KEY)
 
 
 def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
@@ -123,8 +146,8 @@ def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
     rows: list[list[str]] = []
     for _, arm in shown.group_by(keys, maintain_order=True):
         cell = stored.cells[arm["cell"][0]]
-        across = [setting(key, cell.keys[key]) for key in stored.study.across]
-        rows.append([", ".join([*across, change_label(stored, cell)])])
+        across = names.label(names.phrase(cell, stored.study.across))
+        rows.append([joined(across, change_label(stored, cell))])
         for (name,), part in arm.group_by("metric", maintain_order=True):
             metric = summary.metrics[name]
             figures = (
@@ -133,10 +156,38 @@ def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
             )
             rows.append([metric.label, "\n".join(figures), part["agreement"][0]])
     title = "Across populations: length, and whatever has an effect in one" + _cut(most, len(rows))
-    return Table(title, ["", "Difference", "The populations"], rows[:most])
+    return Table(
+        title,
+        ["", "Difference", "The populations"],
+        rows[:most],
+        key=f"{UNITS_KEY} “Sign” is the direction of the difference.",
+    )
 
 
-def ranking(contest: Tournament) -> Table:
+def second_opinion(stored: ResultStore, summary: Summary, most: int) -> Table:
+    """Both kinds of player's figures: for the headline metrics, and wherever they disagree."""
+    rows: list[list[str]] = []
+    signed = bool(scope.arms(stored))
+    if summary.second_opinion.height:
+        shown = summary.second_opinion.filter(pl.col("metric").is_in(HEADLINES) | ~pl.col("agrees"))
+        for (index,), part in shown.group_by("cell", maintain_order=True):
+            cell = stored.cells[index]
+            rows.append([joined(group_label(stored, cell), change_label(stored, cell))])
+            for row in part.iter_rows(named=True):
+                metric = summary.metrics[row["metric"]]
+                both = (
+                    wording.plus_minus(side, metric.unit, signed=signed) for side in (own_figures(row), row)
+                )
+                rows.append([metric.label, *both, row["verdict"]])
+    title = f"The second opinion: {'effects on ' * signed}length, the winner's cities and any disagreement"
+    title += f" (the first {most} rows of {len(rows)})" * (len(rows) > most)
+    strong = [place for place, row in enumerate(rows[:most]) if row[-1] == DISAGREE]
+    return Table(
+        title, ["", "The study", "Experts", "Verdict"], rows[:most], range(1, 3), strong, SECOND_OPINION_KEY
+    )
+
+
+def ranking(stored: ResultStore, contest: Tournament, most: int = 64) -> Table:
     """The strategies by their mean win share."""
     rows = [
         [
@@ -144,24 +195,28 @@ def ranking(contest: Tournament) -> Table:
             row["strategy"],
             wording.with_interval(row, SHARE),
         ]
-        for row in contest.ranking.iter_rows(named=True)
+        for row in contest.ranking.head(most).iter_rows(named=True)
     ]
-    title = joined(contest.label, f"Ranking (par {contest.par:.1%})")
-    return Table(title, ["Rank", "Strategy", "Mean win share"], rows, range(2, 3))
+    title = joined(names.reworded(stored, contest.label), "Ranking") + _cut(most, contest.ranking.height)
+    key = (
+        f"An even share is {contest.par:.1%}. In brackets are simultaneous 95% confidence intervals: "
+        "all of them hold at once with 95% confidence. A range of ranks means that the games cannot tell."
+    )
+    return Table(title, ["Rank", "Strategy", "Mean win share"], rows, range(2, 3), key=key)
 
 
 def payoffs(contest: Tournament) -> Table:
     """The win share of one strategy (a row) against a table of another (a column, by its number)."""
     shares = {(row["strategy"], row["against"]): row for row in contest.payoffs.iter_rows(named=True)}
     tables = contest.ranked("against")
-    names = list(dict.fromkeys(contest.ranked("strategy") + tables))
+    order = list(dict.fromkeys(contest.ranked("strategy") + tables))
 
     def share(pairing: tuple[str, str]) -> str:
         return wording.number(shares[pairing]["estimate"], SHARE, 1) if pairing in shares else MISSING
 
     rows = [
         [f"({number}) {name}", *(share((name, table)) for table in tables)]
-        for number, name in enumerate(names, 1)
+        for number, name in enumerate(order, 1)
     ]
     widths = [row["high"] - row["low"] for row in shares.values() if row["low"] is not None]
     doubt = (
@@ -169,7 +224,11 @@ def payoffs(contest: Tournament) -> Table:
     )
     title = f"Win share (%) of one row against a table of the column ({doubt})"
     return Table(
-        title, ["", *(f"({names.index(table) + 1})" for table in tables)], rows, range(1, len(tables) + 1)
+        title,
+        ["", *(f"({order.index(table) + 1})" for table in tables)],
+        rows,
+        range(1, len(tables) + 1),
+        key="A column's number stands for the strategy of the row that has that number.",
     )
 
 
@@ -180,12 +239,19 @@ def rule_differences(stored: ResultStore, most: int) -> Table:
         own = [(cell_label(stored, cell), _differing_rules(stored, cell)) for cell in cells]
         differences += [(change, own[0][1])] if all(rules == own[0][1] for _, rules in own) else own
     # Where every arm changes just the one rule that names it, a heading would say its row again.
-    plain = all(len(rules) == 1 and arm == setting(rules[0][0], rules[0][2]) for arm, rules in differences)
+    plain = all(len(rules) == 1 and arm == _named(rules[0]) for arm, rules in differences)
     rows: list[Sequence[str]] = []
     for arm, rules in differences[:most]:
         rows += rules if plain else [[arm if rules else f"{arm}: the same as its baseline"], *rules]
+    key = "An arm is a variant that is compared with the baseline. Rules are spelled as in a study file."
     arms = max(len(differences), len(changes))
-    return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows)
+    return Table("Where the arms differ" + _cut(most, arms), ["Rule", "Baseline", "Arm"], rows, key=key)
+
+
+def _named(rule: Sequence[str]) -> str:
+    """What an arm is called that changes this rule alone."""
+    key, _, value = rule
+    return names.label(rule_words.phrase(key, {"true": True, "false": False}.get(value, value)))
 
 
 def _differing_rules(stored: ResultStore, arm: Cell) -> list[list[str]]:
@@ -207,7 +273,13 @@ def unfinished(stored: ResultStore, summary: Summary, most: int) -> Table:
         ]
         for row in stopped.head(most).iter_rows(named=True)
     ]
-    return Table("By cell" + _cut(most, stopped.height), ["", "Games", "Share"], rows, range(1, 3))
+    return Table(
+        "By cell" + _cut(most, stopped.height),
+        ["", "Games", "Share"],
+        rows,
+        range(1, 3),
+        key="In brackets is the 95% confidence interval.",
+    )
 
 
 def glossary(summary: Summary) -> Table:
@@ -220,7 +292,12 @@ def glossary(summary: Summary) -> Table:
         ]
         for name, metric in summary.metrics.items()
     ]
-    return Table("The metrics", ["Metric", "Meaning", "Smallest effect of interest"], rows)
+    return Table(
+        "The metrics",
+        ["Metric", "Meaning", "Smallest effect of interest"],
+        rows,
+        key="A difference under the smallest effect of interest is taken not to matter.",
+    )
 
 
 def _cut(most: int, there_are: int) -> str:
