@@ -1,7 +1,9 @@
 """Makes HTML of a document, with the templates in templates/. Users' text is always escaped."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
+from html import escape
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
@@ -30,9 +32,14 @@ def _render(template: str, document: Document, is_page: bool) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(picture=_picture, kind=lambda block: type(block).__name__)
+    environment.filters.update(picture=_picture, prose=_prose, kind=lambda block: type(block).__name__)
     environment.globals.update(colours=COLOURS, glyphs=GLYPHS, is_page=is_page)
     return environment.get_template(template).render(document=document)
+
+
+def _prose(text: str) -> str:
+    """Running text as HTML, escaped, in which a name between backticks is set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _picture(draw: Callable[[], Figure]) -> str:

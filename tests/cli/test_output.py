@@ -55,7 +55,7 @@ def pgsim_process(*arguments, encoding="utf-8"):
 @pytest.mark.parametrize(("encoding", "title"), [("cp1252", "Lódz"), ("ascii", "Lodz")])
 def test_what_an_encoding_lacks_is_spelled_without_it(encoding, title, tmp_path):
     play(small(title="Łódź", compare={"end_cities": [17, 10]}), tmp_path / "base")
-    printed = pgsim_process("report", "base", encoding=encoding).stdout
+    printed = pgsim_process("report", "base", "--all", encoding=encoding).stdout
     rounds = next(line for line in printed.splitlines() if line.lower().startswith("rounds"))
     assert printed.startswith(title)
     assert " -" in rounds

@@ -32,7 +32,9 @@ def test_run_stores_prints_and_reports_and_report_does_so_again(tmp_path, capsys
     status, printed, told = pgsim_command(capsys, "run", "my study.toml", "--games", "1e2", "--seed", "3")
     out = tmp_path / "results" / "my study"
     assert status == 0
-    assert "discount_token" in printed
+    assert "the discount token" in printed
+    assert "Verdict" not in printed
+    assert "discount_token" in pgsim_command(capsys, "report", out, "--all")[1]
     assert "Playing 200 games" in told
     assert {"manifest.json", "estimates.csv", "effects.csv", "report.html"} <= files(out).keys()
     assert "pgsim run 'my study.toml' --games 100 --seed 3" in (out / "manifest.json").read_text()

@@ -61,8 +61,9 @@ def pictures(report):
 
 def test_the_page_opens_with_the_answer_and_has_every_section(report):
     text = report.read_text(encoding="utf-8")
-    assert text.index("<h1>") < text.index("rounds shorter") < text.index("<h2>")
+    assert text.index("<h1>") < text.index("rounds instead of") < text.index("<figure>") < text.index("<h2>")
     assert re.findall("<h2>(.*)</h2>", text) == [
+        "At a glance",
         "The rules",
         "Effects",
         "Main effects and interactions",
@@ -73,8 +74,9 @@ def test_the_page_opens_with_the_answer_and_has_every_section(report):
         "Does it hold for other players?",
         "Unfinished games",
         "What the figures mean",
-        "To make it again",
+        "To cite it, and to make it again",
     ]
+    assert re.search(r"with pgsim [\d.]+\S*: [\d,]+ games, seed 1\..*study\.toml", text, re.DOTALL)
 
 
 def test_the_users_text_stays_text(report):
@@ -109,7 +111,7 @@ def test_no_text_of_a_chart_is_cut_off_or_covered(report, browser):
 @pytest.mark.parametrize("name", ["one game", "no game finishes"])
 def test_an_awkward_study_has_a_report(tmp_path, name):
     text = page.page(*analysed(tmp_path, **AWKWARD[name]))
-    assert re.search("There is no finished game|Too few games", text)
+    assert re.search("There is no finished game|These games cannot tell", text)
     assert not re.search(r"[ >](nan|None|inf)[ <]", text)
 
 

@@ -13,7 +13,9 @@ from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.plots import Plots
 from pgsim.report.charts.style import new_figure, rendered
 
-CHARTS = [name for name in vars(Plots) if name[0] != "_"]
+CHARTS = [
+    name for name in vars(Plots) if name[0] != "_" and name not in ("sweep", "grid")
+]  # see test_sweeps.py
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +81,8 @@ def test_every_chart_can_be_made_when_no_game_finishes(tmp_path):
         ("order", {"cells": [4]}, "cell"),
         ("order", {"cells": []}, "at least one"),
         ("board", {"statistic": {"Esen": 1}}, "Essen"),
+        ("sweep", {}, "several numbers"),
+        ("grid", {"x": "strategies", "y": "strategies"}, "two different keys"),
         ("ranks", {"round": 0}, "round"),
     ],
 )

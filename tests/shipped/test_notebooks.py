@@ -1,6 +1,7 @@
 """The notebooks run, are stored with their outputs, and leave every result to those outputs."""
 
 import json
+import operator
 import re
 
 import nbformat
@@ -52,18 +53,19 @@ def test_the_prose_asks_and_gives_limits_but_no_measured_figure(path):
 
 
 @pytest.mark.parametrize(
-    ("comparison", "said", "unsaid"),
+    ("comparison", "said", "relation"),
     [
-        ('{"start_money": [50, 150]}', "rounds shorter", "rounds longer"),
-        ('{"start_money": [150, 50]}', "rounds longer", "rounds shorter"),
-        ('{"round_limit": [60, 61]}', "No effect was found", "rounds (shorter|longer)"),
+        ('{"start_money": [50, 150]}', "With 150 Elektro to start", operator.lt),
+        ('{"start_money": [150, 50]}', "With 50 Elektro to start", operator.gt),
+        ('{"round_limit": [60, 61]}', "cannot tell whether anything changes", None),
     ],
     ids=["richer", "reversed", "nothing differs"],
 )
-def test_the_answer_of_the_tour_follows_its_figures(comparison, said, unsaid):
+def test_the_answer_of_the_tour_follows_its_figures(comparison, said, relation):
     (question,) = (cell.source for cell in cells(NOTEBOOKS[0], "code") if "pgsim.Study" in cell.source)
     names = {"GAMES": 300}
     exec("import pgsim\n" + question.replace('{"start_money": [50, 60]}', comparison), names)
     answer = names["results"]._repr_html_()
     assert said in answer
-    assert not re.search(unsaid, answer)
+    figures = re.findall(r"lasts ([\d.]+) rounds instead of (\d+\.\d+)", answer)
+    assert [relation(float(after), float(before)) for after, before in figures] == [True] * bool(relation)

@@ -153,29 +153,24 @@ def before_and_after(
     changes = list(scope.arms_by_change(stored))
     if len(baselines) > 1 and len(changes) > 1:
         return effects(stored, summary, arms, metrics)
-    label = partial(group_label if len(baselines) > 1 else arm_label, stored)
-    rows = of_cells(
-        summary.estimates,
-        [*baselines, *arms],
-        label=label,
-        series=lambda cell: int(cell.index != cell.baseline),
-    )
+    if len(baselines) == 1:
+        rows = of_cells(summary.estimates, [*baselines, *arms], label=partial(arm_label, stored))
+        legend, note = [], " The grey line is the baseline."
+    else:
+        rows = of_cells(
+            summary.estimates,
+            [*baselines, *arms],
+            label=partial(group_label, stored),
+            series=lambda cell: int(cell.index != cell.baseline),
+        )
+        legend, note = [f"{arm_label(stored, baselines[0])} (baseline)", changes[0]], ""
     found = []
     for name, part in _by_metric(rows, metrics).items():
         metric = summary.metrics[name]
         scaled = panels.scaled(part, wording.scale(metric.unit))
-        found.append(_levels_panel(metric.label, scaled, wording.axis(metric.unit)))
-    legend = [
-        f"{arm_label(stored, baselines[0])} (baseline)",
-        changes[0] if len(changes) == 1 else "the variants",
-    ]
-    return Chart(found, legend, "Averages, with their 95% confidence intervals as lines.")
-
-
-def _levels_panel(title: str, rows: pl.DataFrame, axis: str) -> Panel:
-    """A lone baseline is also a line through all the rows."""
-    baselines = rows.filter(series=0)["estimate"]
-    return panels.forest(title, rows, axis, reference=baselines[0] if len(baselines) == 1 else None)
+        before = None if legend else next(iter(scaled.filter(cell=baselines[0].index)["estimate"]), None)
+        found.append(panels.forest(metric.label, scaled, wording.axis(metric.unit), reference=before))
+    return Chart(found, legend, f"Averages, with their 95% confidence intervals.{note}")
 
 
 def distributions(

@@ -128,7 +128,7 @@ def second_opinion(stored: ResultStore, summary: Summary, lead: Lead) -> list[st
     cell = stored.cells[row["cell"]]
     is_plain = len(rows) == 1 or (row["cell"] == told and len(rows) <= scope.MOST_ARMS_TOLD)
     where = "" if is_plain else f"{names.comparison_phrase(stored, cell)}, "
-    opening = "A second opinion from `expert`, a stronger computer player,"
+    opening = "A second opinion from `expert`, a strong computer player,"
     if row["verdict"] not in (AGREE, DISAGREE):
         if (
             cell.index == cell.baseline
@@ -147,9 +147,8 @@ def second_opinion(stored: ResultStore, summary: Summary, lead: Lead) -> list[st
     against = (
         "" if is_plain or cell.index == cell.baseline else f" than {names.baseline_phrase(stored, cell)}"
     )
-    return [
-        f"{opening} {verb}: {where}it finds that {_finding(metric, cell, row)}{against * bool(_direction(row))}."
-    ]
+    finding = _finding(metric, cell, row) + against * bool(_direction(row))
+    return [f"{opening} {verb}: {where}it finds that {finding}."]
 
 
 def own_figures(row: Row) -> Row:

@@ -172,7 +172,7 @@ def _no_effect(summary: Summary, rows: Sequence[Row], subject: str) -> list[str]
     else:
         opening = (
             f"These games cannot tell whether anything changes {subject}: "
-            "they show no effect, but leave one open."
+            "they neither show an effect nor rule one out."
         )
     return [opening, *_length(summary, _of(rows, "rounds"))]
 

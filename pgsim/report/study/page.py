@@ -16,6 +16,7 @@ from pgsim.words import count
 
 MOST_CELLS = 64
 MOST_ROWS = 120
+MOST_OPEN_ROWS = 30  # a longer table opens on a click
 SAMPLE_GAMES = 6000  # of a cell, for prices and first cities
 
 INTERVALS = (
@@ -29,6 +30,7 @@ SECOND_OPINION = (
     "As a second opinion, tables of `expert`, the learned player, played some of the same deals. "
     "second_opinion.csv has every metric."
 )
+CORNERS = "The chart shows the corners of the grid; the CSV files have every cell."
 UNTESTED = "This was not tested. A second opinion, or several populations of players, would tell."
 VERDICTS = {
     "Effect": "the difference is not zero, after Holm’s adjustment over all the study’s effects.",
@@ -86,8 +88,10 @@ def _sweeps(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Secti
 
 
 def _sections(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Section]:
-    cells = stored.cells[:MOST_CELLS]
-    first = _first(len(stored.cells))
+    is_grid = len(sweeps.swept_keys(stored)) > 1
+    charted = sweeps.corners(stored) if is_grid else stored.cells
+    cells = charted[:MOST_CELLS]
+    first = Paragraph(CORNERS) if is_grid and charted == cells else _first(len(charted))
     if contests := tournaments(stored, summary)[: answer.MOST_TOURNAMENTS]:
         shown = [
             table
@@ -100,9 +104,9 @@ def _sections(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Sec
     if compares:
         if not sweeps.swept_keys(stored):
             yield Section("At a glance", [glance.table(stored, summary, lead)])
-        yield from _comparisons(stored, summary)
+        yield from _comparisons(stored, summary, is_grid)
     else:
-        in_full = _folded([tables.estimates(stored, summary, cell) for cell in cells])
+        in_full = _folded([tables.estimates(stored, summary, cell) for cell in stored.cells[:MOST_CELLS]])
         yield Section("Estimates", [first, study_charts.estimates(stored, summary, cells, None), in_full])
     spread = study_charts.distributions(stored, summary, cells, ["rounds", "winner_powered"])
     yield Section("Distributions", [first, spread])
@@ -156,17 +160,24 @@ def _folded(in_full: list[Table]) -> Folded:
     return Folded(in_full, f"Every metric, in {len(in_full)} tables", is_open=len(in_full) == 1)
 
 
-def _comparisons(stored: ResultStore, summary: Summary) -> Iterator[Section]:
-    yield Section("The rules", [tables.rule_differences(stored, MOST_CELLS)])
+def _comparisons(stored: ResultStore, summary: Summary, is_grid: bool) -> Iterator[Section]:
+    """A grid's heat maps have shown its effects, so here it has only their tables."""
+    yield Section("The rules", [_folded_if_long(tables.rule_differences(stored, MOST_CELLS))])
     arms = scope.arms(stored)
-    chart = study_charts.effects(stored, summary, arms[:MOST_CELLS], None)
+    charts = [] if is_grid else [study_charts.effects(stored, summary, arms[:MOST_CELLS], None)]
     in_full = [tables.comparison(stored, summary, arm) for arm in arms[:MOST_CELLS]]
-    yield Section("Effects", [_first(len(arms)), chart, _folded(in_full)])
+    yield Section("Effects", [_first(len(arms)), *charts, _folded(in_full)])
     if summary.factorial.height:
         text = Paragraph("A main effect is one key's effect, averaged over the other compared keys.")
-        chart = study_charts.factorial(stored, summary, ["rounds", "winner_powered"], MOST_CELLS // 2)
-        terms = _folded([tables.factorial(stored, summary, MOST_ROWS)])
-        yield Section("Main effects and interactions", [text, chart, terms])
+        charts = (
+            [] if is_grid else [study_charts.factorial(stored, summary, checks.HEADLINES, MOST_CELLS // 2)]
+        )
+        terms = _folded_if_long(tables.factorial(stored, summary, MOST_ROWS))
+        yield Section("Main effects and interactions", [text, *charts, terms])
+
+
+def _folded_if_long(table: Table) -> Table | Folded:
+    return Folded([table]) if len(table.rows) > MOST_OPEN_ROWS else table
 
 
 def _play(stored: ResultStore, summary: Summary) -> Iterator[Section]:

@@ -92,6 +92,17 @@ def _split(stored: ResultStore, *free: str) -> list[list[Cell]]:
     return sorted(found.values(), key=lambda cells: all(cell.index != baseline for cell in cells))
 
 
+def corners(stored: ResultStore) -> list[Cell]:
+    """The cells at both ends of every swept key, and the baselines. They stand for a whole grid."""
+    values = {key: values_of(stored.cells, key) for key in swept_keys(stored)}
+    return [
+        cell
+        for cell in stored.cells
+        if all(cell.keys[key] in (own[0], own[-1]) for key, own in values.items())
+        or (cell.index == cell.baseline and len(stored.groups[0]) > 1)
+    ]
+
+
 def others_phrase(stored: ResultStore, cell: Cell, *free: str) -> str:
     """What is held fixed along a line or in a grid."""
     return names.phrase(cell, [key for key in keys_with(stored, 2) if key not in free])

@@ -65,7 +65,7 @@ def comparison(stored: ResultStore, summary: Summary, arm: Cell) -> Table:
         if any(name in side and side[name]["se"] != 0 for side in sides)
     }
     rows = list(_labelled(summary, figures))
-    change = f"{change_label(stored, arm)}, against {arm_label(stored, stored.cells[arm.baseline])}"
+    change = f"{change_label(stored, arm)} (baseline: {arm_label(stored, stored.cells[arm.baseline])})"
     title = ": ".join(filter(None, [group_label(stored, arm), change]))
     strong = [place for place, row in enumerate(rows) if row[-1] == EFFECT]
     return Table(

@@ -19,8 +19,9 @@ MOST_KEYS = 3  # that get a sentence
 def about_sweeps(stored: ResultStore, summary: Summary, keys: Sequence[str]) -> Lead:
     """The metric that moves most along each key. With one key, the next metric too."""
     found = [trend for trend in sweeps.trends_of(stored, summary) if not trend.metric.counts_rule]
+    moving = {trend.line.key for trend in found if trend.verdict == EFFECT}
     sentences = []
-    for key in keys[:MOST_KEYS]:
+    for key in sorted(keys[:MOST_KEYS], key=lambda key: key not in moving):
         own = [trend for trend in found if trend.line.key == key]
         changed = _changed(summary, own)
         if not changed:
@@ -41,7 +42,7 @@ def _no_trend(key: str, found: Sequence[Trend]) -> str:
     what = rule_words.subject(key)
     if found and all(trend.verdict == NEGLIGIBLE for trend in found):
         return f"Over the values played, {what} changes nothing that was measured by enough to matter."
-    return f"These games cannot tell whether {what} changes anything: they show no trend, but leave one open."
+    return f"These games cannot tell whether {what} changes anything: they neither show a trend nor rule one out."
 
 
 def _along(stored: ResultStore, found: Sequence[Trend], *, is_first: bool = True) -> list[str]:

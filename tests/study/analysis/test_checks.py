@@ -51,16 +51,21 @@ def test_the_gap_is_paired_by_deal(token):
     assert (row["gap"], row["gap_se"]) == pytest.approx((experts.mean() - own.mean(), variance**0.5))
 
 
-def test_both_open_the_answer_on_the_token(token, capsys):
+def test_both_follow_the_answer_on_the_token(token, capsys):
     disagreement, stall = token.warnings
     row = token.second_opinion.filter(metric="rounds").row(0, named=True)
     assert not row["agrees"]
     assert f"`balanced` finds that games are {-row['study_estimate']:.2f} rounds shorter" in disagreement
     assert f"`expert` finds that games are {-row['estimate']:.2f} rounds shorter" in disagreement
-    assert stall.startswith("Play has stalled with discount_token = false.")
+    assert stall.startswith("Play has stalled without the discount token.")
     token.show()
-    for text in capsys.readouterr().out, (token.folder / "report.html").read_text(encoding="utf-8"):
-        assert text.index("depends on who plays") < text.index("has stalled") < text.index("Games are")
+    printed = capsys.readouterr().out
+    assert len(printed.splitlines()) <= 40
+    for text in " ".join(printed.split()), (token.folder / "report.html").read_text(encoding="utf-8"):
+        places = [
+            text.index(part) for part in ("instead of", "disagrees", "depends on who plays", "has stalled")
+        ]
+        assert places == sorted(places)
     assert (
         json.loads(pgsim_command(capsys, "report", token.folder, "--json")[1])["warnings"] == token.warnings
     )
@@ -111,7 +116,7 @@ def test_where_nothing_is_compared_the_estimates_are_checked():
     results = run(games=300, second_opinion=40, game={"discount_token": False})
     row = results.second_opinion.filter(metric="rounds").row(0, named=True)
     assert row["study_estimate"] == results.estimates.filter(metric="rounds")["estimate"].item()
-    assert "when played by `balanced`, but" in results.warnings[0]
+    assert f"`balanced` finds that a game lasts {row['study_estimate']:.2f} rounds" in results.warnings[0]
 
 
 @pytest.mark.parametrize(
