@@ -248,14 +248,14 @@ def _stall(stored: ResultStore, summary: Summary, name_folder: bool = True) -> l
     command = ["pgsim", "show", f"./{folder}" if folder.startswith("-") else folder]
     return [
         f"Play has stalled{where}.",
-        *(_sign(worst, row) for row in signs),
+        *(_sign(worst, row, "that variant's" if others else "these") for row in signs),
         f"{STALL_MEANING} To read one{hint}:",
         shlex.join([*command, "--cell", str(worst.index), "--game", str(signs[0]["game"])]),
     ]
 
 
-def _sign(cell: Cell, row: Row) -> str:
-    share = f"{wording.number(row['estimate'], SHARE, 0)}% of these games"
+def _sign(cell: Cell, row: Row, whose: str) -> str:
+    share = f"{wording.number(row['estimate'], SHARE, 0)}% of {whose} games"
     if row["sign"] == stalls.NO_SALES:
         return f"In {share} no plant is sold in at least half the rounds."
     return (

@@ -42,7 +42,10 @@ def _no_trend(key: str, found: Sequence[Trend]) -> str:
     what = rule_words.subject(key)
     if found and all(trend.verdict == NEGLIGIBLE for trend in found):
         return f"Over the values played, {what} changes nothing that was measured by enough to matter."
-    return f"These games cannot tell whether {what} changes anything: they neither show a trend nor rule one out."
+    return (
+        f"These games cannot tell whether {what} changes anything: "
+        "they neither show a trend nor rule one out."
+    )
 
 
 def _along(stored: ResultStore, found: Sequence[Trend], *, is_first: bool = True) -> list[str]:
