@@ -67,7 +67,7 @@ def test_a_file_that_cannot_be_written_is_named_below_the_findings(
     refuse_to_replace(monkeypatch, pattern)
     before = files(out)
     status, printed, told = pgsim_command(capsys, "report", out)
-    assert (status, "discount_token" in printed) == (0, True)
+    assert (status, "With the discount token" in printed) == (0, True)
     assert f"Cannot write {out / 'effects.csv'}" in told
     assert files(out).keys() == before.keys()
     assert files(out)["effects.csv"] == before["effects.csv"]
