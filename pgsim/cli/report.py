@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pgsim.cli.options import Json, ResultsFolder, open_results
-from pgsim.cli.outputs import print_results
+from pgsim.cli.outputs import All, print_results
 
 Metrics = Annotated[
     list[str] | None,
@@ -17,8 +17,10 @@ Metrics = Annotated[
 ]
 
 
-def command(folder: ResultsFolder, metric: Metrics = None, json: Json = False) -> None:
-    """Analyse stored results again, without playing: print the effects and write the report.
+def command(
+    folder: ResultsFolder, metric: Metrics = None, everything: All = False, json: Json = False
+) -> None:
+    """Analyse stored results again, without playing: print the answer and write the report.
 
     Example:
       pgsim report results/discount-token
@@ -26,4 +28,4 @@ def command(folder: ResultsFolder, metric: Metrics = None, json: Json = False) -
     """
     results = open_results(folder)._with_metrics(metric or [])
     results._report_or_warn()
-    print_results(results, json)
+    print_results(results, json, everything)
