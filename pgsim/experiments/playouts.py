@@ -27,7 +27,7 @@ def estimates(samples: Sequence[Wins], gains: bool = False) -> pl.DataFrame:
             "value": np.concatenate(samples),
         }
     )
-    # Most playouts end in a chance and not in a win or a loss, so they vary less than a share's interval takes.
+    # Most playouts end in a chance, not a win or a loss, so they vary less than a share's interval takes.
     within = possible.GAIN if gains else possible.SHARE
     return mean_by_deal(rows, "value", ["row"], within=within, simultaneous=gains).select(
         "estimate", "low", "high"

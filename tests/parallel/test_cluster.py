@@ -17,7 +17,7 @@ from pgsim.errors import PgsimError
 from pgsim.loading.strategy import parameters, write_strategy
 from pgsim.parallel import map_unordered, workers
 from pgsim.study.plan import plan
-from pgsim.study.running import batches, completion
+from pgsim.study.running import batches, completion, runner
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 

@@ -24,7 +24,7 @@ class PlayedTurn:
 
 
 def played_turns(position: Position) -> list[PlayedTurn]:
-    """In order. At an auction these are the offer, and each bidder's last word: its winning bid or its pass."""
+    """In order. At an auction these are the offer, and each bidder's winning bid or pass."""
     turns: dict[tuple[object, ...], PlayedTurn] = {}
     auction: object = None
     for match, round, number, move in position.players_moves():
