@@ -59,7 +59,9 @@ def test_a_house_rule_reaches_workers_that_have_no_copy_of_its_file(client, tmp_
     study = small(compare={"house_rules": [[], f"{file}:Subsidy"]})
     here, cells = play(study, tmp_path / "here"), plan(study)
     file.unlink()
-    assert_same_rows(run_study(study, cells, tmp_path / "there", scheduler=client.scheduler.address), here)
+    assert_same_rows(
+        runner.run_study(study, cells, tmp_path / "there", scheduler=client.scheduler.address), here
+    )
 
 
 def test_the_users_own_dask_configuration_gives_the_same_rows(client, expected, tmp_path):
