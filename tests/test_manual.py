@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
-SIZED = ("run", "duel", "bench", "tune", "train")
+SIZED = ("run", "duel", "bench", "tune", "train", "audit")
 
 
 def run_commands(capsys, text):

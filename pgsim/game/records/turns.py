@@ -49,7 +49,7 @@ class Turns:
     """
 
     def __init__(self, record: Record, setup: Setup) -> None:
-        record = with_cards_under_step3(without_back(normalize_record(record))[0], setup)
+        record = with_cards_under_step3(without_back(normalize_record(dict(record)))[0], setup)
         self.match = start(record, setup, partial=True)
         _check(self.match.copy(), record)
         self._rounds: list[list[Any]] = [entry["moves"] for entry in record["rounds"]] or [[]]

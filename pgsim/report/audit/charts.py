@@ -39,7 +39,8 @@ def _draw_proof(board: Board, ax: Axes) -> None:
     places = draw_board(ax, board)
     by_name = all(region in CSS4_COLORS for region in board.regions)
     for number, (region, cities) in enumerate(board.regions.items()):
-        style = series_style(number) | {"markersize": DOT + 1, "markeredgecolor": INK, "markeredgewidth": 0.5}
+        style = series_style(number)
+        style.update(markersize=DOT + 1, markeredgecolor=INK, markeredgewidth=0.5)
         if by_name:
             style["color"] = region
         x, y = np.transpose([places[city] for city in cities])

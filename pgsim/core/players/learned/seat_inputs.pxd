@@ -269,7 +269,8 @@ cdef inline void describe_upgrades(
     cdef const Company* company = &table.company[seat]
     cdef const SeatForecast* own = &forecast.seat[seat]
     cdef const Plant* plant
-    cdef bint buys = x.may_buy_plant != 0, near_end = forecast.most_reach + 2 >= table.rules.end_cities or forecast.may_end
+    cdef bint buys = x.may_buy_plant != 0
+    cdef bint near_end = forecast.most_reach + 2 >= table.rules.end_cities or forecast.may_end
     cdef uint64_t sale = on_sale(table), future = market_plants(table) & ~sale
     cdef uint64_t plants = sale & allowed_plants(table, seat) if buys else sale
     cdef int capacity = capacity_of(company), upgrade = 0, bargain = 0, last_gain = 0, gain, saved, price
