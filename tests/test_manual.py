@@ -12,6 +12,7 @@ from support.studies import pgsim_command
 import pgsim
 from pgsim.loading.strategy import parameters, resolve_strategy
 from pgsim.study.plan import plan
+from tools import api_reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,6 +58,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
 def test_the_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_python_reference_is_what_the_docstrings_give():
+    assert api_reference.PAGE.read_text(encoding="utf-8") == api_reference.page()
 
 
 def test_every_parameter_is_in_the_manual():

@@ -127,7 +127,7 @@ def describe_act(verb: str, what: Sequence[Any], after: View, names: Sequence[st
     match verb:
         case "pay":
             moved = f"pays {what[1]} to" if what[1] > 0 else f"takes {-what[1]} from"
-            return f"{moved} {names[what[0]]}, who has {after.companies[what[0]].money}"
+            return f"{moved} {names[what[0]]}, who now has {after.companies[what[0]].money}"
         case "set_order":
             return f"sets the order: {', '.join(names[seat] for seat in what[0])}"
         case "add_fuel":

@@ -84,3 +84,12 @@ def test_the_users_text_is_shown_as_it_is(tmp_path, capsys, monkeypatch):
         text = printed(capsys, monkeypatch, study, 120, view)
         assert " ".join(text.split()).count(HOSTILE) >= 3
         assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("money", [[50, 80], [50, 65, 80]])
+def test_the_short_answer_shows_the_users_own_metric_though_it_does_not_change(
+    tmp_path, capsys, monkeypatch, money
+):
+    metrics = {"marathon": {"value": "rounds > 50", "label": "Marathon"}}
+    study = analysed(tmp_path, compare={"start_money": money}, metrics=metrics)
+    assert "Marathon" in printed(capsys, monkeypatch, study, view=for_terminal)

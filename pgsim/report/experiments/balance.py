@@ -31,7 +31,7 @@ def balance_document(title: str, found: Balancing, path: Path | None, overruled:
     )
     told = [*_sentences(goal, found.table, found.verdict, found.point), *unforeseen(goal.before)]
     if path:
-        told.append(f'The variant is in {path}. A study beside it plays it with edition = "{path.name}".')
+        told.append(f"The variant is in {path}. To play it, give that file as the edition.")
     if keys := ", ".join(overruled):
         told.append(f"The map overrules an edition's {keys}: copy that into the study's [game].")
     tables = [_rule_table(goal, found.point), _metric_table(found.table, found.metrics)]

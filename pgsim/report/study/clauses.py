@@ -32,8 +32,11 @@ WORDS = {
     "unfinished": ("{} of games stop unfinished", "unfinished games"),
     "step2_leader_wins": ("the leader at Step 2 wins {} of games", "wins by the leader at Step 2"),
     "step2_last_wins": ("the last player at Step 2 wins {} of games", "wins by the last player at Step 2"),
+    "city_gini": ("the inequality of cities (Gini) is {}", "the inequality of cities"),
+    "sell_outs": ("a fuel sells out in {} of rounds", "how often a fuel sells out"),
+    "rounds_without_sale": ("no plant is sold in {} of rounds", "rounds with no sale"),
 }
-WINS = " wins {} [more|less] often"
+OFTEN = " {} [more|less] often"
 
 
 def sentence(text: str) -> str:
@@ -62,8 +65,10 @@ def level(metric: Metric, text: str, cell: Cell | None = None) -> str:
     if metric.name in WORDS:
         game = f"a {TABLE_SIZES[cell.setup.players]}-player game" if cell else "a game"
         return WORDS[metric.name][0].format(text, game=game)
-    if metric.is_share and metric.change.endswith(WINS):
-        return f"{metric.change.removesuffix(WINS)} wins {text} of games"
+    if metric.is_share and metric.change.endswith(f" wins{OFTEN}"):
+        return f"{metric.change.removesuffix(OFTEN)} {text} of games"
+    if metric.name.startswith("step3_by_round_") and metric.change.endswith(OFTEN):
+        return f"{metric.change.removesuffix(OFTEN)} in {text} of games"
     if metric.strategy:
         return f"a seat played by {metric.strategy} wins {text} of games"
     unit = "" if metric.is_share else wording.difference_unit(metric.unit)
@@ -117,19 +122,22 @@ def topics(summary: Summary, names: Iterable[str], most: int = 4) -> str:
 
 
 def by_importance(summary: Summary, sizes: Mapping[str, float]) -> list[str]:
-    """Metrics that have changed by `sizes`: length, then the largest in multiples of what matters.
+    """Metrics that have changed by `sizes`: length, the user's own, then by multiples of what matters.
 
     One that would much repeat an earlier one, as a Step's round does the length, waits for the others.
     """
 
-    def weight(name: str) -> tuple[bool, float]:
-        multiple = sizes[name] / summary.metrics[name].smallest_effect
-        return name == "rounds" and multiple >= 1, multiple
+    def weight(name: str) -> tuple[bool, bool, float]:
+        metric = summary.metrics[name]
+        multiple = sizes[name] / metric.smallest_effect
+        return name == "rounds" and multiple >= 1, metric.added and multiple >= 1, multiple
 
     first: dict[str, str] = {}
     ranked = sorted(sizes, key=weight, reverse=True)
     for metric in (summary.metrics[name] for name in ranked):
-        first.setdefault(metric.family or ("rounds" if metric.unit == "rounds" else metric.name), metric.name)
+        is_timing = metric.unit == "rounds" or metric.name.startswith("step3_by_round_")
+        kind = metric.family or ("rounds" if is_timing and not metric.added else metric.name)
+        first.setdefault(kind, metric.name)
     return list(dict.fromkeys([*first.values(), *ranked]))
 
 

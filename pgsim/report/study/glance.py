@@ -35,7 +35,7 @@ def table(stored: ResultStore, summary: Summary, lead: Lead, most: int = MOST_RO
     several = len(stored.groups) > 1 and bool(scope.arms(stored))
     if len(cells) == 1 and not several:
         return _one_cell(stored, summary, lead, cells[0], most)
-    metrics = [summary.metrics[name] for name in lead.metrics(MOST_COLUMNS)]
+    metrics = [summary.metrics[name] for name in _shown(summary, lead, MOST_COLUMNS)]
     figures = _Figures(summary)
     rows = [
         [_name(stored, cell), *(figures.text(metric, cell, arrow=several) for metric in metrics)]
@@ -53,14 +53,22 @@ def table(stored: ResultStore, summary: Summary, lead: Lead, most: int = MOST_RO
     return Table(title, headers, rows, range(1, len(headers)), key=_key(rows))
 
 
+def _shown(summary: Summary, lead: Lead, most: int) -> list[str]:
+    """The user's own metrics follow the first, whether or not they change: they were asked for."""
+    own = [metric.name for metric in summary.metrics.values() if metric.added]
+    return list(dict.fromkeys([*lead.metrics(1), *own, *lead.metrics(most)]))[:most]
+
+
 def _one_cell(stored: ResultStore, summary: Summary, lead: Lead, cell: Cell, most: int) -> Table:
     """With one comparison there is room for a row for each metric that changes."""
     cells, figures = _with_baseline(stored, [cell]), _Figures(summary)
     usual = [] if lead.changed else ["step2_round", "step3_round", "margin", "plants_sold", "overbid"]
-    chosen = [summary.metrics[name] for name in [*lead.metrics(most), *usual] if name in summary.metrics]
+    shown = [*_shown(summary, lead, most), *usual]
+    chosen = [summary.metrics[name] for name in shown if name in summary.metrics]
     rows = [[metric.label, *(figures.text(metric, each) for each in cells)] for metric in chosen]
     headers = ["", *(names.cell_label(stored, each) for each in cells)]
-    cut = f" ({most} of the {len(lead.changed)} measures that change)" * (len(lead.changed) > most)
+    kept = len(set(shown) & set(lead.changed))
+    cut = f" ({kept} of the {len(lead.changed)} measures that change)" * (kept < len(lead.changed))
     return Table(f"Averages{cut}", headers, rows, range(1, len(headers)), key=_key(rows))
 
 

@@ -25,8 +25,9 @@ from pgsim.study.store.result_store import ResultStore
 FIRED_HEADING = "Rules fired, times a game"
 UNITS_KEY = "± gives the 95% confidence interval, and “pt” are percentage points."
 VERDICT_KEY = (
-    f"{UNITS_KEY} An “effect” is shown not to be zero, allowing for the number of comparisons. “No effect "
-    "that matters” is shown to be too small to matter. “Inconclusive” means that the games cannot tell."
+    f"{UNITS_KEY} An “effect” is shown not to be zero. “No effect that matters” is shown to be too small to "
+    "matter. “Inconclusive” means that the games cannot tell. A verdict allows for the number of "
+    "comparisons and an interval does not, so an inconclusive one can exclude zero."
 )
 SECOND_OPINION_KEY = (
     f"{UNITS_KEY} The two kinds of player “disagree” where the gap between their figures is shown to be "
