@@ -28,10 +28,10 @@ from pgsim.experiments.experiment import Experiment, estimated
 from pgsim.experiments.value import cities as value_cities
 from pgsim.experiments.value import fair_price, plant_forks
 from pgsim.experiments.value import plants as value_plants
-from pgsim.findings import what_if
 from pgsim.game.columns import Columns
 from pgsim.game.simulator import Rows, Simulator
 from pgsim.parallel import map_unordered, workers
+from pgsim.real_games import what_if
 from pgsim.stats import possible
 from pgsim.stats.by_deal import mean_by_deal, moments
 from pgsim.stats.intervals import with_intervals

@@ -12,8 +12,8 @@ OPENING = """\
 <!-- Written by `python -m tools.api_reference` from the docstrings. -->
 # Python reference
 
-These are all of pgsim's public names. Each keeps working in later releases; anything else in the package may
-change. The [tutorial](tutorial.md) shows the first steps, and the [glossary](glossary.md) explains the words."""
+These are all of pgsim's public names. Each keeps working in later releases, and anything else may change.
+The [tutorial](tutorial.md) shows the first steps, and the [glossary](glossary.md) the words."""
 SETTINGS = ("Metric", "Study")  # users make these and pass them on, so only their arguments are public
 
 

@@ -58,4 +58,4 @@ def test_only_the_page_has_the_charts(printed):
 def test_a_game_is_told_in_jupyter_to_its_end():
     html = pgsim.play({"strategies": "robot", "round_limit": 2})._repr_html_()
     assert "stopped after round 2" in html
-    assert html.index("Round 1, Step 1") < html.index("Round 2, Step 1") < html.index("The end")
+    assert html.index("Round 1, Step 1") < html.index("Round 2, Step 1") < html.index("As it stands")

@@ -22,7 +22,7 @@ def test_the_table_fits_and_has_the_effect_the_rules_and_the_files(tmp_path, cap
     lines = printed(capsys, monkeypatch, study, columns).splitlines()
     words = [line.split() for line in lines]
     effect = row(summary.effects, metric="rounds")
-    (rounds,) = (line for line in words if line[:1] == ["Rounds"])
+    (rounds,) = (line for line in words if line[:1] == ["Rounds"] and "with" not in line[1:2])
     assert float(rounds[3].replace("−", "-")) == pytest.approx(effect["estimate"], abs=0.005)
     assert " ".join(rounds[5:]) == effect["verdict"]
     assert ["discount_token", "false", "true"] in words

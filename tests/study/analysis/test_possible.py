@@ -22,7 +22,7 @@ from pgsim.training.duel import play_duel
 
 SHARE, GAIN = (0, 1), (-1, 1)
 BY_UNIT = {"share": SHARE, "rounds": (1, 30), "cities": (0, 22), "plants": (0, 42), "times": (0, inf)}
-BY_UNIT |= {"par": (0, 4), "Elektro": (-49, inf)}
+BY_UNIT |= {"par": (0, 4), "Elektro": (-49, inf), "Gini": (0, 1)}
 DESIGNS = [
     {"compare": {"culling": [False, True], "players": [3, 4]}, "game": {"round_limit": 30}},
     {
