@@ -1,5 +1,6 @@
 # The public names. __init__.py reads this list, and imports each when it is first used.
 
+from .comparing import compare as compare
 from .errors import InputError as InputError
 from .errors import PgsimError as PgsimError
 from .findings import audit as audit

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from pgsim.disk import WriteError
+from pgsim.errors import InputError
 from pgsim.extras import require
 from pgsim.loading.names import match
 from pgsim.loading.text import files_read
@@ -24,12 +25,15 @@ from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.user import UserMetric, read_metrics
 from pgsim.study.plan import plan
+from pgsim.study.playtests import load_playtests
 from pgsim.study.running.carry_on import plan_to_carry_on
 from pgsim.study.running.runner import run_study
 from pgsim.study.spec import Study
-from pgsim.study.store.folder import REPORT
-from pgsim.study.store.parts import TABLES
+from pgsim.study.store.folder import REPORT, REPORT_FILES
+from pgsim.study.store.manifest import MANIFEST
+from pgsim.study.store.parts import LEDGER, TABLES
 from pgsim.study.store.result_store import ResultStore
+from pgsim.study.store.study_file import STUDY_FILE
 from pgsim.words import count
 
 if TYPE_CHECKING:
@@ -38,6 +42,7 @@ if TYPE_CHECKING:
     from pgsim.report.charts.plots import Plots
 
 ALL_TABLES = (*TABLES, "estimates", "effects", "factorial", "second_opinion", "cells")
+TEMPORARY_PREFIX = "pgsim-temporary-"
 
 
 class Results:
@@ -165,6 +170,8 @@ class Results:
 
     def _report_or_warn(self) -> None:
         """A file that cannot be written must not cost the findings."""
+        if self._stored.records:  # their folder is gone when Python exits
+            return
         try:
             self.report()
         except WriteError as error:
@@ -175,7 +182,7 @@ class Results:
         stored = self._stored
         state = "" if stored.complete else ", incomplete"
         size = f"{count(stored.games, 'game')} in {count(len(stored.cells), 'cell')}{state}"
-        return f"<Results of {stored.study.title!r}: {size}, at {stored.folder}>"
+        return f"<Results of {stored.study.title!r}: {size}, at {stored.records or stored.folder}>"
 
     def _repr_html_(self) -> str:
         from pgsim.report.html import as_notebook_cell
@@ -232,12 +239,23 @@ def load(
 ) -> Results:
     """Open stored results. Warns if they are incomplete. Runs no code of the study's.
 
+    In place of a folder, a file of records gives the same tables for its finished games.
     `metrics`, a list of `pgsim.Metric`, are measured beside the study's own. The folder is not changed.
     """
-    stored = _with_checked_metrics(ResultStore(folder), metrics)
+    stored = _with_checked_metrics(_opened(Path(folder).expanduser()), metrics)
     for sentence in stored.folder_warnings:
         warn(sentence)
     return Results(stored)
+
+
+def _opened(path: Path) -> ResultStore:
+    if not path.is_file():
+        return ResultStore(path)
+    if (path.parent / MANIFEST).is_file() and path.name in (MANIFEST, LEDGER, STUDY_FILE, *REPORT_FILES):
+        raise InputError(f"{path} is only a part of some results. Give their folder: {path.parent}")
+    if path.suffix.lower() == ".toml":
+        raise InputError(f"{path} holds no results. If it is a study, play it first with `pgsim run`.")
+    return load_playtests(path, _temporary_folder())
 
 
 def _with_checked_metrics(stored: ResultStore, metrics: object) -> ResultStore:
@@ -249,6 +267,6 @@ def _with_checked_metrics(stored: ResultStore, metrics: object) -> ResultStore:
 
 def _temporary_folder() -> Path:
     # Not removed with the Results: a lazy table can outlive them.
-    folder = Path(tempfile.mkdtemp(prefix="pgsim-"))
+    folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

@@ -20,6 +20,7 @@ from pgsim.version import __version__
 COMMANDS = {
     "run": "Play a study, store it, and report its effects.",
     "report": "Analyse stored results again, without playing.",
+    "compare": "Set stored studies or playtests side by side, without playing.",
     "export": "Write a table of results as CSV or Parquet.",
     "play": "Tell one game round by round, or write game records.",
     "show": "Tell any game of a stored study.",

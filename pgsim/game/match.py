@@ -123,6 +123,14 @@ class Match:
         slots = self.slots(seat) if verb in ("scrap", "attach", "fire") else []
         self._game.apply(*self._codec.encode(verb, arguments, self._zone, slots))
 
+    def keep_rows(self, number: int, auctions: NDArray[Any], rounds: NDArray[Any]) -> None:
+        """From here on, `apply` fills these rows of the result tables, as the game of that number."""
+        self._game.keep_rows(number, auctions, rounds)
+
+    def write_rows(self, game: NDArray[Any], seats: NDArray[Any]) -> tuple[int, int]:
+        """Fill in the game as it stands. Returns how many rows of auctions and of rounds have been kept."""
+        return self._game.write_rows(game, seats)
+
     def take_events(self) -> list[Occurrence]:
         """What the rules have done since the last call. The first call starts the listening."""
         return [

@@ -126,8 +126,7 @@ class Simulator:
                 seats[done * players : end * players],
             )
             if game < detail:
-                room = (end - done) * (players * self.setup.rules.round_limit + _PROMO_SALES)
-                sales, turns = np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
+                sales, turns = detail_room(self.setup, end - done)
                 sold, taken = self._lineup(game).play(*batch, sales, turns)
                 auctions.append(sales[:sold].copy())
                 rounds.append(turns[:taken].copy())
@@ -236,6 +235,12 @@ class Simulator:
     @cached_property
     def _play_command(self) -> str:
         return play_command(self.setup)
+
+
+def detail_room(setup: Setup, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Empty rows for all the auctions and the rounds that so many games can have."""
+    room = games * (setup.players * setup.rules.round_limit + _PROMO_SALES)
+    return np.empty(room, _AUCTION_ROW), np.empty(room, _ROUND_ROW)
 
 
 def games_a_slice(setup: Setup) -> int:

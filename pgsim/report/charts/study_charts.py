@@ -72,7 +72,7 @@ def effects(
     """A few arms are series, and the metrics rows. Many arms, or chosen metrics, have a panel a metric."""
     if not arms:
         return Chart([])
-    frame = _marked(summary.effects)
+    frame = summary.effects
     changes = list(scope.arms_by_change(stored))
     which = changes[0] if len(changes) == 1 else "each arm"
     baseline = arm_label(stored, stored.cells[arms[0].baseline])
@@ -81,9 +81,9 @@ def effects(
     )
     if len(arms) <= MOST_SERIES and metrics is None:
         legend = [scope.comparison_label(stored, cell) for cell in arms]
-        return Chart(_by_unit(summary, as_series(frame, arms)), legend, note)
+        return Chart(_by_unit(summary, as_series(_marked(frame), arms)), legend, note)
     rows, legend = _as_rows(stored, frame, arms, lambda cell: change_label(stored, cell))
-    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), legend, note)
+    return Chart(difference_panels(summary, rows, metrics or scope.headline_metrics(summary)), legend, note)
 
 
 def factorial(
@@ -94,10 +94,10 @@ def factorial(
     terms = summary.factorial.select("baseline", "term").rows()
     words = {term: reworded(stored, term) for term in {term for _, term in terms}}
     labels = [": ".join(filter(None, [groups[baseline], words[term]])) for baseline, term in terms]
-    rows = _marked(summary.factorial).with_columns(label=pl.Series(labels, dtype=pl.String))
+    rows = summary.factorial.with_columns(label=pl.Series(labels, dtype=pl.String))
     rows = rows.filter(pl.col("label").is_in(list(dict.fromkeys(labels))[:most]))
     note = f"A row with × is an interaction: how one change's effect alters with the other. {EFFECTS_NOTE}"
-    return Chart(_differences(summary, rows, metrics or scope.headline_metrics(summary)), note=note)
+    return Chart(difference_panels(summary, rows, metrics or scope.headline_metrics(summary)), note=note)
 
 
 def _marked(differences: pl.DataFrame) -> pl.DataFrame:
@@ -109,8 +109,9 @@ def _difference_panel(title: str, rows: pl.DataFrame, unit: str) -> Panel:
     return panels.forest(title, rows, f"Difference ({wording.difference_unit(unit)})", reference=0)
 
 
-def _differences(summary: Summary, rows: pl.DataFrame, metrics: Sequence[str]) -> list[Panel]:
-    parts = _by_metric(rows, metrics)
+def difference_panels(summary: Summary, rows: pl.DataFrame, metrics: Sequence[str]) -> list[Panel]:
+    """A panel for each metric, from differences with a `label` and a verdict."""
+    parts = _by_metric(_marked(rows), metrics)
     return [
         _difference_panel(summary.metrics[name].label, part, summary.metrics[name].unit)
         for name, part in parts.items()

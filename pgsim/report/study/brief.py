@@ -22,7 +22,7 @@ FEWEST_ROWS = 4
 
 def for_terminal(stored: ResultStore, summary: Summary) -> Document:
     """One screen, with the answer first."""
-    report = f"Report: {stored.folder / REPORT}   Every table: add --all"
+    report = f"Report: {stored.folder / REPORT}   " * (not stored.records) + "Every table: add --all"
     blocks = [*_one_screen(stored, summary, name_folder=True), Paragraph(report, "verbatim")]
     return Document(answer=[Section(scope.title(stored), blocks)])
 
@@ -41,7 +41,7 @@ def in_full(stored: ResultStore, summary: Summary) -> Document:
         *checks.in_full(stored, summary),
         *checks.cautions(stored, summary),
         Paragraph(scope.caveat(stored, summary)),
-        Paragraph(paths, "verbatim"),
+        *([] if stored.records else [Paragraph(paths, "verbatim")]),
     ]
     shown = [table for table in _tables(stored, summary) if table.rows]
     last = {table.key: at for at, table in enumerate(shown)}  # like tables share one key, under the last

@@ -12,6 +12,7 @@ from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import tournaments
 from pgsim.study.store.result_store import ResultStore
+from pgsim.study.store.study_file import STUDY_FILE
 from pgsim.words import count
 
 MOST_CELLS = 64
@@ -118,7 +119,8 @@ def _sections(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Sec
     yield Section("Unfinished games", [Paragraph(scope.unfinished_sentence(summary)), stopped])
     glossary = Folded([tables.glossary(summary)])
     yield Section("What the figures mean", [glossary, Paragraph(INTERVALS), Topics(list(VERDICTS.items()))])
-    yield Section("To cite it, and to make it again", _citation(stored))
+    if not stored.records:
+        yield Section("To cite it, and to make it again", _citation(stored))
 
 
 def _citation(stored: ResultStore) -> list[Block]:
@@ -127,8 +129,10 @@ def _citation(stored: ResultStore) -> list[Block]:
         f"{count(stored.games, 'game')}, seed {stored.study.seed}."
     )
     again = (
-        "Publish study.toml, from the folder of this page, with it: `pgsim run study.toml` plays the same "
-        "games again. They were first played with:"
+        f"Publish {STUDY_FILE}, from the folder of this page, with it: `pgsim run {STUDY_FILE}` plays the "
+        "same games again. They were first played with:"
+        if (stored.folder / STUDY_FILE).is_file()
+        else "The games were played with:"
     )
     return [
         Paragraph(reference, "verbatim"),

@@ -64,14 +64,17 @@ def played(stored: ResultStore) -> str:
     editions = each(lambda setup: rule_words.EDITIONS.get(setup.edition, setup.edition))
     counts = listed(sorted({str(cell.setup.players) for cell in stored.cells}))
     seated = listed([f"`{name}`" for name in strategies], most=8)
+    source = f"recorded in {stored.records.name}" if stored.records else f"seed {stored.study.seed}"
     return (
         f"From {count(stored.games, 'game')} of {editions} on {each(lambda setup: setup.map)}, "
-        f"for {counts} players, played by {seated} (seed {stored.study.seed})."
+        f"for {counts} players, played by {seated} ({source})."
     )
 
 
 def caveat(stored: ResultStore, summary: Summary) -> str:
     """How far the findings reach."""
+    if stored.records:
+        return "The intervals take the games to be independent of each other."
     text = "These are computer players; people may play otherwise."
     one_kind = len(stored.study.populations) < 2 and summary.second_opinion.is_empty()
     if one_kind and arms(stored) and not tournaments(stored, summary):

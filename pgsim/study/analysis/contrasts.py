@@ -34,12 +34,14 @@ class Contrast(NamedTuple):
 class CellMoments:
     """The moments of one metric in some cells of a group."""
 
-    def __init__(self, metric: Metric, cells: Sequence[Cell], retunings: int) -> None:
+    def __init__(
+        self, metric: Metric, cells: Sequence[Cell], retunings: int, share_deals: bool = True
+    ) -> None:
         self.metric = metric
         self.place = {cell.index: place for place, cell in enumerate(cells)}
         self._varies = np.array([metric.varies(cell.setup) for cell in cells])
         self._possible = np.array([metric.possible(cell.setup) for cell in cells])
-        self._series = np.array([deal_series(cell) for cell in cells])
+        self._series = np.array([deal_series(cell) if share_deals else cell.index for cell in cells])
         self._moments = Moments.of(np.zeros((2 * len(cells), 0)))
         self._games = np.zeros(len(cells), dtype=np.int64)
         self._retuned = np.array([retunings > 1 and cell.setup.can_adapt for cell in cells])
@@ -120,7 +122,9 @@ class StudyMoments:
         self._retunings = retunings
         self._holding: dict[tuple[str, int], list[CellMoments]] = defaultdict(list)
 
-    def open(self, group: Sequence[Cell], metrics: Sequence[Metric]) -> list[CellMoments]:
+    def open(
+        self, group: Sequence[Cell], metrics: Sequence[Metric], *, share_deals: bool = True
+    ) -> list[CellMoments]:
         """New moments for a group's cells. A large group is split into blocks, each with its baseline."""
         opened = []
         for metric in metrics:
@@ -130,7 +134,7 @@ class StudyMoments:
             first, *others = baseline_first(cells)
             for start in range(0, max(len(others), 1), MOST_CELLS - 1):
                 together = [first, *others[start : start + MOST_CELLS - 1]]
-                opened.append(CellMoments(metric, together, self._retunings))
+                opened.append(CellMoments(metric, together, self._retunings, share_deals))
         for block in opened:
             for index in block.place:
                 self._holding[block.metric.name, index].append(block)

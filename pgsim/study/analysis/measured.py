@@ -27,12 +27,7 @@ def study_metrics(stored: ResultStore) -> dict[str, Metric]:
     mentioned = [*sizes, *(study.precision if isinstance(study.precision, Mapping) else ())]
     metrics = with_added(stored.cells, stored.user_metrics, stored.schema, study.detail, mentioned)
     smallest = by_metric(sizes, metrics, "metric in smallest_effects")
-    newer = {
-        (table, name)
-        for cell in stored.cells
-        for table in MAIN_TABLES
-        for name in stored.lacking_columns(table, cell)
-    }
+    newer = newer_columns(stored)
     extent = f" (the first {study.detail:,} games of a cell)" * (study.detail < study.games)
     return {
         metric.name: replace(
@@ -42,6 +37,16 @@ def study_metrics(stored: ResultStore) -> dict[str, Metric]:
         )
         for metric in metrics
         if newer.isdisjoint(map(table_and_name, metric.columns))
+    }
+
+
+def newer_columns(stored: ResultStore) -> set[tuple[str, str]]:
+    """The table and the name of each column that is newer than some of the games."""
+    return {
+        (table, name)
+        for cell in stored.cells
+        for table in MAIN_TABLES
+        for name in stored.lacking_columns(table, cell)
     }
 
 

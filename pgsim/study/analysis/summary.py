@@ -54,7 +54,7 @@ def analyse(stored: ResultStore, metrics: Mapping[str, Metric] | None = None) ->
     # BLAS's idle threads spin between these small products, which cost a wide group half as much again.
     with threadpool_limits(1, "blas"):
         moments, distributions = _count(stored, list(metrics.values()))
-        metrics = {name: _with_smallest_effect(each, stored, moments) for name, each in metrics.items()}
+        metrics = {name: with_smallest_effect(each, stored.cells, moments) for name, each in metrics.items()}
         return Summary(
             metrics,
             moments,
@@ -73,12 +73,12 @@ def with_keys(stored: ResultStore, frame: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*keys.columns, pl.exclude(keys.columns))
 
 
-def _with_smallest_effect(metric: Metric, stored: ResultStore, moments: StudyMoments) -> Metric:
+def with_smallest_effect(metric: Metric, cells: Sequence[Cell], moments: StudyMoments) -> Metric:
     """One whose scale nobody has stated gets a tenth of its standard deviation, as `rounds` roughly has."""
     if not np.isnan(metric.smallest_effect):
         return metric
-    cells = moments.contrasts([(metric.name, {cell.index: 1}) for cell in stored.cells])
-    mean, variance, games = floats(cells, "estimate", "variance", "games")
+    levels = moments.contrasts([(metric.name, {cell.index: 1}) for cell in cells])
+    mean, variance, games = floats(levels, "estimate", "variance", "games")
     spreads = np.sqrt(variance * games)
     varying = spreads[spreads > 1e-6 * np.abs(mean)]  # less is a constant's rounding error
     size = float(np.median(varying)) if len(varying) else 1
@@ -120,7 +120,7 @@ def _estimates(stored: ResultStore, moments: StudyMoments, metrics: Mapping[str,
     return with_keys(stored, table.select("cell", *FIGURES))
 
 
-def _comparable(moments: StudyMoments, metric: Metric, cells: Sequence[Cell]) -> bool:
+def comparable(moments: StudyMoments, metric: Metric, cells: Sequence[Cell]) -> bool:
     """Whether the cells' figures can be subtracted from one another."""
     return (
         moments.has(metric.name, *(cell.index for cell in cells))
@@ -141,7 +141,7 @@ def _differences(
         (name, weights, metric.smallest_effect, *named)
         for weights, *named in wanted
         for name, metric in metrics.items()
-        if _comparable(moments, metric, [stored.cells[index] for index in weights])
+        if comparable(moments, metric, [stored.cells[index] for index in weights])
     ]
     table = with_intervals(moments.contrasts(rows, smallest_effect=float, **labels))
     return with_keys(stored, judge(table.select(*labels, *FIGURES, "smallest_effect")))

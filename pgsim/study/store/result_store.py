@@ -32,6 +32,7 @@ class ResultStore:
 
     def __init__(self, folder: str | os.PathLike[str], manifest: Manifest | None = None) -> None:
         self.folder = Path(folder).expanduser()
+        self.records: Path | None = None  # the file that the games were read from, if they were not simulated
         self._place = self.folder.resolve()  # lazy tables must survive a change of directory
         manifest = manifest or read_manifest(self.folder)
         self.study = manifest.study

@@ -1,0 +1,1 @@
+"""Stored studies and playtests side by side, without playing."""

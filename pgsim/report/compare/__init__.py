@@ -1,0 +1,1 @@
+"""What a comparison of stored results says."""
