@@ -242,13 +242,14 @@ def load(
     In place of a folder, a file of records gives the same tables for its finished games.
     `metrics`, a list of `pgsim.Metric`, are measured beside the study's own. The folder is not changed.
     """
-    stored = _with_checked_metrics(_opened(Path(folder).expanduser()), metrics)
+    stored = _with_checked_metrics(open_store(Path(folder).expanduser()), metrics)
     for sentence in stored.folder_warnings:
         warn(sentence)
     return Results(stored)
 
 
-def _opened(path: Path) -> ResultStore:
+def open_store(path: Path) -> ResultStore:
+    """The results in a folder, or those of a file of records."""
     if not path.is_file():
         return ResultStore(path)
     if (path.parent / MANIFEST).is_file() and path.name in (MANIFEST, LEDGER, STUDY_FILE, *REPORT_FILES):

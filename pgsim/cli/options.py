@@ -147,10 +147,9 @@ def _rule(text: str) -> tuple[str, object]:
 
 def open_results(folder: Path) -> "Results":
     """Stored results, with their warnings."""
-    from pgsim.results import Results
-    from pgsim.study.store.result_store import ResultStore
+    from pgsim.results import Results, open_store
 
-    stored = ResultStore(folder)
+    stored = open_store(folder.expanduser())
     for sentence in *stored.run_warnings, *stored.folder_warnings:
         warn(sentence)
     return Results(stored)

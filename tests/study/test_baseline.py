@@ -5,6 +5,13 @@ from polars.testing import assert_frame_equal
 from support.studies import play, small
 
 from pgsim import InputError
+from pgsim.report import html
+from pgsim.report.charts import study_charts
+from pgsim.report.document import Paragraph
+from pgsim.report.study import brief, scope
+from pgsim.report.study.answer import answer
+from pgsim.report.study.names import arm_label
+from pgsim.report.study.page import page
 from pgsim.study.analysis.checks import analyse_and_check
 from pgsim.study.plan import plan
 from pgsim.study.store.result_store import ResultStore
@@ -64,3 +71,36 @@ def test_every_table_is_as_if_it_had_been_listed_first(tmp_path):
         ]
         assert frames[0].height
         assert_frame_equal(*frames, check_row_order=False)
+
+
+@pytest.mark.parametrize(
+    "compare",
+    [
+        {"discount_token": [False, True]},
+        {"start_money": [30, 80, 50]},
+        {"end_cities": [12, 15], "discount_token": [False, True]},
+    ],
+    ids=["plain", "sweep", "factorial"],
+)
+def test_the_answer_and_the_report_are_as_if_it_had_been_listed_first(compare, tmp_path, monkeypatch):
+    monkeypatch.setattr(html, "_picture", lambda draw: "")  # charts are made up, but drawing them is slow
+    last = {key: values[-1] for key, values in compare.items()}
+    reordered = {key: values[::-1] for key, values in compare.items()}
+    named = play(small(games=40, detail=4, compare=compare, baseline=last), tmp_path / "named")
+    first = play(small(games=40, detail=4, compare=reordered), tmp_path / "first")
+    summary, expected = analyse_and_check(named), answer(first, analyse_and_check(first)).sentences
+    assert expected[0] in page(named, summary)
+    for document in brief.for_notebook(named, summary), brief.in_full(named, summary):
+        assert Paragraph(" ".join(expected)) in document.answer
+    baseline = arm_label(first, first.cells[0])
+    assert f"baseline ({baseline})" in study_charts.effects(named, summary, scope.arms(named), None).note
+    assert scope.sample_cells(named)[0].keys == last
+
+
+def test_the_citation_names_the_study_file_only_if_there_is_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(html, "_picture", lambda draw: "")
+    stored = play(small(games=4, compare={}), tmp_path)
+    summary = analyse_and_check(stored)
+    assert "study.toml" in page(stored, summary)
+    (tmp_path / "study.toml").unlink()
+    assert "study.toml" not in page(stored, summary)

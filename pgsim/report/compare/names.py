@@ -12,7 +12,7 @@ MOST_KEYS = 4
 def where(side: Side) -> str:
     """A side in a sentence: its source, and its cell if that has several."""
     cell = names.cell_phrase(side.stored, side.cell) if len(side.stored.cells) > 1 else ""
-    return f"`{side.name}`" + f" ({names.label(cell)})" * bool(cell)
+    return f"`{side.name}`" + f" ({cell})" * bool(cell)
 
 
 def label(found: Comparison, pair: Pair) -> str:

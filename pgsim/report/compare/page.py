@@ -19,7 +19,7 @@ from pgsim.report.study.tables import glossary
 from pgsim.stats.verdicts import TOO_FEW
 from pgsim.words import listed
 
-PAGE = "report.html"
+PAGE = "compare.html"
 SCREEN_ROWS, PAGE_PAIRS = 8, 36
 USUAL = ("step2_round", "step3_round", "margin", "plants_sold", "overbid")
 

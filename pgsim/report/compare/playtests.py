@@ -66,13 +66,13 @@ def _range(metric: Metric, row: Row) -> str:
 
 def _one_game(metric: Metric, row: Row) -> str:
     level = clauses.level(metric, _figure(metric, row["recorded_mean"]))
-    return (
-        f"{level.replace('a game lasts', 'it lasts').removesuffix(' a game')} (usually {_range(metric, row)})"
-    )
+    level = level.replace("a game lasts", "it lasts").replace("” averages", "” is").removesuffix(" a game")
+    return f"{level} (usually {_range(metric, row)})"
 
 
 def _several(metric: Metric, row: Row) -> str:
-    return f"{clauses.topic(metric)} in {row['below'] + row['above']:,} of {count(row['recorded_games'], 'game')}"
+    outside = row["below"] + row["above"]
+    return f"{clauses.topic(metric)} in {outside:,} of {count(row['recorded_games'], 'game')}"
 
 
 def _outside(row: Row) -> str:

@@ -100,7 +100,7 @@ def _no_difference(pair: Pair, rows: Sequence[Row]) -> str:
         return f"Every average is the same in {both}."
     if verdicts == {NEGLIGIBLE}:
         return f"Nothing that was measured differs enough to matter between {both}."
-    return f"These games cannot tell whether the averages of {both} differ: they neither show it nor rule it out."
+    return f"These games cannot tell whether {both} differ: they neither show it nor rule it out."
 
 
 def _setups(pairs: Sequence[Pair]) -> list[str]:
@@ -123,7 +123,8 @@ def method(found: Comparison) -> str:
     elif not paired:
         how = f"They are compared as independent samples, since {reasons}."
     else:
-        how = f"Of {len(found.pairs)} comparisons, {paired} are paired by deal. The rest are independent: {reasons}."
+        how = f"Paired by deal: {paired} of {len(found.pairs)} comparisons. In the others {reasons}, "
+        how += "so they are independent."
     used, cells = len({pair.baseline.cell.index for pair in found.pairs}), len(found.sources[0].stored.cells)
     nearest = f" Each setting is compared with the baseline's nearest, which uses {used} of its {cells}."
     return f"{sizes}. {how}{nearest * (cells > 1)}"

@@ -23,8 +23,9 @@ USUAL_PLAYERS = 4
 def about_arms(stored: ResultStore, summary: Summary, arms: Sequence[Cell]) -> Lead:
     """A few arms are told by the first of them that has an effect, and many by their extremes."""
     effects = scope.of_play(summary, summary.effects).filter(pl.col("cell").is_in([a.index for a in arms]))
-    rows = _with_levels(summary, effects)
-    changes = {arm.index: names.change_phrase(stored, arm) for arm in arms}
+    changes = {arm.index: names.change_phrase(stored, arm) for arm in _from_baseline(stored, arms)}
+    places = {index: place for place, index in enumerate(changes)}
+    rows = sorted(_with_levels(summary, effects), key=lambda row: places[row["cell"]])
     kinds = list(dict.fromkeys(changes.values()))
     if not (real := _real(rows)):
         subject = kinds[0] if len(kinds) == 1 else f"across the {len(kinds)} variants"
@@ -38,6 +39,15 @@ def about_arms(stored: ResultStore, summary: Summary, arms: Sequence[Cell]) -> L
     # The first arm is what the study asks about, so it is not passed over for having no effect.
     first = [row for row in rows if changes[row["cell"]] == kinds[0]]
     return lead._replace(sentences=[_no_effect(summary, first, kinds[0])[0], *lead.sentences])
+
+
+def _from_baseline(stored: ResultStore, arms: Sequence[Cell]) -> list[Cell]:
+    """In each group a single change comes first, wherever the baseline stands among the arms."""
+
+    def changes(arm: Cell) -> list[bool]:
+        return [key in names.changed_keys(stored, arm) for key in stored.study.compare]
+
+    return sorted(arms, key=lambda arm: (arm.group, changes(arm)))
 
 
 def _with_levels(summary: Summary, effects: pl.DataFrame) -> list[Row]:
