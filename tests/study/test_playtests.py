@@ -89,3 +89,16 @@ def test_several_games_are_called_unusual_only_if_they_are(game, study, tmp_path
     assert "rounds" in unusual if game else unusual.is_empty()
     assert ("more often than chance explains on" in found.sentences[0]) == bool(game)
     assert not found.facts["paired"]
+
+
+def test_games_that_happen_to_agree_are_no_surer_than_simulated_ones(study, tmp_path):
+    found = pgsim.compare(study, written(tmp_path / "alike.jsonl", records(1) * 4))
+    spread = pgsim.load(study).games.filter("finished").collect()["plants_sold"].std()
+    error = found.table.filter(metric="plants_sold")["se"].item()
+    assert error == pytest.approx(spread * (1 / 4 + 1 / 400) ** 0.5, rel=0.01)
+
+
+def test_records_as_the_baseline_meet_only_the_nearest_cell(tmp_path):
+    grid = play(small(games=2, across={"players": [3, 4]}), tmp_path / "grid").folder
+    found = pgsim.compare(written(tmp_path / "games.jsonl", records(1)), grid)
+    assert found.tables["pairs"]["cell"].to_list() == [3]

@@ -68,5 +68,18 @@ def _effects(pairs: Sequence[Pair], metrics: Mapping[str, Metric], moments: Stud
         for name, metric in metrics.items()
         if comparable(moments, metric, [baseline, other])
     ]
-    table = with_intervals(moments.contrasts(wanted, cell=int, baseline=int, smallest_effect=float))
+    table = moments.contrasts(wanted, cell=int, baseline=int, smallest_effect=float)
+    least = [
+        _least_variance(pairs[cell // 2], name, moments) for name, cell in table["metric", "cell"].rows()
+    ]
+    table = with_intervals(table.with_columns(pl.col("variance").clip(pl.Series(least, dtype=pl.Float64))))
     return judge(table.select("cell", "baseline", *FIGURES, "smallest_effect"))
+
+
+def _least_variance(pair: Pair, metric: str, moments: StudyMoments) -> float:
+    """A few recorded games can agree by chance, so they are taken to vary as much as the other side's do."""
+    if not any(side.stored.records for side in pair.sides):
+        return 0
+    levels = moments.contrasts([(metric, {cell.index: 1}) for cell in pair.cells])
+    (_, fewer), (variance, more) = levels.sort("games")["variance", "games"].rows()
+    return float(variance * (1 + more / fewer)) if fewer else 0

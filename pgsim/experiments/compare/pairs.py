@@ -95,8 +95,16 @@ class Pair:
 
 def pair_up(baseline: Source, others: list[Source]) -> list[Pair]:
     """Each cell of the other sources, with the baseline's cell that is most like it."""
-    sides = [Side(*source, cell) for source in others for cell in source.stored.cells]
-    return [Pair(index, _nearest(baseline, side), side) for index, side in enumerate(sides)]
+    matched = [sides for other in others for sides in _matched(baseline, other)]
+    return [Pair(index, *sides) for index, sides in enumerate(matched)]
+
+
+def _matched(baseline: Source, other: Source) -> list[tuple[Side, Side]]:
+    """Recorded games choose among the simulated ones, whichever of them is the baseline."""
+    if baseline.stored.records and not other.stored.records:
+        return [(recorded, simulated) for simulated, recorded in _matched(other, baseline)]
+    sides = [Side(*other, cell) for cell in other.stored.cells]
+    return [(_nearest(baseline, side), side) for side in sides]
 
 
 def _nearest(baseline: Source, other: Side) -> Side:

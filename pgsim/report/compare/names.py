@@ -17,10 +17,13 @@ def where(side: Side) -> str:
 
 def label(found: Comparison, pair: Pair) -> str:
     """What tells a pair from the others, for a table or a chart."""
-    side = pair.other
-    if len(side.stored.cells) == 1:
-        return side.name
-    return f"{side.name}: " * (len(found.sources) > 2) + names.cell_label(side.stored, side.cell)
+    name, several = pair.other.name, len(found.sources) > 2
+    _, stored, cell = (
+        pair.other if pair.other.stored.records or not pair.baseline.stored.records else pair.baseline
+    )
+    if len(stored.cells) == 1:
+        return name
+    return f"{name}: " * several + names.cell_label(stored, cell)
 
 
 def what_differs(pair: Pair) -> str:

@@ -44,13 +44,14 @@ def write(found: Comparison, folder: Path) -> None:
 
 def page(found: Comparison) -> Document:
     """The answer and its chart, and then a section on each pair."""
+    main = _main_table(found)
     opening: list[Block] = [
         *map(Paragraph, sentences.answer(found)),
         *(Paragraph(text, "warning") for _, stored in found.sources for text in stored.folder_warnings),
         *([_chart(found)] if _has_intervals(found) else []),
-        _main_table(found),
+        main,
     ]
-    body: list[Block] = [_section(found, pair) for pair in found.pairs[:PAGE_PAIRS]]
+    body: list[Block] = [_section(found, pair, main) for pair in found.pairs[:PAGE_PAIRS]]
     if len(found.pairs) > PAGE_PAIRS:
         body.append(Paragraph(f"These are {PAGE_PAIRS} of {len(found.pairs):,}; the CSV files have all."))
     body.append(
@@ -76,22 +77,22 @@ def _has_intervals(found: Comparison) -> bool:
 def _main_table(found: Comparison) -> Table:
     if len(found.pairs) > 1:
         return tables.overview(found, _metrics(found, 3), SCREEN_ROWS)
-    if found.ranges.height:
+    if found.ranges.height and not sentences.changed(found, found.pairs):
         return playtests.table(found, found.pairs[0])
     return tables.of_pair(found, found.pairs[0], _metrics(found, SCREEN_ROWS), "Averages")
 
 
-def _section(found: Comparison, pair: Pair) -> Section:
+def _section(found: Comparison, pair: Pair, main: Table) -> Section:
     how = "paired by deal" if pair.paired else f"as independent samples, since {pair.why_independent}"
     text = (
         f"{names.where(pair.other)} against {names.where(pair.baseline)}, {how}. {names.what_differs(pair)}"
     )
     shown = [
-        *([playtests.table(found, pair)] if len(found.pairs) > 1 else []),
+        playtests.table(found, pair),
         tables.of_pair(found, pair, list(found.summary.metrics), "Every metric"),
         tables.differences(pair),
     ]
-    folded = Folded([table for table in shown if table.rows], is_open=len(found.pairs) == 1)
+    folded = Folded([table for table in shown if table.rows and table != main], is_open=len(found.pairs) == 1)
     return Section(names.label(found, pair), [Paragraph(text.strip()), folded])
 
 

@@ -75,6 +75,15 @@ def _several(metric: Metric, row: Row) -> str:
     return f"{clauses.topic(metric)} in {outside:,} of {count(row['recorded_games'], 'game')}"
 
 
+def _recorded(metric: Metric, row: Row) -> str:
+    mean = row["recorded_mean"]
+    return (
+        _figure(metric, mean)
+        if row["recorded_games"] == 1
+        else clauses.figure(metric, mean, clauses.places(metric))
+    )
+
+
 def _outside(row: Row) -> str:
     sides = [side for side in ("below", "above") if row[side]]
     if row["recorded_games"] == 1:
@@ -87,7 +96,7 @@ def table(found: Comparison, pair: Pair) -> Table:
     own, rows = found.ranges.filter(pair=pair.index), []
     for row in own.iter_rows(named=True):
         metric = found.summary.metrics[row["metric"]]
-        rows.append([metric.label, _range(metric, row), _figure(metric, row["recorded_mean"]), _outside(row)])
+        rows.append([metric.label, _range(metric, row), _recorded(metric, row), _outside(row)])
     games = max(own["recorded_games"], default=0)
     headers = ["", "Usual range", "The game" if games == 1 else f"Average of {games:,}", "Outside"]
     return Table("Recorded games among the simulated", headers, rows, range(1, 3), key=KEY)

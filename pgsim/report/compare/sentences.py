@@ -58,7 +58,8 @@ def _about(found: Comparison, pairs: Sequence[Pair], most: int) -> list[str]:
         return [*told, *playtests.sentences(found, pair, most), *_setups([pair])]
     pair = playtests.most_unusual(found, pairs)
     outside = playtests.sentences(found, pair, most)
-    return [*outside, _no_difference(pair, rows), *_setups([pair] if outside else pairs)]
+    chosen = [f"Of {len(pairs)} settings, this is the least usual."] * (bool(outside) and len(pairs) > 1)
+    return [*outside, *chosen, _no_difference(pair, rows), *_setups([pair] if outside else pairs)]
 
 
 def _differences(found: Comparison, pair: Pair, most: int) -> list[str]:
