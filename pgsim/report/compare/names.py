@@ -35,5 +35,5 @@ def what_differs(pair: Pair) -> str:
         rule_words.combined(rule_words.phrase(key, values[side]) for key, values in told) for side in (0, 1)
     )
     more = len(pair.differences) - len(told)
-    rest = f", with {count(more, 'more difference')} in the set-up" * bool(more)
-    return f"`{pair.other.name}` plays {after}; `{pair.baseline.name}` plays {before}{rest}."
+    rest = f" The set-ups have {count(more, 'more difference')}." * bool(more)
+    return f"`{pair.other.name}` plays {after}; `{pair.baseline.name}` plays {before}.{rest}"
