@@ -68,7 +68,8 @@ def _at_a_glance(stored: ResultStore, summary: Summary, lead: Lead, rows: int) -
     contests = tournaments(stored, summary)
     if scope.is_only_tournament(stored, contests):
         return [tables.ranking(stored, contests[0], rows)]
-    metric = summary.metrics[lead.metrics(1)[0]]
+    own = (metric for metric in summary.metrics.values() if metric.added)
+    metric = next(own, summary.metrics[lead.metrics(1)[0]])
     match sweeps.swept_keys(stored):
         case [key]:
             return text_charts.sweep(stored, summary, metric, key)
