@@ -68,6 +68,18 @@ class Position:
             if is_players:
                 yield match, round, number, move
 
+    def after_each_move(self) -> Iterator[tuple[Match, int, int]]:
+        """Follow the whole record: (game, round, number) after each player's move, from (1, 0), the start.
+
+        The game has gone on to the next turn of a player, or to where the record stops.
+        """
+        (match, guesses, record), last = self._start(), (1, 0)
+        for round, number, _, is_players in self._moves(match, guesses, record):
+            if is_players:
+                yield match, *last
+                last = round, number
+        yield match, *last
+
     def _start(self) -> tuple[Match, Guesses, Record]:
         record = with_cards_under_step3(without_back(self.record)[0], self.setup)
         match = start(record, self.setup, partial=True)

@@ -21,11 +21,7 @@ class Review:
     record: Record  # it may stop at any move, and list only the cards seen
     setup: Setup
     names: tuple[str, ...]  # by seat
-    chances: (
-        pl.DataFrame
-    )  # a row for each seat, just after each decision that was judged, which ends at `move`
-    mistakes: (
-        pl.DataFrame
-    )  # worst first. `move` is the decision's first, and the texts are as `what-if` takes them
+    chances: pl.DataFrame  # a row for each seat just after `move`; move 0 of round 1 is the start
+    mistakes: pl.DataFrame  # worst first. `move` is the decision's first; the texts are `what-if`'s
     decisions: int  # how many were judged
     seed: int

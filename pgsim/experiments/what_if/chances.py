@@ -60,9 +60,8 @@ def chances(
     if played is not None and not tried:
         tried = {f"as played: {in_words([played])}": read_steps(played)}
     tried = {AS_IT_STANDS: [], **tried}
-    _play(
-        position, with_mix, tried, seed, range(1)
-    )  # an illegal alternative is refused before any worker starts
+    # An illegal alternative is refused before any worker starts.
+    _play(position, with_mix, tried, seed, range(1))
     with as_input_error():
         go_on_to_a_player(match)
     with workers(jobs, scheduler):

@@ -36,7 +36,7 @@ def as_input_error() -> Iterator[None]:
 def read_position(
     source: Source, game: int, round: int | None, move: int, strategies: object, house_rules: object = None
 ) -> AnyPosition:
-    """That of a position file, or that before this move of this round of a record. Every mistake is refused."""
+    """That of a position file, or that before this move of a record. Every mistake is refused."""
     if round is None and move != 1:
         raise InputError("A move is counted within its round: give the round too.")
     if is_position_file(source):

@@ -10,8 +10,8 @@ from pgsim.report.document import Table
 
 TASKS = {"trust": "place a house of the Trust", "sell": "sell from its mines"}
 MIX_NOTE = (
-    "The chances are among a varied mix of strong players, who play on for a round or two, or to the end once "
-    "that is near; the expert's network judges where they stop."
+    "The chances are among a varied mix of strong players, who play on for a round or two, or to the end "
+    "once that is near; the expert's network judges where they stop."
 )
 
 
