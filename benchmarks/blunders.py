@@ -21,7 +21,7 @@ from pgsim.game.names import Decision
 from pgsim.game.positions import Position
 from pgsim.game.records.replay import follow
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import resolve_setup
+from pgsim.loading.setup import resolve_setup, setup_from_record
 from pgsim.parallel import workers
 from pgsim.real_games import REVIEW_GAMES
 
@@ -92,9 +92,9 @@ def planted_games(simulator: Simulator, seed: int) -> Iterator[tuple[str, Record
             yield blunder.__name__, *next(filter(None, (planted(simulator, seed, n, blunder) for n in games)))
 
 
-def mistakes_in(record: Record, simulator: Simulator, playouts: int) -> pl.DataFrame:
+def mistakes_in(record: Record, playouts: int) -> pl.DataFrame:
     """Those that `pgsim review` names with its default seed. Its chart is not needed."""
-    position = Position(record, simulator.setup, None, 1)
+    position = Position(record, setup_from_record(record), None, 1)
     return find_mistakes(position, played_turns(position), playouts, 1)
 
 
@@ -110,10 +110,10 @@ def main() -> int:
     simulator, found = Simulator(resolve_setup({"strategies": "expert"})), 0
     with workers(options.jobs, None):
         for game in range(options.clean):
-            costs = mistakes_in(simulator.record(options.seed, game), simulator, options.playouts)["cost"]
+            costs = mistakes_in(simulator.record(options.seed, game), options.playouts)["cost"]
             print(f"game {game}, clean: mistakes cost {[round(100 * cost) for cost in costs]}", flush=True)
         for kind, record, place in islice(planted_games(simulator, options.seed), options.games):
-            named = mistakes_in(record, simulator, options.playouts).select("round", "move", "seat").rows()
+            named = mistakes_in(record, options.playouts).select("round", "move", "seat").rows()
             found += place in named[:FIRST_FEW]
             rank = f"mistake {named.index(place) + 1}" if place in named else "not named"
             print(f"game {record['game']}, {kind}: {rank} of {len(named)}", flush=True)

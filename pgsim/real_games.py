@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pgsim.disk import check_writable, write_atomically
 from pgsim.errors import InputError
-from pgsim.experiments.advice import advice
+from pgsim.experiments.advice.moves import advice
 from pgsim.experiments.review.run import review_game
 from pgsim.experiments.what_if.chances import chances
 from pgsim.experiments.what_if.source import (

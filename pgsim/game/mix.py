@@ -58,9 +58,12 @@ class Mix:
             return raises + drop_out if limits[:1] == found[:1] else drop_out + raises
         return found
 
-    def limit(self, match: Match, card: Card) -> int:
-        """The most that the expert would pay for a card, in the seat that must decide."""
-        return self._mix.limit(match._game, self._codec.code(card))
+    def prices(self, match: Match, card: Card) -> range:
+        """What the seat that must decide may bid for a card, which it can afford."""
+        view = match.view()
+        lowest = view.auction.price + 1 if view.auction else view.minimum_bid(self._codec.plant(card))
+        is_unopposed = match.decision == Decision.OFFER and len(view.waiting) == 1
+        return range(lowest, 1 + (lowest if is_unopposed else view.me.money))
 
     def weigh(
         self, match: Match, choices: Sequence[Choice | None], viewer: int, key: int, playouts: int

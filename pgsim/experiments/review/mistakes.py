@@ -1,4 +1,4 @@
-"""Finds mistakes in three passes: a quick look at every turn, a closer one at the suspects, and a confirmation.
+"""Finds mistakes in three passes: a quick look at every turn, a closer one at suspects, and a confirmation.
 
 The worst of many noisy figures is too large, so a mistake's cost comes from playouts that did not choose it.
 """
@@ -14,7 +14,7 @@ import polars as pl
 from pgsim.experiments.playouts import Wins, estimates, key_of
 from pgsim.experiments.review.decisions import PlayedTurn, games_before
 from pgsim.experiments.review.result import MISTAKES
-from pgsim.experiments.what_if.alternatives import in_words
+from pgsim.experiments.what_if.alternatives import in_full_words
 from pgsim.game.match import Match
 from pgsim.game.mix import Choice, Mix, mix_for
 from pgsim.game.positions import Position
@@ -70,7 +70,7 @@ Alternatives = Callable[[Mix, Match, _Judged], Sequence[tuple[Choice, str]]]
 
 def _with_all_alternatives(mix: Mix, match: Match, judged: _Judged) -> Sequence[tuple[Choice, str]]:
     """One that reads like the move played is none, be it a limit that begins with the same raise."""
-    worded = [(choice, in_words(mix.moves_of(match, choice))) for choice in mix.candidates(match)]
+    worded = [(choice, in_full_words(mix.moves_of(match, choice))) for choice in mix.candidates(match)]
     return [
         (choice, words)
         for choice, words in worded
@@ -110,7 +110,7 @@ def _judge(
     mix, by_place, found = mix_for(position.setup), {each.turn.first: each for each in turns}, []
     for turn, match in games_before(position, [each.turn for each in turns]):
         played = mix.choice_of(match, turn.moves)
-        judged = replace(by_place[turn.first], played=in_words(mix.moves_of(match, played)))
+        judged = replace(by_place[turn.first], played=in_full_words(mix.moves_of(match, played)))
         alternatives = alternatives_for(mix, match, judged)
         choices = [played, *(choice for choice, _ in alternatives)]
         wins = mix.weigh(match, choices, turn.seat, key_of(key, turn.first), playouts)

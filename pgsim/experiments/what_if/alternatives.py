@@ -80,6 +80,19 @@ def in_words(steps: Sequence[Step]) -> str:
     return "; ".join(" ".join(filter(None, map(words, step[1:]))) for step in steps)
 
 
+def in_full_words(steps: Sequence[Step]) -> str:
+    """The same with the fillers that make it read well: "buy nothing", "fire 4 10 with 4 coal"."""
+
+    def words(step: Step) -> str:
+        if step[1] in ("buy", "fire", "sell") and not step[2]:
+            return f"{step[1]} nothing"
+        if step[1] in ("fire", "scrap") and step[3]:
+            return in_words([[*step[:3], "with", step[3]]])
+        return in_words([step])
+
+    return "; ".join(map(words, steps))
+
+
 def go_on_to_a_player(match: Match) -> None:
     """Pass over the turns of house rules and the break between rounds, or raise IllegalMove at the end."""
     match.let_house_rules_act()

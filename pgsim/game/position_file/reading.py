@@ -1,6 +1,6 @@
 """Reads a position file, and refuses a position that no game could have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -61,18 +61,19 @@ def read_position_file(typed: Mapping[Any, Any], folder: Path | None) -> TablePo
     assumed: list[str] = []
     setup = _in_one_zone(_setup(game, own.get("board"), len(players), folder), players, assumed)
     file = Fields(own, packed(setup)[1], _names(players), assumed)
-    raw, deck = _read(file, players, _order(file, players))
+    raw, deck = _read(file, players, _order(setup, file, players))
     position = TablePosition(setup, tuple(file.names), (), raw, deck)
     _check(position.readings()[0][0], file, raw)
-    told = [f"Worked out: {'; '.join(dict.fromkeys(assumed))}."] * bool(assumed)
-    told += [f"Sampled, by where the cards usually are by then: {joined(deck.sampled())}."] * bool(
-        deck.sampled()
-    )
+    return replace(position, assumed=tuple(_not_given(setup, assumed, deck)))
+
+
+def _not_given(setup: Setup, assumed: Sequence[str], deck: Deck) -> Iterator[str]:
+    if assumed:
+        yield f"Worked out: {'; '.join(dict.fromkeys(assumed))}."
+    if deck.sampled():
+        yield f"Sampled, by where the cards usually are by then: {joined(deck.sampled())}."
     if setup.house_rules:
-        told.append(
-            "The house rules start afresh, with nothing that they would have kept from earlier rounds."
-        )
-    return replace(position, assumed=tuple(told))
+        yield "The house rules start afresh, with nothing that they would have kept from earlier rounds."
 
 
 def _own_key(key: str) -> bool:
@@ -131,7 +132,7 @@ def _read(file: Fields, players: Sequence[object], order: Sequence[int]) -> tupl
     return raw, read_deck(file, raw, held + in_play)
 
 
-def _order(file: Fields, players: Sequence[object]) -> list[int]:
+def _order(setup: Setup, file: Fields, players: Sequence[object]) -> list[int]:
     """Where none is given, the rules work it out for the same table with nobody's turn taken."""
     seats = list(range(len(players)))
     if "order" in file:
@@ -140,7 +141,7 @@ def _order(file: Fields, players: Sequence[object]) -> list[int]:
         return order
     bare = file.without("done", "turn", "auction", "scrapping", "discounted", "spy")
     raw, deck = _read(bare, players, seats)
-    order = TablePosition(file.codec.setup, (), (), raw, deck).reach()[0].order_now()
+    order = TablePosition(setup, (), (), raw, deck).reach()[0].order_now()
     order = seats if (raw["round"], raw["phase"]) == (1, AUCTION) else order
     file.assumed.append(f"order: {', '.join(file.names[seat] for seat in order)}")
     return order
@@ -154,17 +155,11 @@ def _check(match: Match, file: Fields, raw: Raw) -> None:
             raise InputError(f"{name} has too much fuel: its plants have no room for {over} of the tokens")
     leader = max(view.companies, key=lambda company: len(company.network))
     has = f"{file.names[leader.seat]} has {len(leader.network)} cities"
-    if raw["phase"] != BUILDING and len(leader.network) >= (
-        rules.beginner_cities if rules.beginner else rules.end_cities
-    ):
+    built = len(leader.network) if raw["phase"] != BUILDING else 0  # these count once all have built
+    if built >= (rules.beginner_cities if rules.beginner else rules.end_cities):
         raise InputError(f"{has}, so the game is over")
     is_by_cities = not (rules.beginner or rules.step2_by_card or raw["step3_drawn"])
-    if (
-        raw["phase"] != BUILDING
-        and view.step == 1
-        and is_by_cities
-        and len(leader.network) >= rules.step2_cities
-    ):
+    if view.step == 1 and is_by_cities and built >= max(rules.step2_cities, 1):
         raise InputError(f"{has}, so Step 2 has begun")
     _check_market(match, file, raw)
 

@@ -6,8 +6,9 @@ from functools import partial
 import polars as pl
 from matplotlib.figure import Figure
 
-from pgsim.experiments.advice import Advice
+from pgsim.experiments.advice.moves import Advice
 from pgsim.game.mix import MIX
+from pgsim.model.plant import Card
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
@@ -33,10 +34,9 @@ def advice_document(found: Advice) -> Document:
 
 
 def _words(row: wording.Row) -> str:
-    """A move that names nothing reads better with a word for that."""
-    move = str(row["move"])
-    basket = f", towards {row['basket']}" if row.get("basket", "buy") not in ("buy", move[4:]) else ""
-    return f"{move} nothing" if move in ("buy", "fire", "sell") else move + basket
+    """With the basket that a single token is the start of."""
+    move, basket = str(row["move"]), row.get("basket")
+    return f"{move}, towards {basket}" if basket and move != f"buy {basket}" else move
 
 
 def _chance(row: wording.Row) -> wording.Row:
@@ -59,14 +59,18 @@ def _sentences(found: Advice) -> Iterator[str]:
     yield f'{lead} "{_words(best)}", with a {best["win_share"]:.0%} chance of winning.'
     if close := [f'"{_words(row)}"' for row in others if row["loss_low"] is None or row["loss_low"] <= 0]:
         yield f"The playouts cannot tell it from {joined(close)}."
-    if found.limit is not None:
-        lot = (
-            f"plant {found.card}"
-            if isinstance(found.card, int)
-            else f"the {str(found.card).replace('-', ' ')}"
-        )
-        yield f"Pay no more than {found.limit} for {lot}."
+    if found.card is not None:
+        yield _limit(found, found.card)
     yield "± is a 95% confidence interval, for the luck of the playouts alone."
+
+
+def _limit(found: Advice, card: Card) -> str:
+    name = f"plant {card}" if isinstance(card, int) else f"the {card.replace('-', ' ')}"
+    if (lot := found.match.view().auction) and found.limit == lot.price:
+        return f"It is not worth paying {lot.price + 1} for {name}."
+    if not lot and len(found.match.view().waiting) == 1:
+        return f"Nobody else may bid, so {name} costs {found.limit}."
+    return f"Pay no more than about {found.limit} for {name}."
 
 
 def _chart(moves: pl.DataFrame) -> Figure:
