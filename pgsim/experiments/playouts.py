@@ -12,6 +12,8 @@ from pgsim.stats.by_deal import mean_by_deal
 
 Wins = NDArray[np.float64]
 
+DECIMALS = 6  # the last digits of a sum of chances depend on the order in which threads add it up
+
 
 def key_of(*parts: object) -> int:
     """A random key that depends on these alone, so that no result depends on the workers."""
@@ -27,8 +29,7 @@ def estimates(samples: Sequence[Wins], gains: bool = False) -> pl.DataFrame:
             "value": np.concatenate(samples),
         }
     )
-    # Most playouts end in a chance, not a win or a loss, so they vary less than a share's interval takes.
+    # Most playouts end in a chance, not a win or a loss, so they vary less than a share's interval assumes.
     within = possible.GAIN if gains else possible.SHARE
-    return mean_by_deal(rows, "value", ["row"], within=within, simultaneous=gains).select(
-        "estimate", "low", "high"
-    )
+    found = mean_by_deal(rows, "value", ["row"], within=within, simultaneous=gains)
+    return found.select(pl.col("estimate", "low", "high").round(DECIMALS))

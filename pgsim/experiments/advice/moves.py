@@ -95,9 +95,13 @@ def _limit(
 def _table(match: Match, turns: Sequence[Sequence[Move]], wins: Wins) -> pl.DataFrame:
     """`loss` is against the best move. With one token a turn, `basket` is what the move is the start of."""
     by_token = match.decision == Decision.BUY and match.view().rules.one_token_turns
-    words = pl.DataFrame({"move": [in_full_words(_first_token(turn) if by_token else turn) for turn in turns]})
+    words = pl.DataFrame(
+        {"move": [in_full_words(_first_token(turn) if by_token else turn) for turn in turns]}
+    )
     if by_token:
-        words = words.with_columns(basket=pl.Series([in_full_words(turn).removeprefix("buy ") for turn in turns]))
+        words = words.with_columns(
+            basket=pl.Series([in_full_words(turn).removeprefix("buy ") for turn in turns])
+        )
     chances = estimates(list(wins.T)).rename({"estimate": "win_share"})
     losses = estimates(list((wins[:, :1] - wins[:, 1:]).T), gains=True) if len(turns) > 1 else chances.clear()
     none = pl.DataFrame([[None] * 3], dict.fromkeys(("loss", "loss_low", "loss_high"), float), orient="row")

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.errors import IllegalMove, InputError
+from pgsim.experiments.playouts import DECIMALS
 from pgsim.experiments.what_if.alternatives import Step, go_on_to_a_player, in_words, read_steps, take_step
 from pgsim.experiments.what_if.source import AnyPosition, as_input_error
 from pgsim.game.match import Match
@@ -66,6 +67,8 @@ def chances(
         go_on_to_a_player(match)
     with workers(jobs, scheduler):
         table = _table(position, with_mix, tried, seed, games)
+    if with_mix:
+        table = table.with_columns(pl.col(pl.Float64).round(DECIMALS))
     movers = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
     return Chances(position, with_mix, match, table, movers, games, seed)
 
