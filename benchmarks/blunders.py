@@ -34,9 +34,10 @@ FIRST_FEW, TARGET = 3, 0.9
 
 def overbid(match: Match, move: Move, record: Record) -> list[Move]:
     """From round 3, the first offer that the seat can open far above its price."""
-    if move[1] != "offer" or match.round < 3 or match.view().me.money < move[3] + OVERBID:
+    view = match.view()
+    if move[1] != "offer" or match.round < 3 or len(view.waiting) == 1:  # the last seat pays the minimum
         return []
-    return [[*move[:3], move[3] + OVERBID]]
+    return [[*move[:3], move[3] + OVERBID]] if view.me.money >= move[3] + OVERBID else []
 
 
 def no_fuel(match: Match, move: Move, record: Record) -> list[Move]:

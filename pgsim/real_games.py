@@ -119,7 +119,7 @@ def review(
     """
     if is_position_file(record):
         raise InputError("A position file has no moves to review. `pgsim advise` gives the best ones there.")
-    position, path = read_game(record, game, DEFAULT, house_rules), out and Path(out).expanduser()
+    position, path = read_game(record, game, DEFAULT, house_rules), Path(out).expanduser() if out else None
     games, seed = parse_int(games, "games", 1, MOST_PLAYOUTS), parse_int(seed, "seed", 0, MAX_SEED)
     if path:
         check_writable(path)
@@ -134,4 +134,4 @@ def review(
         "games": games,
     }
     tables = {"mistakes": found.mistakes, "chances": found.chances}
-    return Finding(tables, facts, review_document(found, path or None))
+    return Finding(tables, facts, review_document(found, path))

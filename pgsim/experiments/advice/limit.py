@@ -23,14 +23,13 @@ def highest_price(
     position: AnyPosition, card: Card, prices: range, without: Choice, playouts: int, seed: int
 ) -> int:
     """The last of `prices` that does better than the choice `without`, or else the first."""
-    low, high = prices[0], prices[-1]
-    tried = sorted({*_spread(low, min(high, low + WIDEST)), high})
+    tried = sorted({*_spread(prices[0], min(prices[-1], prices[0] + WIDEST)), prices[-1]})
     for stage in "rough", "fine":
         weigher = partial(_gains, position.setup, card, tried, without)
         gains = weigh(position, weigher, (seed, stage), -(-playouts // SHARE)).mean(axis=0)
-        too_dear = next((index for index, gain in enumerate(gains) if gain <= 0), None)
-        if too_dear is None or too_dear == 0:
-            return tried[-1 if too_dear is None else 0]
+        if gains[0] <= 0 or gains.min() > 0:
+            return tried[0 if gains[0] <= 0 else -1]
+        too_dear = int(np.argmax(gains <= 0))
         low, high = tried[too_dear - 1 : too_dear + 1]
         tried = _spread(low, high)
     return int(np.interp(0, [gains[too_dear], gains[too_dear - 1]], [high, low]))

@@ -58,7 +58,7 @@ def read_stage(file: Fields) -> Raw:
 def read_course(file: Fields, raw: Raw, order: Sequence[int]) -> tuple[Raw, Places]:
     """The rest of it, given the stage and the holdings, and the cards that it accounts for."""
     done = file.get("done", file.seats, [])
-    course = raw | {"order": [*order, *[0] * MAX_PLAYERS][:MAX_PLAYERS], "pending": []}
+    course: Raw = raw | {"order": [*order, *[0] * MAX_PLAYERS][:MAX_PLAYERS], "pending": []}
     course |= {"lot": _lot(0, 0, NOBODY, 0), "waiting": as_bits(set(order) - set(done))}
     course |= _marks(file, course, done)
     places = [(card, "in the market") for card in file.get("market", file.cards)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pgsim.errors import IllegalMove, InputError
 from pgsim.game.codec import Codec
@@ -52,9 +52,7 @@ class Fields:
         """For a trial reading, which tells the user nothing."""
         return Fields({k: v for k, v in self._typed.items() if k not in keys}, self.codec, self.names, [])
 
-    def get(
-        self, key: str, read: Callable[[Any], Value], default: Value | None = None, note: str = ""
-    ) -> Value:
+    def get(self, key: str, read: Callable[[Any], Value], default: object = None, note: str = "") -> Value:
         """A key's value. Without a default the key is needed. `note` tells the user of the default."""
         if key in self._typed:
             with _at(key):
@@ -63,7 +61,7 @@ class Fields:
             raise InputError(f"{key} is missing")
         if note:
             self.assumed.append(f"{key}: {note}")
-        return default
+        return cast(Value, default)
 
     def number(self, key: str, low: int, high: int, default: int | None = None, note: str = "") -> int:
         """A whole number."""

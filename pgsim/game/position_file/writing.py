@@ -42,14 +42,16 @@ def _with_false(value: Any) -> Any:
 
 def _game(setup: Setup) -> Table:
     header = record_header(setup)
-    game = {
+    game: Table = {
         "format": FORMAT,
         "edition": header["edition"],
         "map": header["map"],
         "zone": list(setup.zones[0]),
     }
     house_rules = {"house_rules": list(map(_house_rule, setup.house_rules))} if setup.house_rules else {}
-    return game | header["rules"] | house_rules | ({"board": header["board"]} if "board" in header else {})
+    return (
+        game | dict(header["rules"]) | house_rules | ({"board": header["board"]} if "board" in header else {})
+    )
 
 
 def _house_rule(rule: HouseRuleSpec) -> Table:
