@@ -84,6 +84,8 @@ def as_toml(value: Any) -> str:
     """A rule's value on one line, as a study file would give it. (tomli_w gives each list entry a line.)"""
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{_as_key(key)} = {as_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list) and any(isinstance(item, Mapping) for item in value):
+        return f"[{', '.join(map(as_toml, value))}]"
     return json.dumps(False if value is None else value, ensure_ascii=False)
 
 

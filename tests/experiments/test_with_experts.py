@@ -6,10 +6,11 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import pgsim
-from pgsim.findings import ROUND_GAMES, WHAT_IF_GAMES
+from pgsim.findings import ROUND_GAMES
 from pgsim.game.simulator import Simulator
 from pgsim.loading.setup import resolve_setup
 from pgsim.parallel.budget import games_to_play, task_size
+from pgsim.real_games import WHAT_IF_GAMES
 
 SHORT = {"strategies": "expert", "players": 3, "end_cities": 8}
 

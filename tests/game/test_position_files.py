@@ -12,6 +12,13 @@ from pgsim.experiments.what_if.source import read_position, write_position
 from pgsim.game.names import Decision
 from pgsim.game.position_file.reading import read_position_file
 
+SUBSIDY = """import pgsim
+class Subsidy(pgsim.HouseRule):
+    amount: int = 5
+    def after_round(self, table):
+        table.pay(table.order[-1], self.amount)
+"""
+
 
 def read(**changes):
     return read_position_file(typed(**changes), None)
@@ -89,3 +96,12 @@ def test_a_file_that_is_read_and_written_again_is_the_same(tmp_path):
     write_position(read_position(recorded(), 1, 6, 4, "balanced"), once)
     write_position(read_position(once, 1, None, 1, "balanced"), twice)
     assert tomllib.loads(twice.read_text("utf-8")) == tomllib.loads(once.read_text("utf-8"))
+
+
+def test_a_written_position_keeps_its_house_rules(tmp_path):
+    code, path = tmp_path / "subsidy.py", tmp_path / "position.toml"
+    code.write_text(SUBSIDY, encoding="utf-8")
+    record = recorded(house_rules=[{"rule": f"{code}:Subsidy", "amount": 7}])
+    write_position(read_position(record, 1, 3, 1, "balanced", f"{code}:Subsidy"), path)
+    [rule] = read_position(path, 1, None, 1, "balanced").setup.house_rules
+    assert (rule.name, dict(rule.fields)) == ("Subsidy", {"amount": 7})
