@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pgsim.disk import check_writable, write_atomically
 from pgsim.errors import InputError
-from pgsim.experiments.advice import advice
+from pgsim.experiments.advice.moves import advice
 from pgsim.experiments.review.run import review_game
 from pgsim.experiments.what_if.chances import chances
 from pgsim.experiments.what_if.source import (
@@ -119,7 +119,7 @@ def review(
     """
     if is_position_file(record):
         raise InputError("A position file has no moves to review. `pgsim advise` gives the best ones there.")
-    position, path = read_game(record, game, DEFAULT, house_rules), out and Path(out).expanduser()
+    position, path = read_game(record, game, DEFAULT, house_rules), Path(out).expanduser() if out else None
     games, seed = parse_int(games, "games", 1, MOST_PLAYOUTS), parse_int(seed, "seed", 0, MAX_SEED)
     if path:
         check_writable(path)
@@ -134,4 +134,4 @@ def review(
         "games": games,
     }
     tables = {"mistakes": found.mistakes, "chances": found.chances}
-    return Finding(tables, facts, review_document(found, path or None))
+    return Finding(tables, facts, review_document(found, path))

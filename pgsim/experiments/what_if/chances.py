@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from pgsim.errors import IllegalMove, InputError
+from pgsim.experiments.playouts import DECIMALS
 from pgsim.experiments.what_if.alternatives import Step, go_on_to_a_player, in_words, read_steps, take_step
 from pgsim.experiments.what_if.source import AnyPosition, as_input_error
 from pgsim.game.match import Match
@@ -60,13 +61,14 @@ def chances(
     if played is not None and not tried:
         tried = {f"as played: {in_words([played])}": read_steps(played)}
     tried = {AS_IT_STANDS: [], **tried}
-    _play(
-        position, with_mix, tried, seed, range(1)
-    )  # an illegal alternative is refused before any worker starts
+    # An illegal alternative is refused before any worker starts.
+    _play(position, with_mix, tried, seed, range(1))
     with as_input_error():
         go_on_to_a_player(match)
     with workers(jobs, scheduler):
         table = _table(position, with_mix, tried, seed, games)
+    if with_mix:
+        table = table.with_columns(pl.col(pl.Float64).round(DECIMALS))
     movers = {name: _first_seat(steps, match.actor) for name, steps in tried.items()}
     return Chances(position, with_mix, match, table, movers, games, seed)
 
