@@ -112,15 +112,20 @@ cdef inline void make_move(RunningGame* running, Move move) noexcept nogil:
         apply(&running.game, move)
 
 
-cdef inline int limit_of(RunningGame* running, int seat) noexcept nogil:
+cdef inline int consulted_limit(RunningGame* running, int seat) noexcept nogil:
+    """Apart from limit_of, which gcc does not inline with a Choice on its stack."""
     cdef Choice choice
+    return choice.move.bid if consult(running, seat, BID, &choice) else 0
+
+
+cdef inline int limit_of(RunningGame* running, int seat) noexcept nogil:
     cdef const Table* table = &running.game.table
     cdef int most = highest_bid(table, seat, table.lot.card)
     if most <= table.lot.price:
         return 0
     if running.agent[seat].inlined:
         return min(limit_by(&running.agent[seat], table.lot.card), most)
-    return min(choice.move.bid, most) if consult(running, seat, BID, &choice) else 0
+    return min(consulted_limit(running, seat), most)
 
 
 cdef inline void hold_bidding(RunningGame* running, int settled_seat, int settled_limit) noexcept nogil:

@@ -9,6 +9,10 @@ from pgsim.core.players.learned.judge cimport Judge, LearnedParameters, start_ju
 from pgsim.core.rules.flow cimport Move
 from pgsim.core.state cimport BID, BUILD, BUY, FIRE, OFFER, SCRAP, SELL, Decision
 
+# A seat that would lose can put off the end for ever. From this round on it builds as the heuristic does.
+cdef enum:
+    STALEMATE_ROUND = 30
+
 
 cdef inline void decide(Judge* judge, Decision decision, Choice* choice) noexcept nogil:
     """The transformer and the Trust's first houses, which no table shows the worth of, go as the heuristic says."""
@@ -22,7 +26,7 @@ cdef inline void decide(Judge* judge, Decision decision, Choice* choice) noexcep
         move[0] = best_scrap(judge)
     elif decision == BUY:
         move[0] = best_purchase(judge)
-    elif decision == BUILD:
+    elif decision == BUILD and judge.agent.table.round < STALEMATE_ROUND:
         best_houses(judge, choice)
     elif decision == FIRE:
         move[0] = best_firing(judge)
