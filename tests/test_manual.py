@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from support.checkout import ROOT
 from support.studies import pgsim_command
 
 import pgsim
@@ -14,7 +15,6 @@ from pgsim.loading.strategy import parameters, resolve_strategy
 from pgsim.study.plan import plan
 from tools import api_reference
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
