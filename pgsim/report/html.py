@@ -24,14 +24,19 @@ def as_notebook_cell(document: Document) -> str:
     return _render("notebook.html.jinja", document, is_page=False)
 
 
-def _render(template: str, document: Document, is_page: bool) -> str:
-    environment = Environment(
+def template_environment() -> Environment:
+    """For any page of pgsim's. It escapes all text, and refuses a name that is not defined."""
+    return Environment(
         loader=PackageLoader("pgsim.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+def _render(template: str, document: Document, is_page: bool) -> str:
+    environment = template_environment()
     environment.filters.update(picture=_picture, prose=_prose, kind=lambda block: type(block).__name__)
     environment.globals.update(colours=COLOURS, glyphs=GLYPHS, is_page=is_page)
     return environment.get_template(template).render(document=document)

@@ -5,12 +5,13 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from pgsim.experiments.review.result import Review
 from pgsim.game.records.turns import Turn, Turns
 from pgsim.game.story import describe_outcome
 from pgsim.report.charts.style import COLOURS
+from pgsim.report.html import template_environment
 from pgsim.report.review.brief import title
 from pgsim.report.review.frames import Frames
 from pgsim.report.review.material import board_data, fuel_tracks
@@ -74,13 +75,7 @@ def _data(review: Review, turns: list[Turn], frames: Frames) -> dict[str, Any]:
 
 
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("pgsim.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = template_environment()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
