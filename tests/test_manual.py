@@ -18,15 +18,17 @@ from tools import api_reference
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
-SIZED = ("run", "duel", "bench", "tune", "train", "audit")
+GAMES = dict.fromkeys(("run", "duel", "bench", "tune", "train", "audit"), 100)
+GAMES |= {"value": 20, "what-if": 20, "advise": 2, "review": 2}
+GAMES |= {"balance": 300}  # it fails unless the games show that its target is met
 
 
 def run_commands(capsys, text):
     for line in text.splitlines():
         words = shlex.split(line, comments=True)
         if words[:1] == ["pgsim"]:
-            if words[1] in SIZED:
-                words += ["--games", "100"]  # the last one given counts
+            if words[1] in GAMES:
+                words += ["--games", GAMES[words[1]]]  # the last one given counts
             status, _, error = pgsim_command(capsys, *words[1:])
             assert status == 0, f"{line}: {error}"
 
