@@ -1,4 +1,4 @@
-"""docs/rules.md keeps up with the rules, and what it tells people to write works."""
+"""The manual keeps up with the rules and maps, and what it tells people to write works."""
 
 import re
 import tomllib
@@ -9,16 +9,19 @@ from support.material import robots
 from pgsim.loading.catalogue import MAPS
 from pgsim.model.rules import DEFINITIONS, PROMOS
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+RULES_PAGE, MAPS_PAGE, OWN_MATERIAL_PAGE = (
+    (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+    for name in ("rules.md", "maps.md", "own-material.md")
+)
 
 
-def test_every_rule_promo_card_and_map_is_on_the_page():
-    assert {*DEFINITIONS, *PROMOS} <= set(re.findall(r"`([\w-]+)", PAGE))
-    assert set(MAPS.names()) <= set(re.findall(r"[\w-]+", PAGE))
+def test_every_rule_promo_card_and_map_is_in_the_manual():
+    assert {*DEFINITIONS, *PROMOS} <= set(re.findall(r"`([\w-]+)", RULES_PAGE + MAPS_PAGE))
+    assert set(MAPS.names()) <= set(re.findall(r"[\w-]+", MAPS_PAGE))
 
 
 def test_each_way_to_change_a_rule_changes_the_game():
-    table = PAGE.partition("| To change | Write |")[2].partition("\n\n")[0]
+    table = RULES_PAGE.partition("| To change | Write |")[2].partition("\n\n")[0]
     examples = re.findall(r"`([^`]+ = [^`]+)`", table)
     assert len(examples) > 15
     for example in examples:
@@ -29,7 +32,7 @@ def test_each_way_to_change_a_rule_changes_the_game():
 
 
 def test_the_sample_map_and_edition_can_be_played(tmp_path):
-    for name, text in re.findall(r"```text\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+    for name, text in re.findall(r"```text\n# (\S+)\n(.*?)```", OWN_MATERIAL_PAGE, re.DOTALL):
         (tmp_path / name).write_text(text, encoding="utf-8")
     rules = robots(tmp_path, edition="lean.toml", map="island.toml").rules
     assert (rules.start_money, rules.end_cities, rules.coal_storage) == (40, 6, True)
