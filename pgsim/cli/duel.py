@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Play one A against a table of B, every deal from every seat.
 
-    Without --games it stops as soon as A is clearly stronger, weaker, or within a point of par. A
-    strategy is a preset, a TOML file or file.py:Class.
+    Without --games it stops as soon as A is clearly stronger, weaker, or within a percentage point of
+    an even share of the wins. A strategy is a preset, a TOML file or file.py:Class.
 
     Example:
       pgsim duel balanced robot --players 5

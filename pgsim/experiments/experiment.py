@@ -58,7 +58,7 @@ class Experiment:
         games: int,
         wanted: Sequence[tuple[str, Sequence[str]]],
     ) -> list[pl.DataFrame]:
-        """For each (value, keys), the value's mean by those keys, with intervals that hold together."""
+        """For each (value, keys), the value's mean by those keys, with simultaneous intervals."""
         sums: list[list[pl.DataFrame]] = [[] for _ in wanted]
         for batch in self._batches(fork, columns, games, "Forking"):
             for parts, (value, by) in zip(sums, wanted, strict=True):

@@ -122,20 +122,25 @@ def _table(console: Console, table: Table) -> Parts:
 
 
 def _widths(table: Table, room: int, may_break_words: bool) -> list[int]:
-    """What each column needs, narrowed until all fit: first the names beside figures, then the widest.
+    """What each column needs, narrowed until all fit: first long headers, then names, then the widest.
 
     Words are broken last of all, and only for a screen. In a file the lines grow longer instead.
     """
     columns = list(zip(table.headers, *(row for row in table.rows if len(row) > 1), strict=True))
-    widths = [max(cell_len(line) for text in column for line in text.split("\n")) for column in columns]
+    widths = list(map(_longest_line, columns))
     words = [max(map(cell_len, " ".join(column).split()), default=1) for column in columns]
-    for least in [words, [1] * len(widths)] if may_break_words else [words]:
+    bodies = [max(_longest_line(column[1:]), word) for column, word in zip(columns, words, strict=True)]
+    for least in [bodies, words, *[[1] * len(widths)] * may_break_words]:
         while _span(widths) > room and (
             loose := [at for at, width in enumerate(widths) if width > least[at]]
         ):
             names_first = table.figures and loose[0] == 0 and widths[0] > NAME_WIDTH
             widths[0 if names_first else max(loose, key=widths.__getitem__)] -= 1
     return widths
+
+
+def _longest_line(texts: Sequence[str]) -> int:
+    return max((cell_len(line) for text in texts for line in text.split("\n")), default=0)
 
 
 def _span(widths: Sequence[int]) -> int:

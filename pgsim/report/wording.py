@@ -1,7 +1,9 @@
 """Figures as text: in the game's units, and to no more digits than their intervals bear."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from math import ceil, floor
+from statistics import median_low
 from typing import Any
 
 from pgsim.stats.verdicts import TOO_FEW
@@ -21,7 +23,7 @@ def scale(unit: str) -> int:
 
 def difference_unit(unit: str) -> str:
     """The unit of a difference between two figures in `unit`."""
-    return {SHARE: "percentage points", "par": "times par"}.get(unit, unit)
+    return {SHARE: "percentage points", "par": "times an even share"}.get(unit, unit)
 
 
 def axis(unit: str) -> str:
@@ -60,25 +62,60 @@ def estimate(row: Row, unit: str, *, signed: bool = False, places: int | None = 
 
 def interval(row: Row, unit: str, *, signed: bool = False) -> str:
     """A row's interval."""
-    if row["low"] is None:
-        return TOO_FEW
-    if row["low"] == row["high"]:
-        return "by rule"
-    return " to ".join(number(row[end], unit, decimals(row, unit), signed=signed) for end in ("low", "high"))
+    return Column.of([row], unit, signed=signed).interval(row)
 
 
 def with_interval(row: Row, unit: str, *, signed: bool = False) -> str:
     """A row's estimate, then its interval in brackets."""
-    text = estimate(row, unit, signed=signed)
-    return text if text == MISSING else f"{text} ({interval(row, unit, signed=signed)})"
+    return Column.of([row], unit, signed=signed).with_interval(row)
 
 
 def plus_minus(row: Row, unit: str, *, signed: bool = False) -> str:
     """A row's estimate and its `error`, for a narrow column."""
-    text = estimate(row, unit, signed=signed)
-    if row["low"] is not None and row["low"] < row["high"]:
-        text += f" {error(row, unit, decimals(row, unit), signed=signed)}"
-    return text + " pt" if signed and unit == SHARE and row["estimate"] is not None else text
+    return Column.of([row], unit, signed=signed).plus_minus(row)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Writes figures of one kind to the same number of decimal places, so that they line up in a table."""
+
+    unit: str
+    places: int
+    signed: bool = False
+
+    @classmethod
+    def of(cls, rows: Iterable[Row], unit: str, *, signed: bool = False) -> "Column":
+        """With the places that suit the middle one of these rows."""
+        return cls(unit, median_low([decimals(row, unit) for row in rows] or [0]), signed)
+
+    def interval(self, row: Row) -> str:
+        """Both ends, or why there are none."""
+        if row["low"] is None:
+            return TOO_FEW
+        if row["low"] == row["high"]:
+            return "by rule"
+        return _ends(row, self.unit, self.places, self.signed)
+
+    def with_interval(self, row: Row) -> str:
+        """As in "25.3% (24.1 to 26.5)"."""
+        text = estimate(row, self.unit, signed=self.signed, places=self.places)
+        return text if text == MISSING else f"{text} ({self.interval(row)})"
+
+    def plus_minus(self, row: Row) -> str:
+        """As in "25.3% ±1.2"."""
+        text = estimate(row, self.unit, signed=self.signed, places=self.places)
+        if row["low"] is not None and row["low"] < row["high"]:
+            text += f" {error(row, self.unit, self.places, signed=self.signed)}"
+        return text + " pt" if self.signed and self.unit == SHARE and row["estimate"] is not None else text
+
+
+def simultaneous(which: str) -> str:
+    """The sentence that says of some intervals, such as "The intervals of a panel", that they all hold."""
+    return f"{which} are simultaneous: they are widened so that all of them hold at once with 95% confidence."
+
+
+def _ends(row: Row, unit: str, places: int, signed: bool) -> str:
+    return " to ".join(number(row[end], unit, places, signed=signed) for end in ("low", "high"))
 
 
 def error(row: Row, unit: str, places: int, *, signed: bool = False) -> str:
@@ -95,4 +132,4 @@ def error(row: Row, unit: str, places: int, *, signed: bool = False) -> str:
     cut = any(round(row[end] * SEAT_SHARES, 9) % 1 == 0 for end in ("low", "high"))
     if not cut and floor(row["low"]) <= low and high <= ceil(row["high"]) and longer <= LOPSIDED * shorter:
         return f"±{side:.{places}f}"
-    return f"({' to '.join(number(row[end], unit, places, signed=signed) for end in ('low', 'high'))})"
+    return f"({_ends(row, unit, places, signed)})"

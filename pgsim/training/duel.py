@@ -60,13 +60,13 @@ class Duel:
         if self.unfinished == self.games:
             return f"{self.a} against a table of {self.b}: no game of {self.games:,} finished, so nobody won."
         unfinished = self.unfinished and (
-            f", {self.unfinished:,} of them unfinished, which lowers par. The win share less par is "
-            f"{100 * self.over_par_low:+.1f} to {100 * self.over_par_high:+.1f} points"
+            f", {self.unfinished:,} of them unfinished. Nobody wins those, which lowers an even share; "
+            f"the gap from it is {100 * self.over_par_low:+.1f} to {100 * self.over_par_high:+.1f} points"
         )
         meaning = {"even": "even, to within a point", "unclear": "too few games to tell"}
         return (
             f"{self.a} wins {self.win_share:.1%} ({self.low:.1%} to {self.high:.1%}) against a table of "
-            f"{self.b}, where par is {self.par:.1%}: {meaning.get(self.verdict, self.verdict)}. "
+            f"{self.b}, where an even share is {self.par:.1%}: {meaning.get(self.verdict, self.verdict)}. "
             f"{self.games:,} games{unfinished or ''}."
         )
 

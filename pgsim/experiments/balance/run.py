@@ -47,7 +47,7 @@ def search_and_confirm(goal: Goal) -> Balancing:
 
 
 def _confirm(goal: Goal, after: Setup, metrics: list[Metric], deals: int) -> pl.DataFrame:
-    """Each metric before and after. The targets' intervals hold together."""
+    """Each metric before and after. The targets' intervals are simultaneous."""
     aimed = len(goal.targets)
     runs = [(setup, range(deals)) for setup in (goal.before, after)]
     with progress(2 * deals * after.rotations, "Confirming") as advance:

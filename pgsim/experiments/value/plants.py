@@ -130,7 +130,7 @@ def sales(experiment: Experiment, games: int) -> pl.DataFrame:
 
 
 def _means(rows: pl.DataFrame, value: str, name: str, within: possible.RangeByRow) -> pl.DataFrame:
-    """A value's mean by lot. The plants' intervals hold together, and so do the stages'."""
+    """A value's mean by lot. The plants' intervals are simultaneous, and so are the stages'."""
     kinds = rows.filter(stage=ANY), rows.filter(pl.col("stage") != ANY)
     found = pl.concat(
         mean_by_deal(kind, value, KEYS, share=value == "win", within=within, simultaneous=True)

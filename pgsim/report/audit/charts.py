@@ -11,6 +11,7 @@ from matplotlib.colors import CSS4_COLORS
 
 from pgsim.experiments.audit.run import Audit
 from pgsim.model.board import Board
+from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import DOT, NAME_SIZE, Point, draw_board
 from pgsim.report.charts.chart import Chart, Panel
@@ -19,6 +20,7 @@ from pgsim.report.experiments.phrases import GAIN_AXIS
 
 USED, UNUSED = COLOURS[:2]
 BOARD_SIDE = 8.5  # inches, along its longer side
+INTERVALS = f"Lines are 95% confidence intervals. {wording.simultaneous('They')}"
 MOST_STARTS = 8  # at each end
 
 
@@ -92,7 +94,7 @@ def plants_chart(audit: Audit) -> Chart:
         for half, name in halves
         if half.height
     ]
-    return Chart(shown, note="Lines are simultaneous 95% confidence intervals.")
+    return Chart(shown, note=INTERVALS)
 
 
 def _on_scale(panel: Panel, least: float, most: float) -> Panel:
@@ -116,6 +118,4 @@ def starts_chart(audit: Audit) -> Chart:
             "Every start", lambda ax: draw_board(ax, setup.board, values, regions, GAIN_AXIS, 0), height=5.5
         ),
     ]
-    return Chart(
-        shown, note="Against a start in an open city drawn at random. Lines are simultaneous 95% intervals."
-    )
+    return Chart(shown, note=f"Against a start in an open city drawn at random. {INTERVALS}")

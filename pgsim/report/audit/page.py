@@ -138,7 +138,7 @@ def _building(audit: Audit) -> list[Block]:
 def _starts(audit: Audit) -> list[Block]:
     method = (
         "One builder of round 1 is made to start in each open city in turn, and then plays on as it likes. "
-        "A point is one percent of games won."
+        "Gains are in percentage points of win share."
     )
     return [Paragraph(method), charts.starts_chart(audit), *_zones(audit.tables["zones"])]
 
@@ -146,10 +146,11 @@ def _starts(audit: Audit) -> list[Block]:
 def _zones(zones: pl.DataFrame) -> list[Block]:
     found = rows_by(zones, "zone", "measure")
     ranked = zones.filter(measure="house_cost").sort("estimate", "zone")["zone"]
-    rows = [
-        [zone, *(wording.plus_minus(found[zone, name], MEASURES[name].unit) for name in _ZONE_MEASURES)]
-        for zone in ranked
-    ]
+    columns = {
+        name: wording.Column.of((found[zone, name] for zone in ranked), MEASURES[name].unit)
+        for name in _ZONE_MEASURES
+    }
+    rows = [[zone, *(columns[name].plus_minus(found[zone, name]) for name in columns)] for zone in ranked]
     table = Table("The zones, cheapest first", ["Regions", *_ZONE_MEASURES.values()], rows, range(1, 5))
     key = (
         "House cost includes the route. First and last are the places in round 1's order. "

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 
 from pgsim.game.names import FLUX_NUMBER
+from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
@@ -21,7 +22,7 @@ from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
 
 INTERVALS = f"{SIMULTANEOUS} A mark without a line has too few games."
-NO_CAUSE = "This is an association, and shows no cause."
+NO_CAUSE = "This is a correlation, and shows no cause."
 RARE = 0.02  # a point with fewer rows than this share of its cell's commonest is left out
 WIDEST_ON_BOARD = 0.1  # a colour shows no interval, so a share known less well than this gets none
 
@@ -68,7 +69,7 @@ def plant_prices(found: Statistics) -> Chart:
     rows = _at_number(_common(found.plant_prices(), found.cells), "plant")
     rows = rows.with_columns(pl.col(panels.FIGURES) - pl.col("x"))
     panel = panels.curves(
-        "Plant prices", rows, "Plant", "Price less number (Elektro)", reference=0, joined=False
+        "Plant prices", rows, "Plant", "Price above its number (Elektro)", reference=0, joined=False
     )
     note = "Prices show these players' habits, not what a plant is worth. Rare sales are left out."
     return _by_cell(found, [panel] if rows.height else [], note)
@@ -142,8 +143,8 @@ def tournament(contests: Sequence[Tournament]) -> Chart:
         found.append(_payoffs(contest, f"Win share (%) of one against a table{where}"))
     return Chart(
         found,
-        note="Lines are simultaneous 95% confidence intervals: all of them hold at once with 95% "
-        "confidence. Purple is above an even share of wins, and orange below.",
+        note=f"Lines are 95% confidence intervals. {wording.simultaneous('They')} "
+        "Purple is above an even share of wins, and orange below.",
     )
 
 

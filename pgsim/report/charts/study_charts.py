@@ -24,10 +24,7 @@ EFFECTS_NOTE = (
     "Lines are 95% confidence intervals. A filled mark is an effect, after allowing for the number of "
     "comparisons. Inside the grey band a difference is too small to matter."
 )
-SIMULTANEOUS = (
-    "Lines are simultaneous 95% confidence intervals: all those of one variant hold at once "
-    "with 95% confidence."
-)
+SIMULTANEOUS = f"Lines are 95% confidence intervals. {wording.simultaneous('Those of one variant')}"
 ORDER_TITLE = "Win share by first order"
 UNIT_TITLES = {
     "rounds": "Length and Steps",
@@ -35,7 +32,7 @@ UNIT_TITLES = {
     "times": "The lead",
     "plants": "Plants sold",
     "Elektro": "Plant prices",
-    "par": "Wins against par",
+    "par": "Wins against an even share",
     SHARE: "Shares of games",
 }
 
@@ -195,7 +192,7 @@ def distributions(
 def order(stored: ResultStore, summary: Summary, cells: Sequence[Cell]) -> Chart:
     """Win share by first order: a panel for each group, or for many cells a row for each."""
     shares = win_by_order(stored, summary).drop_nulls("estimate")
-    note = f"{SIMULTANEOUS} The grey line is par, an even share of the wins."
+    note = f"{SIMULTANEOUS} The grey line is an even share of the wins."
     groups = [chosen for group in stored.groups if (chosen := [cell for cell in cells if cell in group])]
     arms = [arm_label(stored, cell) for cell in groups[0]]
     alike = all(
@@ -226,7 +223,7 @@ def _order_as_rows(
         pl.col(panels.FIGURES) - pl.col("par"), series=pl.col("start_order") - 1
     )
     return panels.forest(
-        title or ORDER_TITLE, panels.scaled(rows, 100), "Win share less par (points)", reference=0
+        title or ORDER_TITLE, panels.scaled(rows, 100), "Points above an even share of wins", reference=0
     )
 
 

@@ -13,9 +13,8 @@ from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Document, Passage, Table
-from pgsim.report.experiments.phrases import figure_of, gain, unforeseen, who_plays
+from pgsim.report.experiments.phrases import PLUS_MINUS, figure_of, gain, unforeseen, who_plays, win_share
 from pgsim.report.experiments.position import MIX_NOTE, describe_turn, position_table
-from pgsim.study.metrics.metric import SHARE
 from pgsim.words import count, joined
 
 
@@ -45,7 +44,7 @@ def _chance(row: wording.Row) -> wording.Row:
 
 def _table(moves: pl.DataFrame) -> Table:
     rows = [
-        [_words(row), wording.plus_minus(_chance(row), SHARE), gain(figure_of(row, "loss")).removeprefix("+")]
+        [_words(row), win_share(_chance(row)), gain(figure_of(row, "loss")).removeprefix("+")]
         for row in moves.iter_rows(named=True)
     ]
     return Table(
@@ -61,7 +60,7 @@ def _sentences(found: Advice) -> Iterator[str]:
         yield f"The playouts cannot tell it from {joined(close)}."
     if found.card is not None:
         yield _limit(found, found.card)
-    yield "± is a 95% confidence interval, for the luck of the playouts alone."
+    yield f"{PLUS_MINUS} It covers the luck of the playouts, and not how far these players are from people."
 
 
 def _limit(found: Advice, card: Card) -> str:

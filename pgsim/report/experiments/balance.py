@@ -18,7 +18,7 @@ from pgsim.study.labels import one_line
 from pgsim.study.metrics.metric import Metric
 from pgsim.words import count, listed
 
-SIDES = ("before", "after")
+SIDES = {"before": "Study's rules", "after": "Variant"}  # the table's columns, and their headings
 
 
 def balance_document(title: str, found: Balancing, path: Path | None, overruled: Sequence[str]) -> Document:
@@ -26,8 +26,8 @@ def balance_document(title: str, found: Balancing, path: Path | None, overruled:
     goal = found.goal
     played = (
         f"{who_plays(goal.before)}: {count(found.variants, 'variant was', 'variants were')} tried in "
-        f"{found.search_games:,} games. Before and after are from {found.games:,} fresh games each, "
-        f"with seed {goal.seed}."
+        f"{found.search_games:,} games. The best variant and the study's own rules then played "
+        f"{found.games:,} fresh games each, with seed {goal.seed}."
     )
     told = [*_sentences(goal, found.table, found.verdict, found.point), *unforeseen(goal.before)]
     if path:
@@ -49,7 +49,7 @@ def _rule_table(goal: Goal, point: Point) -> Table:
         ]
         for rule, after in zip(goal.ranges, point, strict=True)
     ]
-    return Table("Rules", ["Rule", "Range", "Before", "After"], rows, range(1, 4))
+    return Table("Rules", ["Rule", "Range searched", *SIDES.values()], rows, range(1, 4))
 
 
 def _metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
@@ -61,7 +61,7 @@ def _metric_table(found: pl.DataFrame, metrics: Sequence[Metric]) -> Table:
         scale, sign = wording.scale(metric.unit), "%" * metric.is_share
         aim = f"{row['target'] * scale:.4g}{sign} ±{row['tolerance'] * scale:g}" if row["verdict"] else ""
         rows.append([metric.label, aim, *sides, row["verdict"] or ""])
-    return Table("On fresh deals", ["Metric", "Target", "Before", "After", "Verdict"], rows, range(1, 4))
+    return Table("On fresh deals", ["Metric", "Target", *SIDES.values(), "Verdict"], rows, range(1, 4))
 
 
 def _sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> Iterator[str]:
@@ -79,9 +79,10 @@ def _sentences(goal: Goal, found: pl.DataFrame, verdict: str, point: Point) -> I
     if unfinished := rows_by(found, "metric")["unfinished"]["after"]:
         yield f"{unfinished:.2%} of the variant's games stop at the round limit, and are left out."
     yield (
-        "± is a 95% interval by deal; those of the targets hold together. The players were not tuned again "
-        "for the variant, and others may need other values."
+        "After a target, ± gives the tolerance. After a result, it gives the 95% confidence interval. "
+        + wording.simultaneous("The intervals of the metrics with a target")
     )
+    yield "The players were not tuned again for the variant, and others may need other values."
 
 
 def _chart(found: pl.DataFrame, goal: Goal) -> Figure:
@@ -109,6 +110,5 @@ def _chart(found: pl.DataFrame, goal: Goal) -> Figure:
         )
         for (unit,), part in misses.group_by("unit", maintain_order=True)
     ]
-    return Chart(
-        shown, SIDES, "Lines are 95% intervals that hold together. The band is the tolerance."
-    ).figure()
+    note = f"Lines are 95% confidence intervals. {wording.simultaneous('Those of one colour')}"
+    return Chart(shown, list(SIDES.values()), f"{note} The band is the tolerance.").figure()

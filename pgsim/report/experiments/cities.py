@@ -9,12 +9,15 @@ from matplotlib.figure import Figure
 from pgsim.experiments.experiment import Experiment, Tables
 from pgsim.experiments.value.cities import OWN_CHOICE, ranking
 from pgsim.model.setup import Setup
+from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.board import draw_board
 from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (
     GAIN_AXIS,
+    PANEL_NOTE,
+    PLUS_MINUS,
     gain,
     points,
     rows_by,
@@ -43,13 +46,13 @@ def _city_table(tables: Tables, setup: Setup) -> Table:
         for city, row in rows_by(tables["cities"], "city").items()
     ]
     headers = ["City", "Region", "Any pick", *(f"{ORDINALS[pick - 1]} pick" for pick in picks)]
-    title = "Win share gained over an open city drawn at random, in points"
+    title = "Win share gained over an open city drawn at random, in percentage points"
     return Table(title, headers, rows, range(2, len(headers)))
 
 
 def _plant_table(plants: pl.DataFrame) -> Table:
     rows = [[str(plant), gain(row)] for plant, row in rows_by(plants, "plant").items()]
-    title = "Win share gained by a first plant at its number, over going to the auction, in points"
+    title = "Win share gained by paying a first plant's number instead of bidding, in percentage points"
     return Table(title, ["Plant", "Gain"], rows, range(1, 2))
 
 
@@ -70,9 +73,11 @@ def _sentences(tables: Tables, ranked: list[str]) -> Iterator[str]:
     yield from too_few(tables["cities"].filter(pl.col("city") != OWN_CHOICE), "cities")
     yield from too_few(tables["first_plants"], "first plants")
     yield (
-        "The 1st pick is the first to build. A city counts where it is open, against the others of its "
-        "zone. ± is a 95% interval by deal; those of a kind hold together."
+        "The 1st pick is the first player to build. A city is compared with the other open cities of its "
+        "zone (the regions in play)."
     )
+    groups = "Within each group (“Any pick”, the single picks, the plants), the intervals"
+    yield f"{PLUS_MINUS} {wording.simultaneous(groups)}"
 
 
 def _drawn(gains: pl.DataFrame, label: pl.Expr) -> pl.DataFrame:
@@ -96,4 +101,4 @@ def _chart(tables: Tables, setup: Setup) -> Figure:
         board,
         panels.forest("A first plant, against the auction", plants, GAIN_AXIS, 0),
     ]
-    return Chart(shown, note="Lines are 95% intervals by deal, which hold together in each panel.").figure()
+    return Chart(shown, note=PANEL_NOTE).figure()

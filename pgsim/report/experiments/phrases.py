@@ -15,6 +15,9 @@ from pgsim.study.metrics.metric import SHARE
 from pgsim.words import count, listed
 
 GAIN_AXIS = "Win share gained (points)"
+PLUS_MINUS = "± gives the 95% confidence interval."
+PANEL_NOTE = f"Lines are 95% confidence intervals. {wording.simultaneous('Those of one panel')}"
+_SHARES, _GAINS = wording.Column(SHARE, 1), wording.Column(SHARE, 1, signed=True)
 
 
 def value_document(
@@ -25,12 +28,14 @@ def value_document(
     draw: Callable[[], Figure],
 ) -> Document:
     """The report of a `pgsim value` experiment, with what was played and what every such answer must add."""
-    games = count(experiment.forked, "game")
-    played = f"{games} of seed {experiment.seed} {'was' if experiment.forked == 1 else 'were'} forked."
+    played = (
+        f"{count(experiment.forked, 'game')} of seed {experiment.seed}, each stopped at a decision and "
+        "played on with every alternative."
+    )
     told = [*sentences, "These are the values for these players; others may use a position better or worse."]
     told += unforeseen(experiment.setup)
     if unfinished := experiment.unfinished:
-        told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins such a playout.")
+        told.append(f"{unfinished:.1%} of games stop at the round limit. Nobody wins those.")
     return Document(title, f"{who_plays(experiment.setup)}: {played}", tables, [Passage("", told)], draw)
 
 
@@ -55,9 +60,12 @@ def gain(row: wording.Row | None) -> str:
     """A gain in win share for a table's cell, in percentage points."""
     if row is None:
         return wording.MISSING
-    return (
-        "too few" if row["low"] is None else wording.plus_minus(row, SHARE, signed=True).removesuffix(" pt")
-    )
+    return "too few" if row["low"] is None else _GAINS.plus_minus(row).removesuffix(" pt")
+
+
+def win_share(row: wording.Row) -> str:
+    """A win share for a table's cell."""
+    return _SHARES.plus_minus(row)
 
 
 def points(row: wording.Row) -> str:

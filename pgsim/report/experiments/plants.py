@@ -17,6 +17,7 @@ from pgsim.report.charts.panels import draw_intervals, label_rows
 from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (
+    PLUS_MINUS,
     figure_of,
     gain,
     rows_by,
@@ -65,7 +66,7 @@ def _plant_table(plants: pl.DataFrame, deck: Deck, labels: dict[int, str]) -> Ta
         ]
         for plant, row in rows_by(plants, "plant").items()
     ]
-    headers = ["Plant", "On sale", "Gain at number", "Fair price", "Paid", "Buyers win"]
+    headers = ["Plant", "On sale", "Gain at its number", "Fair price", "Paid", "Buyers win"]
     return Table("Over the whole game", headers, rows, range(1, len(headers)))
 
 
@@ -101,13 +102,15 @@ def _sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
             yield f"{heading}: {joined(deck[plant].card for plant in group)}."
     yield from too_few(plants.filter(pl.col("note") != RARE), "gains", "gain_low")
     yield (
-        "The fair price is for whoever has the turn to offer and can pay the plant's number, whether or not "
-        "they want it. Below 0, they must be paid to take it. The price paid is the keenest bidder's."
+        "At the fair price, a player wins as often with the plant as without it. That player is whoever has "
+        "the turn to offer and can pay the plant's number, whether or not they want it. Below 0, they must "
+        "be paid to take it. The price paid is the keenest bidder's."
     )
     yield (
-        "Gains are points of win share. ± is a 95% interval by deal; those of a figure hold together in each "
-        "table. The buyers' win share is a mere association: the rich buy the dear plants."
+        "The gain is the win share, in percentage points, that comes from getting the plant for its number "
+        "instead of going without it. “Buyers win” is a mere correlation: the rich buy the dear plants."
     )
+    yield f"{PLUS_MINUS} {wording.simultaneous('In each table, the intervals of one kind of figure')}"
 
 
 def _side(row: Row, plant: Plant) -> int:

@@ -12,29 +12,30 @@ from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (
     GAIN_AXIS,
+    PANEL_NOTE,
+    PLUS_MINUS,
     gain,
     points,
     rows_by,
     sign_of,
     too_few,
     value_document,
+    win_share,
 )
 from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
 USUAL = 0.9  # of games reach the last round that the sentences speak of
-INTERVALS = (
-    "Lines are 95% intervals by deal, which hold together in each panel. A bare mark has too few games."
-)
-KEY = "± is a 95% interval by deal; those of the places hold together, and so do those of the last column."
+INTERVALS = f"{PANEL_NOTE} A mark without a line has too few games."
+KEY = f"{PLUS_MINUS} {wording.simultaneous('Among the places, and again in the last column, the intervals')}"
 BLACK = 7  # as a place, it has a colour that no seat has
 
 
 def order_document(experiment: Experiment, tables: Tables) -> Document:
     """What each place in the player order is worth, by round."""
     places, ends, names = tables["places"], tables["last_over_first"], ORDINALS[: experiment.setup.players]
-    heading = "Win share gained over a place drawn at random, in points"
+    heading = "Win share gained over a place drawn at random, in percentage points"
     shown = [_table(heading, places, names, "Last − first", ends)]
     drawn = [
         _by_place("A place, against one drawn at random", places),
@@ -50,14 +51,12 @@ def cash_document(experiment: Experiment, tables: Tables, amount: int) -> Docume
     """What a gift of cash is worth, by round and by place."""
     rounds, places, standing = tables["rounds"], tables["places"], tables["standing"]
     names = ORDINALS[: experiment.setup.players]
-    shown = [
-        _table(f"Win share gained from {amount} Elektro, in points", places, names, "Any place", rounds),
-        _standing_table(standing, names),
-    ]
+    heading = f"Win share gained from {amount} Elektro, in percentage points"
+    shown = [_table(heading, places, names, "Any place", rounds), _standing_table(standing, names)]
     drawn = [
         _by_place(f"{amount} Elektro, to any player", rounds.with_columns(place=BLACK)),
         _by_place(f"{amount} Elektro, by place", places),
-        _by_place("With no gift (an association)", standing, "Win share (%)", 100 * _par(standing, 1)),
+        _by_place("With no gift (a correlation)", standing, "Win share (%)", 100 * _par(standing, 1)),
     ]
     sentences = _cash_sentences(rounds, standing, amount, experiment.last_round(USUAL))
     title = f"What are {amount} Elektro worth?"
@@ -91,10 +90,10 @@ def _table(
 
 def _standing_table(standing: pl.DataFrame, names: tuple[str, ...]) -> Table:
     rows = [
-        [str(round), *(wording.plus_minus(row, SHARE) for row in part.iter_rows(named=True))]
+        [str(round), *map(win_share, part.iter_rows(named=True))]
         for (round,), part in standing.group_by("round", maintain_order=True)
     ]
-    title = "Win share by place as the round opens, with no gift (an association)"
+    title = "Win share by place as the round opens, with no gift (a correlation, not a cause)"
     return Table(title, ["Round", *names], rows, range(1, len(names) + 1))
 
 
@@ -127,6 +126,7 @@ def _cash_sentences(rounds: pl.DataFrame, standing: pl.DataFrame, amount: int, l
     middle = max(late // 2, 2)
     if (leader := rows_by(standing, "round", "place").get((middle, 1))) and leader["low"] is not None:
         share = wording.with_interval(leader, SHARE)
-        yield f"The leader as round {middle} opens wins {share}, where par is {_par(standing, middle):.1%}."
+        even = _par(standing, middle)
+        yield f"The leader as round {middle} opens wins {share}, where an even share is {even:.1%}."
     yield from too_few(rounds, "rounds")
     yield KEY

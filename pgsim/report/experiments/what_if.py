@@ -13,6 +13,7 @@ from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Document, Passage, Table
 from pgsim.report.experiments.phrases import (
+    PLUS_MINUS,
     figure_of,
     gain,
     points,
@@ -20,9 +21,9 @@ from pgsim.report.experiments.phrases import (
     sign_of,
     unforeseen,
     who_plays,
+    win_share,
 )
 from pgsim.report.experiments.position import MIX_NOTE, describe_turn, position_table
-from pgsim.study.metrics.metric import SHARE
 from pgsim.words import count
 
 NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none
@@ -38,7 +39,7 @@ def what_if_document(found: Chances) -> Document:
     notes = [*found.position.assumed, MIX_NOTE if found.with_mix else ONE_PLAYER_NOTE, *unforeseen(setup)]
     return Document(
         describe_turn(found.match, names),
-        f"{who_plays(setup, MIX * found.with_mix)}: each line is played on {times}, with seed {found.seed}.",
+        f"{who_plays(setup, MIX * found.with_mix)}: each row is played on {times}, with seed {found.seed}.",
         [position_table(found.match.view(), names), _chances_table(found.table, names)],
         [Passage("", [*_sentences(found.table, found.movers, names), *notes])],
         partial(_chart, found.table, names),
@@ -46,11 +47,11 @@ def what_if_document(found: Chances) -> Document:
 
 
 def _chances_table(chances: pl.DataFrame, names: Sequence[str]) -> Table:
-    """Each line's chances, and under an alternative's what it gains."""
+    """The chances as it stands and after each alternative, with what that gains under it."""
     rows = []
     for (name,), part in chances.group_by("alternative", maintain_order=True):
         seats = part.to_dicts()
-        rows.append([name, *(wording.plus_minus(row, SHARE) for row in seats)])
+        rows.append([name, *map(win_share, seats)])
         if name != AS_IT_STANDS:
             rows.append(["  gain in points", *(gain(figure_of(row, "gain")) for row in seats)])
     headers = ["", *names]
@@ -66,10 +67,8 @@ def _sentences(chances: pl.DataFrame, seats: Mapping[str, int], names: Sequence[
             yield f'"{name}" {verdict} {names[seat]}: {points(gained)}.'
     if (unfinished := 1 - _won(chances)) >= NOTICEABLE:
         yield f"{unfinished:.1%} of playouts stop at the round limit {AS_IT_STANDS}, and nobody wins those."
-    yield (
-        f'"{AS_IT_STANDS.capitalize()}", the strategies make every move from here. '
-        "± is a 95% confidence interval, and those of the gains are simultaneous."
-    )
+    yield f'"{AS_IT_STANDS.capitalize()}" means that the strategies make every move from here.'
+    yield f"{PLUS_MINUS} {wording.simultaneous('The intervals of the gains')}" if seats else PLUS_MINUS
 
 
 def _won(chances: pl.DataFrame) -> float:
@@ -78,7 +77,8 @@ def _won(chances: pl.DataFrame) -> float:
 
 
 def _chart(chances: pl.DataFrame, seats: Sequence[str]) -> Figure:
-    """Each seat's chances in each line."""
+    """Each seat's chances as it stands and after each alternative."""
     frame = panels.scaled(chances, 100).with_columns(label="alternative", series="seat")
     panel = panels.forest("Chances of winning", frame, "Win share (%)", 100 * _won(chances) / len(seats))
-    return Chart([panel], seats, "Lines are 95% intervals. The upright line is par.").figure()
+    note = "Lines are 95% confidence intervals. The grey line is an even share."
+    return Chart([panel], seats, note).figure()

@@ -24,7 +24,7 @@ INTERVALS = (
     "A 95% confidence interval is the range that the games leave open: of many such intervals, 95 in 100 "
     "hold the true value. Simultaneous intervals are wider, so that all of them hold at once with 95% "
     "confidence. Variants are played on the same deals (the regions, the first order and the deck), so a "
-    "difference is often known better than the two figures that it comes from. Par is an even share of wins."
+    "difference is often known better than the two figures that it comes from."
 )
 WHERE_FIGURES_ARE = "Every figure is in estimates.csv and effects.csv, beside this page."
 SECOND_OPINION = (

@@ -1,6 +1,7 @@
 """A study's tables, with their figures as text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import polars as pl
@@ -18,11 +19,11 @@ from pgsim.study.analysis.second_opinion import DISAGREE
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.labels import one_line
-from pgsim.study.metrics.metric import SHARE
+from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
-FIRED_HEADING = "Rules fired, times a game"
+FIRED_HEADING = "Rules that came into play, times a game"
 UNITS_KEY = "± gives the 95% confidence interval, and “pt” are percentage points."
 VERDICT_KEY = (
     f"{UNITS_KEY} An “effect” is shown not to be zero. “No effect that matters” is shown to be too small to "
@@ -88,33 +89,33 @@ def estimates(stored: ResultStore, summary: Summary, cell: Cell) -> Table:
 def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
     """The headline metrics, a row for each cell: a baseline's level, or an arm's difference from it."""
     metrics = [summary.metrics[name] for name in scope.headline_metrics(summary)]
+    columns = [_overview_column(summary, metric) for metric in metrics]
     compares = bool(scope.arms(stored))
     rows = []
     for cell in scope.baseline_first(stored.cells)[:most]:
         is_arm = cell.index != cell.baseline
-        found = _rows_of(summary.effects if is_arm else summary.estimates, cell.index)
-        figures = [
-            wording.plus_minus(row, metric.unit, signed=is_arm)
-            + (" *" if row.get("verdict") == EFFECT else "")
-            if (row := found.get(metric.name))
-            else MISSING
-            for metric in metrics
-        ]
+        name = change_label(stored, cell) if is_arm else cell_label(stored, cell)
         if compares and not is_arm:
-            rows.append([cell_label(stored, cell)])
-        name = (
-            change_label(stored, cell) if is_arm else "the baseline" if compares else cell_label(stored, cell)
-        )
-        rows.append([name, *figures])
+            rows.append([name])
+            name = "the baseline"
+        rows.append([name, *(column.get((cell.index, is_arm), MISSING) for column in columns)])
     title = "Each baseline, then its arms' differences from it" if compares else "By cell"
-    title += _cut(most, len(stored.cells))
-    return Table(
-        title,
-        ["", *(metric.label for metric in metrics)],
-        rows,
-        range(1, 4),
-        key=UNITS_KEY + " * marks a difference that is shown not to be zero." * compares,
+    headers = ["", *(metric.label for metric in metrics)]
+    key = UNITS_KEY + " * marks a difference that is shown not to be zero." * compares
+    return Table(title + _cut(most, len(stored.cells)), headers, rows, range(1, 4), key=key)
+
+
+def _overview_column(summary: Summary, metric: Metric) -> dict[tuple[int, bool], str]:
+    """A metric's figures, by cell and by whether they are differences."""
+    levels, effects = (
+        frame.filter(metric=metric.name).to_dicts() for frame in (summary.estimates, summary.effects)
     )
+    column = wording.Column.of(effects or levels, metric.unit)
+    differences = replace(column, signed=True)
+    return {(row["cell"], False): column.plus_minus(row) for row in levels} | {
+        (row["cell"], True): differences.plus_minus(row) + " *" * (row["verdict"] == EFFECT)
+        for row in effects
+    }
 
 
 def factorial(stored: ResultStore, summary: Summary, most: int) -> Table:
@@ -190,18 +191,19 @@ def second_opinion(stored: ResultStore, summary: Summary, most: int) -> Table:
 
 def ranking(stored: ResultStore, contest: Tournament, most: int = 64) -> Table:
     """The strategies by their mean win share."""
+    shares = wording.Column.of(contest.ranking.to_dicts(), SHARE)
     rows = [
         [
             "–".join(dict.fromkeys([str(row["best_rank"]), str(row["worst_rank"])])),
             row["strategy"],
-            wording.with_interval(row, SHARE),
+            shares.with_interval(row),
         ]
         for row in contest.ranking.head(most).iter_rows(named=True)
     ]
     title = joined(names.reworded(stored, contest.label), "Ranking") + _cut(most, contest.ranking.height)
     key = (
-        f"An even share is {contest.par:.1%}. In brackets are simultaneous 95% confidence intervals: "
-        "all of them hold at once with 95% confidence. A range of ranks means that the games cannot tell."
+        f"An even share is {contest.par:.1%}. In brackets are 95% confidence intervals. "
+        f"{wording.simultaneous('They')} A range of ranks means that the games cannot tell."
     )
     return Table(title, ["Rank", "Strategy", "Mean win share"], rows, range(2, 3), key=key)
 
@@ -266,11 +268,12 @@ def _differing_rules(stored: ResultStore, arm: Cell) -> list[list[str]]:
 def unfinished(stored: ResultStore, summary: Summary, most: int) -> Table:
     """The cells that have unfinished games."""
     stopped = scope.unfinished(summary).filter(pl.col("stopped") > 0)
+    shares = wording.Column.of(stopped.to_dicts(), SHARE)
     rows = [
         [
             cell_label(stored, stored.cells[row["cell"]]),
             f"{row['stopped']:,}",
-            wording.with_interval(row, SHARE),
+            shares.with_interval(row),
         ]
         for row in stopped.head(most).iter_rows(named=True)
     ]

@@ -12,7 +12,7 @@ from pgsim.study.store.result_store import ResultStore
 def win_by_order(stored: ResultStore, summary: Summary) -> pl.DataFrame:
     """Win share by first order in each cell, with a verdict on its distance from `par`.
 
-    The intervals of a cell hold together, and the verdicts are adjusted over the whole table.
+    The intervals of a cell are simultaneous, and the verdicts are adjusted over the whole table.
     """
     wanted = [
         (

@@ -40,7 +40,7 @@ class Window:
 
 
 class Statistics:
-    """Tables by cell, with intervals by deal. Those of a cell's plants, cities or zones hold together.
+    """Tables by cell, with intervals by deal. Those of a cell's plants, cities or zones are simultaneous.
 
     Where `evidence` says "association", the players chose what the row is about, so it shows no cause.
     """

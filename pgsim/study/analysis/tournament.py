@@ -18,7 +18,7 @@ Pairing = tuple[str, str]  # the lone strategy, and that of the table
 
 @dataclass(frozen=True)
 class Tournament:
-    """Strategies against each other under one set of rules. Each table's intervals hold together."""
+    """Strategies against each other under one set of rules. Each table's intervals are simultaneous."""
 
     label: str  # which rules, if the study has several
     par: float

@@ -77,7 +77,7 @@ def _at_step2(place: int, name: str, nth: str, who: str) -> Metric:
 
 def _against_par(metric: Metric) -> Metric:
     return replace(
-        metric, name=f"{metric.name}_vs_par", label=f"{metric.label.removesuffix(' wins')} vs par",
+        metric, name=f"{metric.name}_vs_par", label=f"{metric.label} (× even share)",
         meaning=f"{metric.meaning}, times the number of players", unit="par", smallest_effect=0.04,
         change=metric.change.replace("{} [more|less] often", "[more|less] often, by {}"),
         value=lambda games: metric.measure(games)[0] * games.setup.players,
@@ -147,15 +147,15 @@ _TABLE = [
     Metric("lead_changes", "Lead changes", "How often first place in the order changes hands after round 2",
            "times", 0.1, "the lead changes {} [more|fewer] times a game", ("lead_changes",),
            limits=lambda setup: (0, setup.rules.round_limit - 1)),
-    Metric("ender_won", "Ender wins", "Games won by a player who reached the end threshold",
+    Metric("ender_won", "Whoever ends it wins", "Games won by a player with enough cities to end the game",
            SHARE, 0.02, "a player who ends the game wins it {} [more|less] often", ("ender_won",)),
     Metric("plants_sold", "Plants sold", "Plants bought by the players in a game",
            "plants", 0.25, "the players buy {} [more|fewer] plants", ("plants_sold",),
            # Each card is sold once at most, and a player buys one a round.
            limits=lambda setup: (0, min(len(setup.plants) + len(setup.rules.promos),
                                         setup.players * setup.rules.round_limit))),
-    Metric("overbid", "Price over number", "The price of a sold plant, less its number",
-           "Elektro", 0.25, "a plant's price over its number is {} Elektro [higher|lower]",
+    Metric("overbid", "Price above plant number", "The price paid for a plant, less the number printed on it",
+           "Elektro", 0.25, "a plant's price above its number is {} Elektro [higher|lower]",
            ("overbid", "plants_sold"), per=lambda games: games["plants_sold"] * games.finished,
            # Only the discount token lets a plant go for less than its number.
            limits=lambda setup: (1 - max(plant.number for plant in setup.plants)

@@ -36,7 +36,8 @@ class Tuning(Adapted):
 
     def _remarks(self) -> list[str]:
         changes = [f"  {name} from {old} to {new}" for name, (old, new) in self.changes.items()]
-        return ["Moved most, for their ranges:", *changes[:CHANGES_SHOWN]] if changes else []
+        heading = "The parameters that moved most, relative to their ranges:"
+        return [heading, *changes[:CHANGES_SHOWN]] if changes else []
 
 
 def tune(
