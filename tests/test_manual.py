@@ -42,6 +42,7 @@ def check_toml(text):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name != "findings.md"], ids=lambda p: p.name)
+@pytest.mark.usefixtures("blank_charts")
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}

@@ -1,9 +1,9 @@
 """What commands print, in any encoding and at any width, and the files that they are asked to write."""
 
 import json
-import os
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -43,19 +43,13 @@ def bots():
     return ["old/bot.toml", "new/bot.toml"]
 
 
-def pgsim_process(*arguments, encoding="utf-8"):
-    return subprocess.run(
-        [sys.executable, "-m", "pgsim", *map(str, arguments)],
-        capture_output=True,
-        encoding=encoding,
-        env=os.environ | {"PYTHONIOENCODING": encoding},
-    )
-
-
 @pytest.mark.parametrize(("encoding", "title"), [("cp1252", "Lódz"), ("ascii", "Lodz")])
-def test_what_an_encoding_lacks_is_spelled_without_it(encoding, title, tmp_path):
+@pytest.mark.usefixtures("blank_charts")
+def test_what_an_encoding_lacks_is_spelled_without_it(encoding, title, tmp_path, capsys):
     play(small(title="Łódź", compare={"end_cities": [17, 10]}), tmp_path / "base")
-    printed = pgsim_process("report", "base", "--all", encoding=encoding).stdout
+    with Path("printed").open("w", encoding=encoding) as stream, redirect_stdout(stream):
+        assert pgsim_command(capsys, "report", "base", "--all")[0] == 0
+    printed = Path("printed").read_text(encoding)
     rounds = next(line for line in printed.splitlines() if line.lower().startswith("rounds"))
     assert printed.startswith(title)
     assert " -" in rounds
@@ -65,7 +59,8 @@ def test_what_an_encoding_lacks_is_spelled_without_it(encoding, title, tmp_path)
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_player_that_prints_does_not_spoil_the_json(jobs):
     Path("talker.py").write_text(TALKER)
-    ran = pgsim_process("duel", "talker.py:Talker", "robot", "--games", 4, "--jobs", jobs, "--json")
+    words = f"-m pgsim duel talker.py:Talker robot --games 4 --jobs {jobs} --json".split()
+    ran = subprocess.run([sys.executable, *words], capture_output=True, text=True)
     assert json.loads(ran.stdout)["games"] == 4
     assert {"loading", "leaving", "from Python", "from C"} <= set(ran.stderr.splitlines())
 
@@ -80,6 +75,7 @@ def test_no_word_is_broken_in_a_file(width, capsys, monkeypatch):
     assert [printed.count(word) for word in words] == [3] * len(words)
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_one_game_is_spoken_of_in_the_singular(capsys):
     Path("one.toml").write_text("games = 1")
     assert "Playing 1 game," in pgsim_command(capsys, "run", "one.toml", "--out", "one", "--jobs", 1)[2]

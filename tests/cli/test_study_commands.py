@@ -27,6 +27,7 @@ def results(tmp_path_factory):
     return play(small(compare={}, arms=arms), tmp_path_factory.mktemp("results")).folder
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_run_stores_prints_and_reports_and_report_does_so_again(tmp_path, capsys):
     (tmp_path / "my study.toml").write_text(SMALL_FILE)
     status, printed, told = pgsim_command(capsys, "run", "my study.toml", "--games", "1e2", "--seed", "3")

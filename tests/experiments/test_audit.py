@@ -66,6 +66,7 @@ def test_a_house_pays_for_the_cheapest_route_unless_the_cap_is_cheaper(cap, expe
     assert found == set(map(frozenset, expected))
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_the_printed_game_has_no_fault(capsys, tmp_path):
     options = "--games", 200, "--jobs", 1, "--out", tmp_path, "--json"
     status, printed, _ = pgsim_command(capsys, "audit", *options)

@@ -192,6 +192,7 @@ def test_a_class_that_cannot_play_is_refused(game, message):
         pgsim.play(game)
 
 
+@pytest.mark.usefixtures("probes")
 def test_a_rule_with_chance_of_its_own_gets_a_warning(tmp_path):
     dice = SUBSIDY.replace("self.amount", "__import__('random').randrange(50)")
     (file := tmp_path / "dice.py").write_text(dice, encoding="utf-8")

@@ -55,6 +55,7 @@ def test_a_runs_warnings_are_stored_with_its_results(tmp_path, capsys, monkeypat
     assert ran["warnings"] == reported["warnings"] == pgsim.load(out).warnings
 
 
+@pytest.mark.usefixtures("probes")
 @pytest.mark.parametrize(
     ("extra", "repeatable"),
     [

@@ -1,7 +1,7 @@
 """Games that other people and other engines played."""
 
+import json
 import os
-from itertools import islice
 from random import Random
 
 import pytest
@@ -9,12 +9,16 @@ from support.records import changed, outside, places
 from support.studies import pgsim_command
 
 from pgsim.errors import IllegalMove
-from pgsim.game.records.files import read_records
 from pgsim.game.records.replay import replay
+from pgsim.loading.text import open_lines
 
 FILES = ("human-germany.jsonl", "peer-engine.jsonl.gz", "switches.jsonl.gz", "variants.jsonl.gz")
 LATER_FILES = ("boards.jsonl.gz", "variants.jsonl.gz", "switches.jsonl.gz")
 SPOILED_EVERY = int(os.environ.get("PGSIM_SPOIL_EVERY", "8"))
+
+
+def lines_of(path):
+    return [line for _, line in open_lines(path) if line.strip()]
 
 
 def test_they_all_replay(capsys):
@@ -31,7 +35,7 @@ def test_those_of_the_later_maps_all_replay(capsys):
 
 def test_those_with_house_rules_all_replay(capsys):
     path = outside("more-games", "house-rules.jsonl.gz")
-    games = sum(1 for _ in read_records(path))
+    games = len(lines_of(path))
     assert games
     assert pgsim_command(capsys, "replay", path)[:2] == (0, f"{games} of {games} games follow the rules\n")
 
@@ -52,7 +56,7 @@ def illegal(move):
 @pytest.mark.parametrize("name", FILES)
 def test_a_spoiled_game_is_refused_at_the_place(name):
     random = Random(1)
-    for _, record in islice(read_records(outside("games", name)), 0, None, SPOILED_EVERY):
+    for record in map(json.loads, lines_of(outside("games", name))[::SPOILED_EVERY]):
         everything = list(places(record))
         path, move = random.choice([(p, item) for p, item in everything if p[2:-1] == ("moves",)])
         with pytest.raises(IllegalMove, match=rf"^round {path[1] + 1}, move {path[3] + 1} "):

@@ -26,6 +26,15 @@ import dask  # noqa: E402
 from pgsim.parallel import cluster  # noqa: E402
 
 
+@pytest.fixture(scope="module", autouse=True)
+def unwatched():
+    """Dask samples its own threads and the machine many times a second, for a dashboard."""
+    seldom = {"admin.tick.interval": "1s", "admin.system-monitor.interval": "5s"}
+    off = {"worker.profile.enabled": False, "admin.system-monitor.gil.enabled": False}
+    with dask.config.set({f"distributed.{key}": value for key, value in (seldom | off).items()}):
+        yield
+
+
 def local_cluster(count):
     return distributed.LocalCluster(
         host="127.0.0.1",
@@ -81,6 +90,7 @@ def test_workers_need_no_file_of_ours(client, tmp_path, monkeypatch):
 
 
 HOLD = [word for name in list(parameters())[4:] for word in ("--hold", name)]
+SHORT = ["--players", 3, "--rule", "end_cities=3", "--rule", "step2_cities=2"]
 GOAL = """\
 games = 400
 game.strategies = "robot"
@@ -92,7 +102,7 @@ balance = { move.end_cities = [10, 20], target.rounds = 9, tolerance = 1 }
     "command",
     [
         ["tune", "--games", 1000, "--out", "tuned.toml", *HOLD],
-        ["value", "cash", "--games", 400],
+        ["value", "cash", "--games", 300, "--strategy", "robot", *SHORT],
         ["balance", "goal.toml"],
     ],
     ids=lambda command: command[0],
@@ -108,6 +118,7 @@ def test_the_experiments_give_the_same_answer_on_a_cluster(client, command, caps
     def tasks_done():
         return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
+    monkeypatch.setattr("pgsim.training.tune.scoring.TASKS", 3)  # Dask takes longer over one than its games
     before = tasks_done()
     here = json.loads(answer("--jobs", 1), parse_float=lambda text: pytest.approx(float(text), rel=1e-9))
     assert json.loads(answer("--scheduler", client.scheduler.address)) == here

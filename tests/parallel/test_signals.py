@@ -17,8 +17,10 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"
 RUN = """\
 import os, sys
 from pgsim.cli.main import main
+from pgsim.game import player_checks
 from pgsim.study.running import batches
 
+player_checks.PROBE_TIMEOUT = 0
 batches.MIN_UNSAVED_SECONDS = batches.MAX_UNSAVED_SECONDS
 take = batches.BatchRunner._take
 

@@ -49,6 +49,7 @@ def test_no_parameter_has_a_narrower_range(release):
 
 
 @pytest.mark.parametrize("line", releases.JSON_COMMANDS)
+@pytest.mark.usefixtures("blank_charts")
 def test_the_json_keys_remain(release, line):
     if line.startswith("report"):
         releases.command(*releases.JSON_COMMANDS[0].split())

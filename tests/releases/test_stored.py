@@ -32,6 +32,7 @@ def test_results_load_with_the_same_rows_and_estimates(release, study):
 
 
 @each_study
+@pytest.mark.usefixtures("unrendered_charts")
 def test_results_are_reported_and_every_cell_is_shown(release, study):
     command("report", f"{study}-results")
     assert "</html>" in Path(f"{study}-results/report.html").read_text(encoding="utf-8")
@@ -40,6 +41,7 @@ def test_results_are_reported_and_every_cell_is_shown(release, study):
 
 
 @each_study
+@pytest.mark.usefixtures("blank_charts")
 def test_results_are_extended_to_the_rows_of_an_unbroken_run(release, study):
     results = pgsim.run(f"{study}.toml", games=releases.EXTENDED_GAMES, out=f"{study}-results", jobs=1)
     assert_holds(results, release("results")[study]["extended"])

@@ -19,13 +19,11 @@ def arms_of(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.usefixtures("blank_charts")
 def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    # Drawing is most of a small run's cost, and has tests of its own.
-    monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
     experts = ["--second-opinion", 10] if pgsim.Study(name).second_opinion else []
     games = 200 if name in HOUSE_RULE_EXAMPLES else 2000
-    monkeypatch.setattr("pgsim.study.running.runner.warn_if_unrepeatable", lambda *_: None)  # two processes
     status, out, _ = pgsim_command(capsys, "run", name, "--games", games, "--jobs", 1, *experts)
     assert status == 0
     assert pgsim.Study(name).title in out

@@ -5,7 +5,6 @@ from polars.testing import assert_frame_equal
 from support.studies import play, small
 
 from pgsim import InputError
-from pgsim.report import html
 from pgsim.report.charts import study_charts
 from pgsim.report.document import Paragraph
 from pgsim.report.study import brief, scope
@@ -82,8 +81,8 @@ def test_every_table_is_as_if_it_had_been_listed_first(tmp_path):
     ],
     ids=["plain", "sweep", "factorial"],
 )
-def test_the_answer_and_the_report_are_as_if_it_had_been_listed_first(compare, tmp_path, monkeypatch):
-    monkeypatch.setattr(html, "_picture", lambda draw: "")  # charts are made up, but drawing them is slow
+@pytest.mark.usefixtures("blank_charts")
+def test_the_answer_and_the_report_are_as_if_it_had_been_listed_first(compare, tmp_path):
     last = {key: values[-1] for key, values in compare.items()}
     reordered = {key: values[::-1] for key, values in compare.items()}
     named = play(small(games=40, detail=4, compare=compare, baseline=last), tmp_path / "named")
@@ -97,8 +96,8 @@ def test_the_answer_and_the_report_are_as_if_it_had_been_listed_first(compare, t
     assert scope.sample_cells(named)[0].keys == last
 
 
-def test_the_citation_names_the_study_file_only_if_there_is_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(html, "_picture", lambda draw: "")
+@pytest.mark.usefixtures("blank_charts")
+def test_the_citation_names_the_study_file_only_if_there_is_one(tmp_path):
     stored = play(small(games=4, compare={}), tmp_path)
     summary = analyse_and_check(stored)
     assert "study.toml" in page(stored, summary)

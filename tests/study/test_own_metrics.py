@@ -170,6 +170,7 @@ def test_metrics_change_without_a_game_being_played_and_only_sql_is_stored(tmp_p
     assert_frame_equal(pgsim.load(tmp_path, metrics=[TINY]).effects, analyse(stored).effects)
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_report_adds_metrics_to_those_of_the_file(tmp_path, capsys):
     own = 'gap = { table = "seats", value = "max(money)", label = "A {gap}", unit = "{E}" }'
     (tmp_path / "own.toml").write_text(f"{SMALL_FILE}\n[metrics]\n{own}\n")

@@ -64,6 +64,7 @@ def test_a_game_that_breaks_the_rules_is_named(tmp_path):
         pgsim.load(written(tmp_path / "games.jsonl", games))
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_a_report_does_not_call_recorded_games_simulated(tmp_path, capsys):
     status, out, _ = pgsim_command(capsys, "report", written(tmp_path / "games.jsonl", records(2)))
     text = " ".join(out.split())

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.studies import files, pgsim_command, small
+from support.studies import files, pgsim_command, small, without_charts
 
 import pgsim
 from pgsim.report.study import page
@@ -14,7 +14,8 @@ from pgsim.report.study import page
 
 @pytest.fixture(scope="module")
 def reported(tmp_path_factory):
-    return pgsim.run(small(games=40), out=tmp_path_factory.mktemp("reported"), jobs=1)
+    with without_charts():
+        return pgsim.run(small(games=40), out=tmp_path_factory.mktemp("reported"), jobs=1)
 
 
 @pytest.fixture
@@ -39,6 +40,7 @@ def refuse_to_replace(monkeypatch, pattern):
     monkeypatch.setattr(Path, "replace", replace)
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_lost_detail_costs_no_other_estimate_and_no_file(reported, out, capsys):
     shutil.rmtree(out / "auctions")
     before = files(out)

@@ -165,6 +165,7 @@ def test_another_study_never_gets_this_ones(folder):
     assert not list(folder.glob("second-opinion/*/*"))
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_the_commands_have_it(folder, tmp_path, capsys):
     answer = json.loads(pgsim_command(capsys, "report", folder, "--json")[1])
     assert answer["second_opinion"] == pgsim.load(folder).second_opinion.to_dicts() != []

@@ -139,8 +139,7 @@ class Shy(pgsim.Player):
 
 
 @pytest.mark.parametrize("values", ["{0: 0}", "numpy.zeros(1)"])
-def test_a_notebooks_player_is_known_by_its_games(tmp_path, monkeypatch, values):
-    monkeypatch.setattr(runner, "warn_if_unrepeatable", lambda *_: None)
+def test_a_notebooks_player_is_known_by_its_games(tmp_path, values):
     notebook = {"__name__": "notebook"}
 
     def run(games):

@@ -31,9 +31,6 @@ def project(tmp_path, monkeypatch):
     (folder := tmp_path / "project").mkdir()
     (folder / "rules.py").write_text(SUBSIDY, encoding="utf-8")
     monkeypatch.chdir(folder)
-    # These cost most of a small run, and have tests of their own.
-    monkeypatch.setattr("pgsim.game.player_checks._probe", lambda *_: [])
-    monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
     return folder
 
 
@@ -87,6 +84,7 @@ def test_mistakes_are_refused(keys, message):
         cells_of(**keys)
 
 
+@pytest.mark.usefixtures("blank_charts")
 def test_acts_are_counted_and_the_answer_says_what_the_players_foresee(capsys):
     play(small(compare={"house_rules": [[], [RULE, IDLE]]}, second_opinion=4), Path("out"))
     Path("rules.py").unlink()  # reading results needs no code

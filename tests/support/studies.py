@@ -1,5 +1,7 @@
 """Small studies, played without the cost of a report."""
 
+from unittest import mock
+
 import pytest
 from polars.testing import assert_frame_equal
 
@@ -58,6 +60,11 @@ def small(**changes):
 def play(study, folder, *, jobs=1, **options):
     """Run a study into a folder, and return what is stored."""
     return run_study(study, plan(study), folder, jobs=jobs, **options)
+
+
+def without_charts():
+    """Inside, pages are written with empty pictures. Drawing is most of a small run's cost."""
+    return mock.patch("pgsim.report.html._picture", lambda draw: "")
 
 
 def assert_same_rows(stored, expected):

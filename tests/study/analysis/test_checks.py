@@ -6,7 +6,7 @@ import shlex
 import numpy as np
 import polars as pl
 import pytest
-from support.studies import pgsim_command
+from support.studies import pgsim_command, without_charts
 
 import pgsim
 from pgsim.study.analysis.second_opinion import judge_gaps
@@ -37,7 +37,8 @@ def test_many_comparisons_need_more_evidence():
 @pytest.fixture(scope="module")
 def token(tmp_path_factory):
     study = pgsim.Study(games=600, second_opinion=60, compare=TOKEN)
-    return pgsim.run(study, out=tmp_path_factory.mktemp("a token"), jobs=1)
+    with without_charts():
+        return pgsim.run(study, out=tmp_path_factory.mktemp("a token"), jobs=1)
 
 
 def test_the_gap_is_paired_by_deal(token):
@@ -51,6 +52,7 @@ def test_the_gap_is_paired_by_deal(token):
     assert (row["gap"], row["gap_se"]) == pytest.approx((experts.mean() - own.mean(), variance**0.5))
 
 
+@pytest.mark.usefixtures("unrendered_charts")
 def test_both_follow_the_answer_on_the_token(token, capsys):
     disagreement, stall = token.warnings
     row = token.second_opinion.filter(metric="rounds").row(0, named=True)
