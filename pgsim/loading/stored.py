@@ -29,12 +29,14 @@ from pgsim.model.user_class import UserClass
 def setup_from_description(described: Mapping[str, Any]) -> Setup:
     """The set-up that `Setup.describe` described. None of the user's files is read or run."""
     try:
-        return _setup(described)
+        return _setup(json.dumps(described))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"the stored set-up is damaged ({type(error).__name__}: {error})") from None
 
 
-def _setup(described: Mapping[str, Any]) -> Setup:
+@lru_cache(maxsize=1024)  # a run reads each cell several times, and the checks are slow
+def _setup(text: str) -> Setup:
+    described = json.loads(text)
     players = parse_int(described["players"], "players", limits.MIN_PLAYERS, limits.MAX_PLAYERS)
     edition = load_edition(EDITIONS.path(described["base_edition"]), None)
     board = _board(json.dumps(described["board"]))

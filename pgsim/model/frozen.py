@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
 K = TypeVar("K")
@@ -12,6 +13,11 @@ class FrozenDict(dict[K, V]):
     """A read-only dict. Unlike MappingProxyType it has a hash and survives pickling."""
 
     def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Set-ups and boards are keys of caches. It is not pickled, as each process hashes text anew."""
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,6 +1,8 @@
 """The plants, the deck and the rules of the plant market, as fields of the core's Rules."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from operator import or_
 from typing import Any
 
 from pgsim.core.engine import KIND_CONSTANTS
@@ -25,10 +27,7 @@ def card_fields(codec: Codec) -> dict[str, Any]:
     return _deck(codec) | {
         "plant": [_card(codec, code) for code in range(STEP3 + 1 + len(PROMOS))],
         "step2_cards": _stack(codec, rules.step2_cards),
-        "priced_within": [
-            as_bits(code for code in plants if plants[code].number <= cash)
-            for cash in range(MAX_PLANT_NUMBER + 1)
-        ],
+        "priced_within": _priced_within(codec),
         "powering": [
             as_bits(code for code in plants if _powers(plants[code]) >= cities)
             for cities in range(MAX_POWERS + 1)
@@ -53,6 +52,14 @@ def burns(rules: Rules, plant: Plant) -> int:
 
 def _powers(plant: Plant) -> int:
     return 0 if plant.fuel == "mine" else plant.powers
+
+
+def _priced_within(codec: Codec) -> list[int]:
+    """For each amount of cash, the plants whose number is no higher."""
+    at_number = [0] * (MAX_PLANT_NUMBER + 1)
+    for code, plant in codec.plants.items():
+        at_number[plant.number] |= 1 << code
+    return list(accumulate(at_number, or_))
 
 
 def _of_kind(codec: Codec, *kinds: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -135,6 +136,7 @@ class DeckSampler:
         is_under = deck.has_step3_card and not deck.is_shuffled
         self._under = self._rules["cards_under_step3"] * is_under
 
+    @cached_property
     def _usual(self) -> UsualDecks:
         stage = self._deck.stage
         return usual_decks(self._deck.codec.setup, stage["round"], stage["step"], bool(stage["step3_drawn"]))
@@ -195,7 +197,7 @@ class DeckSampler:
         deck = self._deck
         if deck.cards_left is None and deck.is_shuffled and deck.shuffled is not None:
             return 0, 0
-        usual = random.choice(self._usual().decks) if deck.sampled() else KnownDeck([], 0, [])
+        usual = random.choice(self._usual.decks) if deck.sampled() else KnownDeck([], 0, [])
         to_bury = min(len(usual.buried), pool) if deck.buried is None else 0
         fixed = sum(map(bool, deck.on_top)) + in_deck - self._under
         if deck.cards_left is None:
@@ -212,7 +214,7 @@ class DeckSampler:
         return to_come, pool - to_come if is_rest_buried else min(to_bury, pool - to_come)
 
     def _if_buried(self, card: int) -> float:
-        return (self._usual().buried[card] + 0.5) * (card < STEP3) or 1e-9
+        return (self._usual.buried[card] + 0.5) * (card < STEP3) or 1e-9
 
     def _if_to_come(self, card: int) -> float:
         """A sorted deck is drawn from the top, whatever other games did."""
@@ -220,7 +222,7 @@ class DeckSampler:
             return float(100 ** (self._rules["plant"][card]["tier"] - STEP3 + 4))
         if self._deck.gone is not None:
             return 1
-        usual = self._usual()
+        usual = self._usual
         return (usual.to_come[card] + 0.5) / (GAMES - usual.to_come[card] - usual.buried[card] + 0.5)
 
     def _take(
