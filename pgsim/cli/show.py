@@ -40,7 +40,7 @@ def command(
     chosen = stored.cells[parse_int(cell, "--cell", 0, len(stored.cells) - 1)]
     parse_int(game, "--game", 0, stored.wanted(chosen) - 1)
     if any(game in gap for gap in stored.gaps(chosen)):
-        raise InputError(f"Game {game} of cell {cell} is not stored. {stored.warning}")
+        raise InputError(f"Game {game} of cell {cell} is not stored. {stored.incomplete_warning}")
     setup = chosen.setup.with_strategies(
         replace(each, python=each.python and find_moved(each.python, stored.folder))
         for each in with_weights(stored.setup_of(chosen, game), stored.folder).strategies

@@ -36,6 +36,11 @@ def size(difference: float, unit: str) -> str:
     return f"{difference * scale(unit):g} {difference_unit(unit)}"
 
 
+def sign_of(row: Row) -> int:
+    """1 or -1 if a row's whole interval is on that side of zero, and otherwise 0."""
+    return 0 if row["low"] is None else int(row["low"] > 0) - int(row["high"] < 0)
+
+
 def decimals(row: Row, unit: str) -> int:
     """Two places, or one for per cent; one more if the interval is very narrow, one fewer if it is wide."""
     usual = 1 if unit == SHARE else 2

@@ -30,6 +30,11 @@ def one_line(value: object) -> str:
     return str(getattr(value, "__name__", None) or getattr(value, "name", value)).strip()
 
 
+def one_line_or_none(value: object) -> str:
+    """The same for a value that may be absent."""
+    return "none" if value is None else one_line(value)
+
+
 def _bracketed(value: object) -> str:
     if isinstance(value, Mapping):
         return f"{{{one_line(value)}}}"

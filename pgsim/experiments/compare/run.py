@@ -11,7 +11,7 @@ from pgsim.experiments.compare.pairs import Pair, Side, Source, pair_up
 from pgsim.experiments.compare.ranges import ranges
 from pgsim.study.analysis.cell_labels import cell_label
 from pgsim.study.analysis.summary import Summary
-from pgsim.study.labels import one_line
+from pgsim.study.labels import one_line_or_none
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Comparison:
         """The figures for users, each row with the pair that it is of."""
         pairs = pl.DataFrame([_described(pair) for pair in self.pairs])
         keys = [
-            (pair.index, key, *("none" if value is None else one_line(value) for value in values))
+            (pair.index, key, *map(one_line_or_none, values))
             for pair in self.pairs
             for key, values in pair.differences.items()
         ]

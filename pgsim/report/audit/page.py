@@ -13,7 +13,7 @@ from pgsim.report.audit import charts
 from pgsim.report.audit.sentences import figure, fixes_or_none, percent, summary
 from pgsim.report.document import Block, Document, Folded, Paragraph, Passage, Section, Table, Topics
 from pgsim.report.experiments.phrases import figure_of, gain, rows_by, who_plays
-from pgsim.report.spreadsheets import safe_for_spreadsheets
+from pgsim.report.spreadsheets import write_tables
 from pgsim.report.wording import Row
 from pgsim.words import count
 
@@ -79,8 +79,7 @@ def brief(audit: Audit, folder: Path | None) -> Document:
 
 def write(audit: Audit, folder: Path) -> None:
     """The page, and each table as CSV."""
-    for name, table in audit.tables.items():
-        write_atomically(folder / f"{name}.csv", safe_for_spreadsheets(table).write_csv().encode())
+    write_tables(folder, audit.tables)
     write_atomically(folder / PAGE, html.as_page(page(audit)).encode())
 
 

@@ -42,10 +42,7 @@ def draw_board(
     scale = _scale(ax, list(coloured.values()), label, centre) if coloured else None
     names = {city: f"{city} ({board.tolls[city]})" if city in board.tolls else city for city in shown}
     places = _spread(ax, {city: place for city, place in board.positions().items() if city in shown}, names)
-    links = [(one, other, cost) for one, other, cost in board.links if one in shown and other in shown]
-    lines = [(places[one], places[other]) for one, other, _ in links]
-    widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
-    ax.add_collection(LineCollection(lines, colors="#C8C8C8", linewidths=widths, zorder=1))
+    _draw_links(ax, board, places)
     x, y = np.transpose(list(places.values()))
     ax.scatter(
         x, y, s=(DOT / 2 if scale else DOT) ** 2, c="white", edgecolors=FAINT, linewidths=0.7, zorder=2
@@ -54,6 +51,21 @@ def draw_board(
         x, y = np.transpose([places[city] for city in coloured])
         colours = scale.to_rgba(np.array(list(coloured.values())))
         ax.scatter(x, y, s=DOT**2, c=colours, edgecolors=INK, linewidths=0.7, zorder=2)
+    _draw_names(ax, places, names)
+    if board.tolls:
+        note = "In brackets: the toll for entering"
+        ax.text(0, 0, note, transform=ax.transAxes, fontsize=NAME_SIZE, color=FAINT, va="bottom")
+    return places
+
+
+def _draw_links(ax: Axes, board: Board, places: Mapping[str, Point]) -> None:
+    links = [(one, other, cost) for one, other, cost in board.links if one in places and other in places]
+    lines = [(places[one], places[other]) for one, other, _ in links]
+    widths = [0.4 + 8 / (cost + 4) for _, _, cost in links]
+    ax.add_collection(LineCollection(lines, colors="#C8C8C8", linewidths=widths, zorder=1))
+
+
+def _draw_names(ax: Axes, places: Mapping[str, Point], names: Mapping[str, str]) -> None:
     for city, place in places.items():
         ax.annotate(
             plain(names[city]),
@@ -66,10 +78,6 @@ def draw_board(
             color=INK,
             zorder=5,
         )
-    if board.tolls:
-        note = "In brackets: the toll for entering"
-        ax.text(0, 0, note, transform=ax.transAxes, fontsize=NAME_SIZE, color=FAINT, va="bottom")
-    return places
 
 
 def _scale(ax: Axes, values: list[float], label: str, centre: float | None) -> ScalarMappable:

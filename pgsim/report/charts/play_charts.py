@@ -15,7 +15,7 @@ from pgsim.report.charts.chart import FRAME_HEIGHT, Chart, Panel
 from pgsim.report.charts.study_charts import SIMULTANEOUS, as_series
 from pgsim.report.charts.style import DIVERGING, FONT_SIZE, INK, plain, wrapped
 from pgsim.report.study.names import cell_label
-from pgsim.study.analysis.cell_labels import joined
+from pgsim.study.analysis.cell_labels import as_one_label
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.tournament import Tournament
 from pgsim.study.metrics.metric import Metric
@@ -107,7 +107,9 @@ def board(
     places = setup.board.positions()
     wide, high = np.ptp([places[city] for name in regions for city in setup.board.regions[name]], axis=0)
     named = "map" in cell.keys
-    title = joined("" if named else setup.map, cell_label(stored, cell) if len(stored.cells) > 1 else "")
+    title = as_one_label(
+        "" if named else setup.map, cell_label(stored, cell) if len(stored.cells) > 1 else ""
+    )
     height = 1.1 + 3.7 * float(np.clip(high / max(wide, 1e-9), 0.9, 1.5))
     panel = Panel(
         title, lambda ax: draw_board(ax, setup.board, values, regions, label, centre), height=height

@@ -11,7 +11,7 @@ from pgsim.report.charts.chart import Chart, Panel
 from pgsim.report.study import scope
 from pgsim.report.study.names import arm_label, cell_label, change_label, group_label, reworded
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.cell_labels import joined
+from pgsim.study.analysis.cell_labels import as_one_label
 from pgsim.study.analysis.first_order import win_by_order
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.builtin import ORDINALS
@@ -60,7 +60,7 @@ def _as_rows(
         return of_cells(
             frame, cells, label=arm, series=lambda cell: groups.index(group_label(stored, cell))
         ), groups
-    return of_cells(frame, cells, label=lambda cell: joined(group_label(stored, cell), arm(cell))), []
+    return of_cells(frame, cells, label=lambda cell: as_one_label(group_label(stored, cell), arm(cell))), []
 
 
 def effects(

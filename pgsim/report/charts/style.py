@@ -26,6 +26,7 @@ from pgsim.words import listed, printable
 Arguments = ParamSpec("Arguments")
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+BLACK = COLOURS.index("#000000")  # the series for a total, as no seat or stage has its colour
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 INK, FAINT, GRID, BAND = "#222222", "#666666", "#E4E4E4", "#ECECEC"
 SEQUENTIAL, DIVERGING = "viridis", "PuOr"

@@ -12,7 +12,8 @@ from pgsim.report.charts import study_charts
 from pgsim.report.charts.chart import Chart
 from pgsim.report.compare import names, playtests, sentences, tables
 from pgsim.report.document import Block, Document, Folded, Paragraph, Passage, Section, Table, Topics
-from pgsim.report.spreadsheets import safe_for_spreadsheets
+from pgsim.report.spreadsheets import write_tables
+from pgsim.report.study.glance import USUAL_METRICS
 from pgsim.report.study.lead import Lead
 from pgsim.report.study.page import VERDICTS
 from pgsim.report.study.tables import glossary
@@ -21,7 +22,6 @@ from pgsim.words import listed
 
 PAGE = "compare.html"
 SCREEN_ROWS, PAGE_PAIRS = 8, 36
-USUAL = ("step2_round", "step3_round", "margin", "plants_sold", "overbid")
 
 
 def brief(found: Comparison, folder: Path | None) -> Document:
@@ -37,8 +37,7 @@ def brief(found: Comparison, folder: Path | None) -> Document:
 
 def write(found: Comparison, folder: Path) -> None:
     """The page, and each table as CSV."""
-    for name, table in found.tables().items():
-        write_atomically(folder / f"{name}.csv", safe_for_spreadsheets(table).write_csv().encode())
+    write_tables(folder, found.tables())
     write_atomically(folder / PAGE, html.as_page(page(found)).encode())
 
 
@@ -67,7 +66,8 @@ def _title(found: Comparison) -> str:
 
 def _metrics(found: Comparison, how_many: int) -> list[str]:
     leading = Lead([], sentences.changed(found, found.pairs)).metrics(how_many)
-    return [name for name in dict.fromkeys([*leading, *USUAL]) if name in found.summary.metrics][:how_many]
+    wanted = dict.fromkeys([*leading, *USUAL_METRICS])
+    return [name for name in wanted if name in found.summary.metrics][:how_many]
 
 
 def _has_intervals(found: Comparison) -> bool:

@@ -9,8 +9,9 @@ from pgsim.experiments.compare.run import Comparison
 from pgsim.report.compare import names, playtests
 from pgsim.report.study import clauses, scope
 from pgsim.report.study.clauses import sentence
+from pgsim.report.study.effect_rows import reversal, shown, size, sizes
 from pgsim.report.wording import Row
-from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE, TOO_FEW
+from pgsim.stats.verdicts import NEGLIGIBLE, TOO_FEW
 from pgsim.words import count, listed
 
 MOST_TOLD = 3  # metrics, and sources
@@ -18,8 +19,7 @@ MOST_TOLD = 3  # metrics, and sources
 
 def changed(found: Comparison, pairs: Sequence[Pair]) -> list[str]:
     """The metrics that are shown to differ in any of the pairs, the most important first."""
-    real = sorted(_real(_effects(found, pairs)), key=_size)
-    return clauses.by_importance(found.summary, {row["metric"]: _size(row) for row in real})
+    return clauses.by_importance(found.summary, sizes(_effects(found, pairs)))
 
 
 def answer(found: Comparison) -> list[str]:
@@ -39,20 +39,12 @@ def _effects(found: Comparison, pairs: Sequence[Pair]) -> list[Row]:
     return list(scope.of_play(found.summary, own).rows(named=True))
 
 
-def _real(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if row["verdict"] == EFFECT]
-
-
-def _size(row: Row) -> float:
-    return float(abs(row["estimate"]))
-
-
 def _about(found: Comparison, pairs: Sequence[Pair], most: int) -> list[str]:
     """One source against the baseline, told by the pair in which the leading metric differs most."""
     rows, metrics = _effects(found, pairs), changed(found, pairs)
     if metrics:
         alike = [row for row in rows if row["metric"] == metrics[0]]
-        top = max(_real(alike), key=_size)
+        top = max(shown(alike), key=size)
         pair = found.pairs[top["pair"]]
         told = [*_differences(found, pair, most), *_elsewhere(found, top, alike)]
         return [*told, *playtests.sentences(found, pair, most), *_setups([pair])]
@@ -63,7 +55,7 @@ def _about(found: Comparison, pairs: Sequence[Pair], most: int) -> list[str]:
 
 
 def _differences(found: Comparison, pair: Pair, most: int) -> list[str]:
-    own = {row["metric"]: row for row in _real(_effects(found, [pair]))}
+    own = {row["metric"]: row for row in shown(_effects(found, [pair]))}
     first, *others = changed(found, [pair])[:most]
     opening = _told(found, own[first], f" in {names.where(pair.baseline)}")
     rest = clauses.series([_told(found, own[name]) for name in others])
@@ -82,11 +74,10 @@ def _told(found: Comparison, row: Row, against: str = "") -> str:
 def _elsewhere(found: Comparison, top: Row, alike: Sequence[Row]) -> list[str]:
     if len(alike) == 1:
         return []
-    real, topic = _real(alike), clauses.topic(found.summary.metrics[top["metric"]])
+    real, topic = shown(alike), clauses.topic(found.summary.metrics[top["metric"]])
     tally = f"A difference in {topic} is shown in {len(real)} of {len(alike)} settings"
     sentences = [tally + ("; this one has the largest." if len(real) > 1 else ".")]
-    if opposite := [row for row in real if row["estimate"] * top["estimate"] < 0]:
-        row = max(opposite, key=_size)
+    if row := reversal(real, top):
         where = names.where(found.pairs[row["pair"]].other)
         sentences.append(f"In {where} it is the other way round: {_told(found, row)}.")
     return sentences
@@ -116,7 +107,7 @@ def _setups(pairs: Sequence[Pair]) -> list[str]:
 
 def method(found: Comparison) -> str:
     """Which games were used, and whether they were paired."""
-    sizes = listed([f"`{name}` has {count(stored.games, 'game')}" for name, stored in found.sources], 5)
+    games = listed([f"`{name}` has {count(stored.games, 'game')}" for name, stored in found.sources], 5)
     paired = sum(pair.paired for pair in found.pairs)
     reasons = listed(list(dict.fromkeys(pair.why_independent for pair in found.pairs if not pair.paired)))
     if not reasons:
@@ -128,4 +119,4 @@ def method(found: Comparison) -> str:
         how += "so they are independent."
     used, cells = len({pair.baseline.cell.index for pair in found.pairs}), len(found.sources[0].stored.cells)
     nearest = f" Each setting is compared with the baseline's nearest, which uses {used} of its {cells}."
-    return f"{sizes}. {how}{nearest * (cells > 1)}"
+    return f"{games}. {how}{nearest * (cells > 1)}"

@@ -8,11 +8,11 @@ from pgsim.report import rule_words, wording
 from pgsim.report.compare import names
 from pgsim.report.document import Table
 from pgsim.report.study import clauses
-from pgsim.report.study.glance import MARKS
+from pgsim.report.study.glance import key_to_marks, mark
 from pgsim.report.study.tables import VERDICT_KEY
 from pgsim.report.wording import MISSING, Row
-from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
-from pgsim.study.labels import one_line
+from pgsim.stats.verdicts import EFFECT
+from pgsim.study.labels import one_line_or_none
 from pgsim.study.metrics.metric import Metric
 
 
@@ -43,25 +43,21 @@ def overview(found: Comparison, metrics: Sequence[str], most: int) -> Table:
         rows.append([names.label(found, pair), *(_arrow(each, effects.get(each.name)) for each in chosen)])
     cut = f" (the first {most} of {len(found.pairs):,})" * (len(found.pairs) > most)
     other = found.sources[1].name if len(found.sources) == 2 else "each of the others"
-    used = {text[0] for row in rows for text in row[1:]}
-    key = "\n".join(meaning for mark, meaning in MARKS.items() if mark in used)
+    title = f"Averages: {found.sources[0].name} → {other}{cut}"
     headers = ["", *(metric.label for metric in chosen)]
-    return Table(
-        f"Averages: {found.sources[0].name} → {other}{cut}", headers, rows, range(1, len(headers)), key=key
-    )
+    return Table(title, headers, rows, range(1, len(headers)), key=key_to_marks(rows))
 
 
 def _arrow(metric: Metric, row: Row | None) -> str:
     if row is None or row["estimate"] is None:
         return MISSING
     levels = (clauses.figure(metric, row[side], clauses.places(metric)) for side in ("baseline_mean", "mean"))
-    return {EFFECT: "", NEGLIGIBLE: "= "}.get(row["verdict"], "? ") + " → ".join(levels)
+    return mark(row["verdict"]) + " → ".join(levels)
 
 
 def differences(pair: Pair) -> Table:
     """Every key of the set-up that differs."""
     rows = [
-        [rule_words.quantity(key), *("none" if value is None else one_line(value) for value in values)]
-        for key, values in pair.differences.items()
+        [rule_words.quantity(key), *map(one_line_or_none, values)] for key, values in pair.differences.items()
     ]
     return Table("What differs in the set-up", ["", pair.baseline.name, pair.other.name], rows)

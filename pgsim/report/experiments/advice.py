@@ -55,12 +55,17 @@ def _table(moves: pl.DataFrame) -> Table:
 def _sentences(found: Advice) -> Iterator[str]:
     best, *others = found.moves.to_dicts()
     lead = "The best move found is" if others else "The only move worth a thought is"
-    yield f'{lead} "{_words(best)}", with a {best["win_share"]:.0%} chance of winning.'
+    yield f'{lead} "{_words(best)}", with {_with_article(best["win_share"])} chance of winning.'
     if close := [f'"{_words(row)}"' for row in others if row["loss_low"] is None or row["loss_low"] <= 0]:
         yield f"The playouts cannot tell it from {joined(close)}."
     if found.card is not None:
         yield _limit(found, found.card)
     yield f"{PLUS_MINUS} It covers the luck of the playouts, and not how far these players are from people."
+
+
+def _with_article(share: float) -> str:
+    percent = f"{share:.0%}"
+    return f"{'an' if percent.startswith(('8', '11', '18')) else 'a'} {percent}"
 
 
 def _limit(found: Advice, card: Card) -> str:

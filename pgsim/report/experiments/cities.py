@@ -21,10 +21,10 @@ from pgsim.report.experiments.phrases import (
     gain,
     points,
     rows_by,
-    sign_of,
     too_few,
     value_document,
 )
+from pgsim.report.wording import sign_of
 from pgsim.stats.verdicts import TOO_FEW
 from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.words import count

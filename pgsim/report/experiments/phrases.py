@@ -93,8 +93,3 @@ def rows_by(frame: pl.DataFrame, *keys: str) -> dict[Any, wording.Row]:
         tuple(row[key] for key in keys) if len(keys) > 1 else row[keys[0]]: row
         for row in frame.iter_rows(named=True)
     }
-
-
-def sign_of(row: wording.Row) -> int:
-    """1 or -1 if a row's whole interval is on that side of nothing, and otherwise 0."""
-    return 0 if row["low"] is None else int(row["low"] > 0) - int(row["high"] < 0)

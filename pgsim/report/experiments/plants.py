@@ -14,23 +14,30 @@ from pgsim.game.plants import BY_ZONE, describe_deck
 from pgsim.model.plant import Plant
 from pgsim.report import wording
 from pgsim.report.charts.panels import draw_intervals, label_rows
-from pgsim.report.charts.style import FAINT, FONT_SIZE, INK, new_figure, series_style, style_axes, styled
+from pgsim.report.charts.style import (
+    BLACK,
+    FAINT,
+    FONT_SIZE,
+    INK,
+    new_figure,
+    series_style,
+    style_axes,
+    styled,
+)
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (
     PLUS_MINUS,
     figure_of,
     gain,
     rows_by,
-    sign_of,
     too_few,
     value_document,
 )
-from pgsim.report.wording import MISSING, Row
+from pgsim.report.wording import MISSING, Row, sign_of
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
 
 SIDES = {LESS: "<", MORE: ">"}  # as text, and as markers
-BLACK = 6  # a series whose colour no stage has
 POOLED = "Where a plant differs by zone, its figures mix its forms. Fix the zone to value one of them."
 
 

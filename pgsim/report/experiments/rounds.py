@@ -9,6 +9,7 @@ from pgsim.model.setup import Setup
 from pgsim.report import wording
 from pgsim.report.charts import panels
 from pgsim.report.charts.chart import Chart, Panel
+from pgsim.report.charts.style import BLACK
 from pgsim.report.document import Document, Table
 from pgsim.report.experiments.phrases import (
     GAIN_AXIS,
@@ -17,11 +18,11 @@ from pgsim.report.experiments.phrases import (
     gain,
     points,
     rows_by,
-    sign_of,
     too_few,
     value_document,
     win_share,
 )
+from pgsim.report.wording import sign_of
 from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.study.metrics.metric import SHARE
 from pgsim.words import joined
@@ -29,7 +30,7 @@ from pgsim.words import joined
 USUAL = 0.9  # of games reach the last round that the sentences speak of
 INTERVALS = f"{PANEL_NOTE} A mark without a line has too few games."
 KEY = f"{PLUS_MINUS} {wording.simultaneous('Among the places, and again in the last column, the intervals')}"
-BLACK = 7  # as a place, it has a colour that no seat has
+ANY_PLACE = BLACK + 1  # places count from 1, and series from 0
 
 
 def order_document(experiment: Experiment, tables: Tables) -> Document:
@@ -39,7 +40,7 @@ def order_document(experiment: Experiment, tables: Tables) -> Document:
     shown = [_table(heading, places, names, "Last − first", ends)]
     drawn = [
         _by_place("A place, against one drawn at random", places),
-        _by_place("Last place, against first", ends.with_columns(place=BLACK)),
+        _by_place("Last place, against first", ends.with_columns(place=ANY_PLACE)),
     ]
     title = "What is a place in the player order worth?"
     return value_document(
@@ -54,7 +55,7 @@ def cash_document(experiment: Experiment, tables: Tables, amount: int) -> Docume
     heading = f"Win share gained from {amount} Elektro, in percentage points"
     shown = [_table(heading, places, names, "Any place", rounds), _standing_table(standing, names)]
     drawn = [
-        _by_place(f"{amount} Elektro, to any player", rounds.with_columns(place=BLACK)),
+        _by_place(f"{amount} Elektro, to any player", rounds.with_columns(place=ANY_PLACE)),
         _by_place(f"{amount} Elektro, by place", places),
         _by_place("With no gift (a correlation)", standing, "Win share (%)", 100 * _par(standing, 1)),
     ]

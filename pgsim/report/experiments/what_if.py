@@ -18,12 +18,12 @@ from pgsim.report.experiments.phrases import (
     gain,
     points,
     rows_by,
-    sign_of,
     unforeseen,
     who_plays,
     win_share,
 )
 from pgsim.report.experiments.position import MIX_NOTE, describe_turn, position_table
+from pgsim.report.wording import sign_of
 from pgsim.words import count
 
 NOTICEABLE = 0.0005  # a smaller share of the playouts would be printed as none

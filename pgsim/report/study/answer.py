@@ -3,17 +3,27 @@
 import polars as pl
 
 from pgsim.report import wording
-from pgsim.report.study import checks, clauses, effect_sentences, names, scope, sweeps, trend_sentences
+from pgsim.report.document import Block, Paragraph
+from pgsim.report.study import (
+    clauses,
+    effect_sentences,
+    names,
+    opinion_sentences,
+    scope,
+    sweeps,
+    trend_sentences,
+)
 from pgsim.report.study.clauses import sentence
 from pgsim.report.study.lead import Lead
 from pgsim.report.wording import Row
 from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.study.analysis.cell_labels import changed_keys
 from pgsim.study.analysis.first_order import win_by_order
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, tournaments
 from pgsim.study.metrics.builtin import ORDINALS
 from pgsim.study.metrics.metric import SHARE
-from pgsim.study.store.result_store import ResultStore
+from pgsim.study.store.result_store import HOW_TO_FINISH, ResultStore
 from pgsim.words import count, listed
 
 MOST_TOURNAMENTS = 4
@@ -35,13 +45,20 @@ def answer(stored: ResultStore, summary: Summary) -> Lead:
         lead = effect_sentences.about_arms(stored, summary, arms)
     else:
         lead = Lead([*_course(stored, summary), *_strategies(stored, summary), _seats(stored, summary)], [])
-    return lead._replace(sentences=[*lead.sentences, *ranked, *checks.second_opinion(stored, summary, lead)])
+    opinion = opinion_sentences.on_the_answer(stored, summary, lead)
+    return lead._replace(sentences=[*lead.sentences, *ranked, *opinion])
+
+
+def opening(stored: ResultStore, lead: Lead) -> list[Block]:
+    """The answer as a paragraph, after the one warning that must come before it."""
+    warnings = [] if stored.complete else [f"This study is incomplete. {stored.missing} {HOW_TO_FINISH}"]
+    return [*(Paragraph(text, "warning") for text in warnings), Paragraph(" ".join(lead.sentences))]
 
 
 def _sweeps(stored: ResultStore, summary: Summary, keys: list[str]) -> Lead:
     """The trends, and the main effect of whatever else is compared."""
     lead = trend_sentences.about_sweeps(stored, summary, keys)
-    arms = [arm for arm in scope.arms(stored) if set(keys).isdisjoint(names.changed_keys(stored, arm))]
+    arms = [arm for arm in scope.arms(stored) if set(keys).isdisjoint(changed_keys(stored, arm))]
     others = effect_sentences.about_arms(stored, summary, arms).sentences[:1] if arms else []
     return lead._replace(sentences=[*lead.sentences, *others, *trend_sentences.left_out(keys)])
 
@@ -49,7 +66,7 @@ def _sweeps(stored: ResultStore, summary: Summary, keys: list[str]) -> Lead:
 def _course(stored: ResultStore, summary: Summary) -> list[str]:
     """Length and the winner's cities: in the only cell, or at their lowest and highest."""
     sentences = []
-    for metric in (summary.metrics[name] for name in checks.HEADLINES):
+    for metric in (summary.metrics[name] for name in scope.HEADLINES):
         rows = summary.estimates.filter(metric=metric.name).drop_nulls("estimate").sort("estimate")
         low, high = rows.row(0, named=True), rows.row(-1, named=True)
         least, most = (clauses.figure(metric, row["estimate"], clauses.places(metric)) for row in (low, high))

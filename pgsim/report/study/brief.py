@@ -36,8 +36,7 @@ def in_full(stored: ResultStore, summary: Summary) -> Document:
     """Every table, then the answer, every check, and where the files are."""
     paths = "\n".join(f"{what:<10} {stored.folder / name}" for what, name in files.names(summary).items())
     found = [
-        *checks.incomplete(stored),
-        Paragraph(" ".join(answer.answer(stored, summary).sentences)),
+        *answer.opening(stored, answer.answer(stored, summary)),
         *checks.in_full(stored, summary),
         *checks.cautions(stored, summary),
         Paragraph(scope.caveat(stored, summary)),
@@ -51,7 +50,7 @@ def in_full(stored: ResultStore, summary: Summary) -> Document:
 
 def _one_screen(stored: ResultStore, summary: Summary, *, name_folder: bool) -> list[Block]:
     lead = answer.answer(stored, summary)
-    above = [*checks.incomplete(stored), Paragraph(" ".join(lead.sentences))]
+    above = answer.opening(stored, lead)
     below = [
         *checks.briefly(stored, summary, lead, name_folder=name_folder),
         Paragraph(f"{scope.played(stored)} {scope.caveat(stored, summary)}", "note"),
@@ -68,8 +67,7 @@ def _at_a_glance(stored: ResultStore, summary: Summary, lead: Lead, rows: int) -
     contests = tournaments(stored, summary)
     if scope.is_only_tournament(stored, contests):
         return [tables.ranking(stored, contests[0], rows)]
-    own = (metric for metric in summary.metrics.values() if metric.added)
-    metric = next(own, summary.metrics[lead.metrics(1)[0]])
+    metric = summary.metrics[(scope.own_metrics(summary) or lead.metrics(1))[0]]
     match sweeps.swept_keys(stored):
         case [key]:
             return text_charts.sweep(stored, summary, metric, key)

@@ -7,6 +7,7 @@ from math import ceil, log10
 from pgsim.report import wording
 from pgsim.report.wording import Row
 from pgsim.study.analysis.summary import Summary
+from pgsim.study.metrics.course import STEP3_BY_ROUND
 from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.study.plan import Cell
 from pgsim.words import listed
@@ -67,7 +68,7 @@ def level(metric: Metric, text: str, cell: Cell | None = None) -> str:
         return WORDS[metric.name][0].format(text, game=game)
     if metric.is_share and metric.change.endswith(f" wins{OFTEN}"):
         return f"{metric.change.removesuffix(OFTEN)} {text} of games"
-    if metric.name.startswith("step3_by_round_") and metric.change.endswith(OFTEN):
+    if metric.name.startswith(STEP3_BY_ROUND) and metric.change.endswith(OFTEN):
         return f"{metric.change.removesuffix(OFTEN)} in {text} of games"
     if metric.strategy:
         return f"a seat played by {metric.strategy} wins {text} of games"
@@ -135,7 +136,7 @@ def by_importance(summary: Summary, sizes: Mapping[str, float]) -> list[str]:
     first: dict[str, str] = {}
     ranked = sorted(sizes, key=weight, reverse=True)
     for metric in (summary.metrics[name] for name in ranked):
-        is_timing = metric.unit == "rounds" or metric.name.startswith("step3_by_round_")
+        is_timing = metric.unit == "rounds" or metric.name.startswith(STEP3_BY_ROUND)
         kind = metric.family or ("rounds" if is_timing and not metric.added else metric.name)
         first.setdefault(kind, metric.name)
     return list(dict.fromkeys([*first.values(), *ranked]))

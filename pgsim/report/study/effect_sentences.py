@@ -7,9 +7,11 @@ import polars as pl
 from pgsim.report import wording
 from pgsim.report.study import clauses, names, scope
 from pgsim.report.study.clauses import sentence
+from pgsim.report.study.effect_rows import reversal, shown, size, sizes
 from pgsim.report.study.lead import Lead
 from pgsim.report.wording import Row
-from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
+from pgsim.stats.verdicts import NEGLIGIBLE
+from pgsim.study.analysis.cell_labels import changed_keys, group_keys
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.metrics.metric import Metric
 from pgsim.study.plan import Cell
@@ -27,7 +29,7 @@ def about_arms(stored: ResultStore, summary: Summary, arms: Sequence[Cell]) -> L
     places = {index: place for place, index in enumerate(changes)}
     rows = sorted(_with_levels(summary, effects), key=lambda row: places[row["cell"]])
     kinds = list(dict.fromkeys(changes.values()))
-    if not (real := _real(rows)):
+    if not (real := shown(rows)):
         subject = kinds[0] if len(kinds) == 1 else f"across the {len(kinds)} variants"
         return Lead(_no_effect(summary, rows, subject), [])
     if len(kinds) > scope.MOST_ARMS_TOLD:
@@ -45,7 +47,7 @@ def _from_baseline(stored: ResultStore, arms: Sequence[Cell]) -> list[Cell]:
     """In each group a single change comes first, wherever the baseline stands among the arms."""
 
     def changes(arm: Cell) -> list[bool]:
-        return [key in names.changed_keys(stored, arm) for key in stored.study.compare]
+        return [key in changed_keys(stored, arm) for key in stored.study.compare]
 
     return sorted(arms, key=lambda arm: (arm.group, changes(arm)))
 
@@ -59,22 +61,12 @@ def _with_levels(summary: Summary, effects: pl.DataFrame) -> list[Row]:
     ]
 
 
-def _real(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if row["verdict"] == EFFECT]
-
-
 def _of(rows: Sequence[Row], metric: str) -> list[Row]:
     return [row for row in rows if row["metric"] == metric]
 
 
-def _size(row: Row) -> float:
-    return float(abs(row["estimate"]))
-
-
 def _changed(summary: Summary, rows: Sequence[Row]) -> list[str]:
-    return clauses.by_importance(
-        summary, {row["metric"]: _size(row) for row in sorted(_real(rows), key=_size)}
-    )
+    return clauses.by_importance(summary, sizes(rows))
 
 
 def _told(stored: ResultStore, metric: Metric, row: Row, against: str = "") -> str:
@@ -85,7 +77,7 @@ def _told(stored: ResultStore, metric: Metric, row: Row, against: str = "") -> s
 
 def _against(stored: ResultStore, arm: Cell) -> str:
     """The baseline's name, unless the arm's own implies it, as a switch's does."""
-    keys = names.changed_keys(stored, arm)
+    keys = changed_keys(stored, arm)
     return "" if all(isinstance(arm.keys[key], bool) for key in keys) else names.baseline_phrase(stored, arm)
 
 
@@ -93,14 +85,12 @@ def _one_arm(stored: ResultStore, summary: Summary, rows: Sequence[Row]) -> Lead
     """The arm's main effects in one group, then how the other groups bear them out."""
     changed = _changed(summary, rows)
     arm = min(
-        (stored.cells[row["cell"]] for row in _real(_of(rows, changed[0]))),
+        (stored.cells[row["cell"]] for row in shown(_of(rows, changed[0]))),
         key=lambda cell: cell.setup.players != USUAL_PLAYERS,
     )
-    own = {row["metric"]: row for row in _real(rows) if row["cell"] == arm.index}
+    own = {row["metric"]: row for row in shown(rows) if row["cell"] == arm.index}
     first, *others = told = [name for name in changed if name in own][:MOST_TOLD]
-    where = names.phrase(
-        arm, [key for key in names.group_keys(stored) if (key, first) != ("players", "rounds")]
-    )
+    where = names.phrase(arm, [key for key in group_keys(stored) if (key, first) != ("players", "rounds")])
     metric, row = summary.metrics[first], own[first]
     text = clauses.before_and_after(
         metric, row["before"], row["after"], None if "players" in stored.study.compare else arm
@@ -122,8 +112,7 @@ def _elsewhere(stored: ResultStore, summary: Summary, rows: Sequence[Row], told:
     sentences = []
     for lead in told:
         metric, alike = summary.metrics[lead["metric"]], _of(rows, lead["metric"])
-        if opposite := [row for row in _real(alike) if row["estimate"] * lead["estimate"] < 0]:
-            row = max(opposite, key=_size)
+        if row := reversal(alike, lead):
             where = names.group_phrase(stored, stored.cells[row["cell"]])
             sentences.append(f"But {where} it is the other way round: {_told(stored, metric, row)}.")
         elif lead is told[0] and len(alike) > 1:
@@ -132,14 +121,14 @@ def _elsewhere(stored: ResultStore, summary: Summary, rows: Sequence[Row], told:
 
 
 def _same_way(stored: ResultStore, metric: Metric, rows: Sequence[Row]) -> str:
-    real, topic = sorted(_real(rows), key=_size), clauses.topic(metric)
+    real, topic = sorted(shown(rows), key=size), clauses.topic(metric)
     if len(real) < len(rows):
         quiet = sum(row["verdict"] == NEGLIGIBLE for row in rows)
         rest = {"it is too small to matter": quiet, "the games cannot tell": len(rows) - len(real) - quiet}
         others = " and ".join(f"in {number} {what}" for what, number in rest.items() if number)
         return f"The change in {topic} is shown in {len(real)} of the {len(rows)} settings; {others}."
-    decimals = clauses.places(metric, 0, _size(real[0]))
-    least, most = (wording.number(_size(row), metric.unit, decimals) for row in (real[0], real[-1]))
+    decimals = clauses.places(metric, 0, size(real[0]))
+    least, most = (wording.number(size(row), metric.unit, decimals) for row in (real[0], real[-1]))
     here, there = (names.group_phrase(stored, stored.cells[row["cell"]]) for row in (real[0], real[-1]))
     least = f"{least} {wording.difference_unit(metric.unit)}".rstrip()
     every = "both" if len(rows) == 2 else f"all {len(rows)}"
@@ -151,23 +140,22 @@ def _same_way(stored: ResultStore, metric: Metric, rows: Sequence[Row]) -> str:
 def _many_arms(stored: ResultStore, summary: Summary, rows: Sequence[Row]) -> Lead:
     changed = _changed(summary, rows)
     first, *others = (
-        _extremes(stored, summary.metrics[name], _real(_of(rows, name))) for name in changed[:2]
+        _extremes(stored, summary.metrics[name], shown(_of(rows, name))) for name in changed[:2]
     )
     top = _of(rows, changed[0])
     tally = (
-        f"A change in {clauses.topic(summary.metrics[changed[0]])} is shown in {len(_real(top))} of "
+        f"A change in {clauses.topic(summary.metrics[changed[0]])} is shown in {len(shown(top))} of "
         f"{count(len(top), 'comparison')}. The extremes are named here, and chance tends to overstate those."
     )
-    return Lead([first, *others, tally], changed, stored.cells[max(_real(top), key=_size)["cell"]])
+    return Lead([first, *others, tally], changed, stored.cells[max(shown(top), key=size)["cell"]])
 
 
 def _extremes(stored: ResultStore, metric: Metric, real: Sequence[Row]) -> str:
     """The largest effect, and the largest of the opposite sign."""
-    top = max(real, key=_size)
+    top = max(real, key=size)
     arm = stored.cells[top["cell"]]
     text = f"{names.comparison_phrase(stored, arm)}, {_told(stored, metric, top, _against(stored, arm))}"
-    if opposite := [row for row in real if row["estimate"] * top["estimate"] < 0]:
-        row = max(opposite, key=_size)
+    if row := reversal(real, top):
         decimals = clauses.places(metric, row["before"], row["after"])
         before, after = (clauses.figure(metric, row[side], decimals) for side in ("before", "after"))
         text += f"; {names.comparison_phrase(stored, stored.cells[row['cell']])} it is {after}"

@@ -13,6 +13,7 @@ from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
 MOST_ROWS, MOST_COLUMNS = 13, 3
+USUAL_METRICS = ("step2_round", "step3_round", "margin", "plants_sold", "overbid")  # if nothing changes
 MARKS = {
     "=": "= marks a figure that is too close to its baseline to matter.",
     "?": "? marks a figure that the games cannot tell from its baseline.",
@@ -50,26 +51,25 @@ def table(stored: ResultStore, summary: Summary, lead: Lead, most: int = MOST_RO
         which = "that differ most" if scope.arms(stored) else "that come first"
         title += f" (the {len(cells)} of {len(everything):,} {which})"
     headers = ["", *(metric.label for metric in metrics)]
-    return Table(title, headers, rows, range(1, len(headers)), key=_key(rows))
+    return Table(title, headers, rows, range(1, len(headers)), key=key_to_marks(rows))
 
 
 def _shown(summary: Summary, lead: Lead, most: int) -> list[str]:
     """The user's own metrics follow the first, whether or not they change: they were asked for."""
-    own = [metric.name for metric in summary.metrics.values() if metric.added]
-    return list(dict.fromkeys([*lead.metrics(1), *own, *lead.metrics(most)]))[:most]
+    return list(dict.fromkeys([*lead.metrics(1), *scope.own_metrics(summary), *lead.metrics(most)]))[:most]
 
 
 def _one_cell(stored: ResultStore, summary: Summary, lead: Lead, cell: Cell, most: int) -> Table:
     """With one comparison there is room for a row for each metric that changes."""
     cells, figures = _with_baseline(stored, [cell]), _Figures(summary)
-    usual = [] if lead.changed else ["step2_round", "step3_round", "margin", "plants_sold", "overbid"]
+    usual = () if lead.changed else USUAL_METRICS
     shown = [*_shown(summary, lead, most), *usual]
     chosen = [summary.metrics[name] for name in shown if name in summary.metrics]
     rows = [[metric.label, *(figures.text(metric, each) for each in cells)] for metric in chosen]
     headers = ["", *(names.cell_label(stored, each) for each in cells)]
     kept = len(set(shown) & set(lead.changed))
     cut = f" ({kept} of the {len(lead.changed)} measures that change)" * (kept < len(lead.changed))
-    return Table(f"Averages{cut}", headers, rows, range(1, len(headers)), key=_key(rows))
+    return Table(f"Averages{cut}", headers, rows, range(1, len(headers)), key=key_to_marks(rows))
 
 
 def _with_baseline(stored: ResultStore, cells: Sequence[Cell]) -> list[Cell]:
@@ -83,9 +83,15 @@ def _name(stored: ResultStore, cell: Cell) -> str:
     return names.cell_label(stored, cell) + " (baseline)" * (len(stored.groups[0]) > 1)
 
 
-def _key(rows: Sequence[Sequence[str]]) -> str:
+def mark(verdict: str) -> str:
+    """What stands before a figure that has this verdict on its difference from the baseline."""
+    return {EFFECT: "", NEGLIGIBLE: "= "}.get(verdict, "? ")
+
+
+def key_to_marks(rows: Sequence[Sequence[str]]) -> str:
+    """The meaning of each mark that a table's rows have."""
     used = {text[0] for row in rows for text in row[1:]}
-    return "\n".join(meaning for mark, meaning in MARKS.items() if mark in used)
+    return "\n".join(meaning for sign, meaning in MARKS.items() if sign in used)
 
 
 class _Figures:
@@ -102,8 +108,7 @@ class _Figures:
         if after is None:
             return MISSING
         verdict = self._effects.get((cell.index, metric.name), {"verdict": EFFECT})["verdict"]
-        mark = {EFFECT: "", NEGLIGIBLE: "= "}.get(verdict, "? ")
         texts = (
             clauses.figure(metric, level, clauses.places(metric)) for level in [before] * arrow + [after]
         )
-        return mark + " → ".join(texts)
+        return mark(verdict) + " → ".join(texts)

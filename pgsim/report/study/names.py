@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from pgsim.report import rule_words
-from pgsim.study.analysis.cell_labels import setting
+from pgsim.study.analysis.cell_labels import as_one_label, changed_keys, group_keys, setting
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 
@@ -29,20 +29,9 @@ def label(words: str) -> str:
     return words.removeprefix("with ").removesuffix(" at the table")
 
 
-def group_keys(stored: ResultStore) -> list[str]:
-    """The keys that set the groups apart."""
-    return [key for key in (*stored.study.across, "population") if key in stored.cells[0].keys]
-
-
 def varied_keys(stored: ResultStore) -> list[str]:
     """The compared keys, then those of the groups."""
     return [*stored.study.compare, *group_keys(stored)]
-
-
-def changed_keys(stored: ResultStore, arm: Cell) -> list[str]:
-    """The compared keys in which an arm is not as its baseline."""
-    baseline = stored.cells[arm.baseline].keys
-    return [key for key in stored.study.compare if arm.keys[key] != baseline[key]]
 
 
 def group_phrase(stored: ResultStore, cell: Cell) -> str:
@@ -87,7 +76,7 @@ def change_label(stored: ResultStore, arm: Cell) -> str:
 
 def cell_label(stored: ResultStore, cell: Cell) -> str:
     """The cell's group and arm."""
-    return ", ".join(filter(None, [group_label(stored, cell), arm_label(stored, cell)])) or "all games"
+    return as_one_label(group_label(stored, cell), arm_label(stored, cell))
 
 
 def reworded(stored: ResultStore, text: str) -> str:

@@ -6,7 +6,7 @@ from pgsim.report.charts import play_charts, study_charts, sweep_charts
 from pgsim.report.charts.chart import Chart
 from pgsim.report.document import Block, Document, Folded, Paragraph, Section, Table, Topics
 from pgsim.report.html import as_page
-from pgsim.report.study import answer, checks, glance, scope, sweeps, tables
+from pgsim.report.study import answer, checks, glance, opinion_sentences, scope, sweeps, tables
 from pgsim.report.study.lead import Lead
 from pgsim.study.analysis.statistics import Statistics
 from pgsim.study.analysis.summary import Summary
@@ -44,8 +44,7 @@ def page(stored: ResultStore, summary: Summary) -> str:
     """The whole report as HTML."""
     lead = answer.answer(stored, summary)
     opening: list[Block] = [
-        *checks.incomplete(stored),
-        Paragraph(" ".join(lead.sentences)),
+        *answer.opening(stored, lead),
         *_main_chart(stored, summary, lead),
         *checks.briefly(stored, summary, lead),
     ]
@@ -109,7 +108,7 @@ def _sections(stored: ResultStore, summary: Summary, lead: Lead) -> Iterator[Sec
     else:
         in_full = _folded([tables.estimates(stored, summary, cell) for cell in stored.cells[:MOST_CELLS]])
         yield Section("Estimates", [first, study_charts.estimates(stored, summary, cells, None), in_full])
-    spread = study_charts.distributions(stored, summary, cells, ["rounds", "winner_powered"])
+    spread = study_charts.distributions(stored, summary, cells, scope.HEADLINES)
     yield Section("Distributions", [first, spread])
     yield Section("Win share by first order", [first, study_charts.order(stored, summary, cells)])
     yield from _play(stored, summary)
@@ -147,7 +146,7 @@ def _other_players(stored: ResultStore, summary: Summary) -> list[Block]:
     if summary.second_opinion.height:
         blocks += [
             Paragraph(SECOND_OPINION),
-            *checks.disagreements(stored, summary),
+            *opinion_sentences.disagreements(stored, summary),
             tables.second_opinion(stored, summary, MOST_ROWS),
         ]
     if "agreement" in summary.effects.columns:
@@ -174,7 +173,7 @@ def _comparisons(stored: ResultStore, summary: Summary, is_grid: bool) -> Iterat
     if summary.factorial.height:
         text = Paragraph("A main effect is one key's effect, averaged over the other compared keys.")
         charts = (
-            [] if is_grid else [study_charts.factorial(stored, summary, checks.HEADLINES, MOST_CELLS // 2)]
+            [] if is_grid else [study_charts.factorial(stored, summary, scope.HEADLINES, MOST_CELLS // 2)]
         )
         terms = _folded_if_long(tables.factorial(stored, summary, MOST_ROWS))
         yield Section("Main effects and interactions", [text, *charts, terms])

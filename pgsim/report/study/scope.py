@@ -8,7 +8,7 @@ import polars as pl
 from pgsim.model.setup import Setup
 from pgsim.report import rule_words, wording
 from pgsim.report.study.names import change_label, group_label
-from pgsim.study.analysis.cell_labels import joined
+from pgsim.study.analysis.cell_labels import as_one_label
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament, same_game, tournaments
 from pgsim.study.metrics.metric import Metric
@@ -16,6 +16,7 @@ from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
 from pgsim.words import count, listed
 
+HEADLINES = ("rounds", "winner_powered")  # the metrics that every answer tells
 MOST_ARMS_TOLD = 4  # beyond this the arms are told together
 MANY_PAIRINGS = 5
 SAMPLE_CELLS = 4
@@ -172,7 +173,7 @@ def house_rule_caveat(stored: ResultStore) -> str:
 def comparison_label(stored: ResultStore, cell: Cell) -> str:
     """What tells this arm's comparison from the others."""
     only_arm = len(stored.groups[0]) == 2 and len(stored.groups) > 1
-    return joined(group_label(stored, cell), "" if only_arm else change_label(stored, cell))
+    return as_one_label(group_label(stored, cell), "" if only_arm else change_label(stored, cell))
 
 
 def of_play(summary: Summary, frame: pl.DataFrame) -> pl.DataFrame:
@@ -185,14 +186,19 @@ def of_play(summary: Summary, frame: pl.DataFrame) -> pl.DataFrame:
 def headline_metrics(summary: Summary) -> list[str]:
     """The metrics to show where there is no room for all."""
     seat = ["win_first_strategy", "win_order_1_vs_par", "win_order_1"]
-    return ["rounds", "winner_powered", next(name for name in seat if name in summary.metrics)]
+    return [*HEADLINES, next(name for name in seat if name in summary.metrics)]
+
+
+def own_metrics(summary: Summary) -> list[str]:
+    """Those that the user added."""
+    return [metric.name for metric in summary.metrics.values() if metric.added]
 
 
 def sample_cells(stored: ResultStore) -> list[Cell]:
     """As many cells as one chart shows well: the first group's, or the first ones if nothing is compared."""
-    return (baseline_first(stored.groups[0]) if arms(stored) else stored.cells)[:SAMPLE_CELLS]
+    return (by_group(stored.groups[0]) if arms(stored) else stored.cells)[:SAMPLE_CELLS]
 
 
-def baseline_first(cells: Sequence[Cell]) -> list[Cell]:
+def by_group(cells: Sequence[Cell]) -> list[Cell]:
     """The cells by group, each group led by its baseline."""
     return sorted(cells, key=lambda cell: (cell.group, cell.index != cell.baseline))

@@ -10,15 +10,15 @@ from pgsim.model.diff import diff
 from pgsim.report import rule_words, wording
 from pgsim.report.document import Table
 from pgsim.report.study import names, scope
-from pgsim.report.study.checks import HEADLINES, own_figures
 from pgsim.report.study.names import arm_label, cell_label, change_label, group_label
+from pgsim.report.study.opinion_sentences import own_figures
 from pgsim.report.wording import MISSING, Row
 from pgsim.stats.verdicts import EFFECT
-from pgsim.study.analysis.cell_labels import joined
+from pgsim.study.analysis.cell_labels import as_one_label
 from pgsim.study.analysis.second_opinion import DISAGREE
 from pgsim.study.analysis.summary import Summary
 from pgsim.study.analysis.tournament import Tournament
-from pgsim.study.labels import one_line
+from pgsim.study.labels import one_line_or_none
 from pgsim.study.metrics.metric import SHARE, Metric
 from pgsim.study.plan import Cell
 from pgsim.study.store.result_store import ResultStore
@@ -92,7 +92,7 @@ def overview(stored: ResultStore, summary: Summary, most: int) -> Table:
     columns = [_overview_column(summary, metric) for metric in metrics]
     compares = bool(scope.arms(stored))
     rows = []
-    for cell in scope.baseline_first(stored.cells)[:most]:
+    for cell in scope.by_group(stored.cells)[:most]:
         is_arm = cell.index != cell.baseline
         name = change_label(stored, cell) if is_arm else cell_label(stored, cell)
         if compares and not is_arm:
@@ -128,7 +128,11 @@ def factorial(stored: ResultStore, summary: Summary, most: int) -> Table:
         "baseline", "kind", "term", maintain_order=True
     ):
         rows.append(
-            [joined(group_label(stored, stored.cells[baseline]), f"{kind}: {names.reworded(stored, term)}")]
+            [
+                as_one_label(
+                    group_label(stored, stored.cells[baseline]), f"{kind}: {names.reworded(stored, term)}"
+                )
+            ]
         )
         for row in part.iter_rows(named=True):
             metric = summary.metrics[row["metric"]]
@@ -149,7 +153,7 @@ def populations(stored: ResultStore, summary: Summary, most: int) -> Table:
     for _, arm in shown.group_by(keys, maintain_order=True):
         cell = stored.cells[arm["cell"][0]]
         across = names.label(names.phrase(cell, stored.study.across))
-        rows.append([joined(across, change_label(stored, cell))])
+        rows.append([as_one_label(across, change_label(stored, cell))])
         for (name,), part in arm.group_by("metric", maintain_order=True):
             metric = summary.metrics[name]
             figures = (
@@ -171,10 +175,10 @@ def second_opinion(stored: ResultStore, summary: Summary, most: int) -> Table:
     rows: list[list[str]] = []
     signed = bool(scope.arms(stored))
     if summary.second_opinion.height:
-        shown = summary.second_opinion.filter(pl.col("metric").is_in(HEADLINES) | ~pl.col("agrees"))
+        shown = summary.second_opinion.filter(pl.col("metric").is_in(scope.HEADLINES) | ~pl.col("agrees"))
         for (index,), part in shown.group_by("cell", maintain_order=True):
             cell = stored.cells[index]
-            rows.append([joined(group_label(stored, cell), change_label(stored, cell))])
+            rows.append([as_one_label(group_label(stored, cell), change_label(stored, cell))])
             for row in part.iter_rows(named=True):
                 metric = summary.metrics[row["metric"]]
                 both = (
@@ -200,7 +204,9 @@ def ranking(stored: ResultStore, contest: Tournament, most: int = 64) -> Table:
         ]
         for row in contest.ranking.head(most).iter_rows(named=True)
     ]
-    title = joined(names.reworded(stored, contest.label), "Ranking") + _cut(most, contest.ranking.height)
+    title = as_one_label(names.reworded(stored, contest.label), "Ranking") + _cut(
+        most, contest.ranking.height
+    )
     key = (
         f"An even share is {contest.par:.1%}. In brackets are 95% confidence intervals. "
         f"{wording.simultaneous('They')} A range of ranks means that the games cannot tell."
@@ -260,7 +266,7 @@ def _named(rule: Sequence[str]) -> str:
 def _differing_rules(stored: ResultStore, arm: Cell) -> list[list[str]]:
     """Each key, with the baseline's value and the arm's."""
     return [
-        [key, *("none" if value is None else one_line(value) for value in values)]
+        [key, *map(one_line_or_none, values)]
         for key, values in diff(stored.cells[arm.baseline].setup, arm.setup).items()
     ]
 

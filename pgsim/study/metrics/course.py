@@ -15,6 +15,7 @@ from pgsim.loading.names import fold
 from pgsim.model.limits import MAX_ROUNDS
 from pgsim.study.metrics.metric import SHARE, Array, Games, Metric, from_values
 
+STEP3_BY_ROUND = "step3_by_round_"  # how the names of those metrics begin
 COMEBACK_CITIES = 2  # behind the leader; one city is a matter of who builds first
 
 
@@ -115,7 +116,7 @@ def _winner_known(number: int | str) -> Metric:
 
 
 def _step3_by(number: int | str) -> Metric:
-    return Metric(f"step3_by_round_{number}", f"Step 3 by round {number}",
+    return Metric(f"{STEP3_BY_ROUND}{number}", f"Step 3 by round {number}",
                   f"Games whose Step 3 comes in round {number} or before. One that ends first counts as not",
                   SHARE, 0.02, f"Step 3 comes by round {number} {{}} [more|less] often", ("step3_round",),
                   lambda games: (games["step3_round"] > 0) & (games["step3_round"] <= int(number)),

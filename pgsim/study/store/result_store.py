@@ -24,6 +24,7 @@ from pgsim.words import count
 
 CHUNK_GAMES = 250_000  # over all the cells of a group
 FAULTS_NAMED = 10
+HOW_TO_FINISH = "Arms are compared on the deals that all of them have. Run it again to finish it."
 EVERY_GAME = range(sys.maxsize)
 
 
@@ -137,12 +138,9 @@ class ResultStore:
         return f"It has {extent} of its {wanted:,} games{ending}"
 
     @property
-    def warning(self) -> str:
+    def incomplete_warning(self) -> str:
         """What to tell whoever opens an incomplete study."""
-        return (
-            f"The study in {self.folder} is incomplete. {self.missing} "
-            "Arms are compared on the deals that all of them have. Run it again to finish it."
-        )
+        return f"The study in {self.folder} is incomplete. {self.missing} {HOW_TO_FINISH}"
 
     @property
     def folder_warnings(self) -> list[str]:
@@ -151,7 +149,7 @@ class ResultStore:
             f"{self.folder / LEDGER} does not list {count(len(self._unlisted), 'file')} of games. "
             "They are used, though with no checksums to check them by."
         )
-        found = [unlisted] * bool(self._unlisted) + [self.warning] * (not self.complete)
+        found = [unlisted] * bool(self._unlisted) + [self.incomplete_warning] * (not self.complete)
         return [*found, self.second_opinion_warning] if self.second_opinion_warning else found
 
     @cached_property
