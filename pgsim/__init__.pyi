@@ -3,6 +3,7 @@
 from .comparing import compare as compare
 from .errors import InputError as InputError
 from .errors import PgsimError as PgsimError
+from .findings import Finding as Finding
 from .findings import audit as audit
 from .findings import balance as balance
 from .findings import value_cash as value_cash

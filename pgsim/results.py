@@ -111,7 +111,7 @@ class Results:
 
     @property
     def estimates(self) -> pl.DataFrame:
-        """Each metric in each cell, with its 95% interval."""
+        """Each metric in each cell, with its 95% confidence interval."""
         return self._summary.estimates
 
     @property

@@ -13,7 +13,15 @@ OPENING = """\
 # Python reference
 
 These are all of pgsim's public names. Each keeps working in later releases, and anything else may change.
-The [tutorial](tutorial.md) shows the first steps, and the [glossary](glossary.md) the words."""
+The [tutorial](tutorial.md) shows the first steps, and the [glossary](glossary.md) explains the words.
+
+Several functions share these arguments:
+
+| Argument | Meaning |
+|---|---|
+| `seed` | Decides the deals and the players' luck. The same seed gives the same games |
+| `jobs` | How many cores play. The default is all of them |
+| `scheduler` | The address of a Dask scheduler, whose cluster then plays instead |"""
 SETTINGS = ("Metric", "Study")  # users make these and pass them on, so only their arguments are public
 
 
@@ -25,13 +33,14 @@ def call(name: str, function: Callable[..., Any]) -> str:
 
 
 def members(public: type) -> Iterator[str]:
-    """A list item for each documented method and property that the class itself defines."""
+    """A list item for each documented method and property of the class's own. Like ones share an item."""
+    by_docstring: dict[str, list[str]] = {}
     for name, member in vars(public).items():
-        if name.startswith("_") or not hasattr(member, "__get__") or not member.__doc__:
-            continue
-        is_method = inspect.isfunction(member) and member.__name__ == name
-        shown = call(name, member) if is_method else name
-        yield f"- `{shown}`: {' '.join(member.__doc__.split())}"
+        if not name.startswith("_") and hasattr(member, "__get__") and member.__doc__:
+            is_method = inspect.isfunction(member) and member.__name__ == name
+            shown = call(name, member) if is_method else name
+            by_docstring.setdefault(" ".join(member.__doc__.split()), []).append(f"`{shown}`")
+    return (f"- {', '.join(names)}: {docstring}" for docstring, names in by_docstring.items())
 
 
 def section(name: str) -> list[str]:

@@ -24,6 +24,7 @@ def _needs_a_seat(*_: object, **__: object) -> NoReturn:
 class Table(View):
     """What every player may know, and the acts of a house rule. It is valid only during the rule's method.
 
+    It has every member of a `View`, except those that need a seat of its own.
     Wherever a seat is asked for, its company will do. An act that would change nothing is not counted.
     """
 
