@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from pgsim.disk import check_writable
+from pgsim.disk import check_writable, optional_path
 from pgsim.errors import InputError
 from pgsim.experiments.compare.pairs import Source
 from pgsim.experiments.compare.run import compare_sources
@@ -31,7 +31,7 @@ def compare(*results: Stored | Sequence[Stored], out: str | os.PathLike[str] | N
             "compare needs two or more folders of results or files of records. "
             "For the arms of one study, use `pgsim report`."
         )
-    stores, folder = list(map(_opened, given)), None if out is None else Path(out).expanduser()
+    stores, folder = list(map(_opened, given)), optional_path(out)
     if folder:
         _check_folder(folder)
     found = compare_sources([Source(*named) for named in zip(_names(stores), stores, strict=True)])

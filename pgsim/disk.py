@@ -56,6 +56,11 @@ class _OnlyTried(Exception):
     """Makes `replacing` take back all that it did."""
 
 
+def optional_path(typed: str | os.PathLike[str] | None) -> Path | None:
+    """An argument such as `out`, with any ~ expanded."""
+    return None if typed is None else Path(typed).expanduser()
+
+
 def check_writable(path: Path) -> None:
     """Refuse a file that could not be written, before the work that fills it. Nothing is left behind."""
     with suppress(_OnlyTried), replacing(path) as draft:

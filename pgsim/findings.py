@@ -3,13 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 from matplotlib.figure import Figure
 
-from pgsim.disk import check_writable
+from pgsim.disk import check_writable, optional_path
 from pgsim.experiments.audit.run import run_audit
 from pgsim.experiments.balance.run import MET, search_and_confirm
 from pgsim.experiments.balance.spec import read_goal
@@ -41,9 +40,10 @@ AUDIT_GAMES = default_games(4000, with_experts=100)
 
 @dataclass(frozen=True, repr=False)
 class Finding:
-    """The answer of an experiment. `tables` has its figures by name, and `facts` what was played.
+    """What `advise`, `audit`, `balance`, `compare`, `review`, `what_if` and the `value_` functions return.
 
-    Win shares, and gains in them, lie on a scale of 0 to 1. A figure that was not measured is null.
+    `tables` has its figures as polars DataFrames, by name, and `facts` is a dict of what was played and
+    found. Win shares, and gains in them, lie on a scale of 0 to 1. A figure that was not measured is null.
     """
 
     tables: Mapping[str, pl.DataFrame]
@@ -52,12 +52,12 @@ class Finding:
 
     @property
     def table(self) -> pl.DataFrame:
-        """The main table."""
+        """The main table: the first of `tables`."""
         return next(iter(self.tables.values()))
 
     @property
     def title(self) -> str:
-        """The question."""
+        """The question that it answers."""
         return self._document.title
 
     @property
@@ -72,7 +72,7 @@ class Finding:
         return [sentence for passage in passages for sentence in passage.sentences]
 
     def plot(self) -> Figure:
-        """The chart."""
+        """Its chart, as a matplotlib figure."""
         return self._document.figure()
 
     def to_dict(self) -> dict[str, Any]:
@@ -189,7 +189,7 @@ def balance(
     Table: `metrics`.
     """
     study = Study(study, games=games, seed=seed)
-    goal, path = read_goal(study), None if out is None else Path(out).expanduser()
+    goal, path = read_goal(study), optional_path(out)
     if path:
         check_can_be_written(path, goal)
     with workers(jobs, scheduler):
@@ -215,7 +215,7 @@ def audit(
     worst first, and the `fixes` to make first. `game` has the keys of a study's [game].
     Tables: `plants`, `starts`, `links`, `cities`, `measures`, `printed` and `zones`.
     """
-    experiment, folder = Experiment(game, games, seed), None if out is None else Path(out).expanduser()
+    experiment, folder = Experiment(game, games, seed), optional_path(out)
     if folder:
         check_writable(folder / audit_page.PAGE)
     with workers(jobs, scheduler):

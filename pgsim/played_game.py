@@ -9,9 +9,9 @@ from pgsim.game.records.files import Record
 from pgsim.game.simulator import Simulator
 from pgsim.game.story import tell
 from pgsim.loading.setup import Game, as_setup
-from pgsim.loading.values import parse_int
+from pgsim.loading.values import parse_int, parse_seed
 from pgsim.model.board import Board
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.report import terminal
 from pgsim.report.game import game_document
@@ -50,7 +50,7 @@ class PlayedGame:
 def play(game: Game = None, *, seed: int = 1, number: int = 0) -> PlayedGame:
     """Play the game that a study with this `seed` gives this `number`. `game` has the keys of its [game]."""
     first = parse_int(number, "number", 0, MAX_GAMES)
-    [played] = play_games(as_setup(game), parse_int(seed, "seed", 0, MAX_SEED), range(first, first + 1))
+    [played] = play_games(as_setup(game), parse_seed(seed), range(first, first + 1))
     return played
 
 

@@ -20,8 +20,7 @@ from pgsim.findings import Finding
 from pgsim.game.mix import MIX
 from pgsim.loading import names
 from pgsim.loading.strategy import DEFAULT
-from pgsim.loading.values import as_list, parse_int
-from pgsim.model.limits import MAX_SEED
+from pgsim.loading.values import as_list, parse_int, parse_seed
 from pgsim.parallel import workers
 from pgsim.parallel.budget import default_games
 from pgsim.report.experiments.advice import advice_document
@@ -39,6 +38,10 @@ def _is_mix(strategies: object) -> bool:
     if any(found) and not all(found):
         raise InputError("The mix takes every seat, so give it alone.")
     return any(found)
+
+
+def _playouts(games: object) -> int:
+    return parse_int(games, "games", 1, MOST_PLAYOUTS)
 
 
 def what_if(
@@ -92,7 +95,7 @@ def advise(
     At an auction, `facts["limit"]` is the most that is worth paying. Table: `moves`, best first.
     """
     position = read_position(record, game, round, move, DEFAULT, house_rules)
-    games, seed = parse_int(games, "games", 1, MOST_PLAYOUTS), parse_int(seed, "seed", 0, MAX_SEED)
+    games, seed = _playouts(games), parse_seed(seed)
     with workers(jobs, scheduler):
         found = advice(position, games, seed)
     facts = {"round": found.match.round, "seat": found.match.actor, "seed": seed, "games": games}
@@ -120,7 +123,7 @@ def review(
     if is_position_file(record):
         raise InputError("A position file has no moves to review. `pgsim advise` gives the best ones there.")
     position, path = read_game(record, game, DEFAULT, house_rules), Path(out).expanduser() if out else None
-    games, seed = parse_int(games, "games", 1, MOST_PLAYOUTS), parse_int(seed, "seed", 0, MAX_SEED)
+    games, seed = _playouts(games), parse_seed(seed)
     if path:
         check_writable(path)
     with workers(jobs, scheduler), naming(record):

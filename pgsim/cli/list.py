@@ -10,7 +10,7 @@ from pgsim.cli.outputs import print_json
 from pgsim.errors import InputError
 from pgsim.loading import names
 from pgsim.loading.text import parse_toml
-from pgsim.report.catalogue import ENTRY, FILES, KINDS, entry_document, export_files, list_document
+from pgsim.report.catalogue import ENTRY, FILES, KINDS, Entry, entry_document, export_files, list_document
 from pgsim.report.terminal import show
 from pgsim.words import joined
 
@@ -53,29 +53,40 @@ def command(
     game = options.game_setup(edition, map, players, strategies=["robot"])
     entries = KINDS[kind](game)
     shipped = [entry["name"] for entry in entries]
-    is_own = False
-    if name is not None and kind in ENTRY and not names.find(name, shipped):
-        is_own = any(sign in name for sign in "./\\") or Path(name).exists()
-    if name is not None and is_own:
+    if name is None:
+        _print_entries(kind, entries, json, as_list=True)
+    elif kind in ENTRY and not names.find(name, shipped) and _is_path(name):
         if to is not None:
             raise InputError(f"--to exports what pgsim ships, and {name} is a file already. Copy it instead.")
-        entries = [ENTRY[kind](name, game)]
-    elif name is not None:
+        _print_entries(kind, [ENTRY[kind](name, game)], json)
+    else:
         name = names.match(name, shipped, "name", kind if kind in ("rules", "parameters") else "")
-        entries = [entry for entry in entries if entry["name"] == name]
-    if name is not None and to is not None:
+        if kind in FILES:
+            _hand_over_file(kind, name, to, json)
+        else:
+            _print_entries(kind, [entry for entry in entries if entry["name"] == name], json)
+
+
+def _is_path(name: str) -> bool:
+    return any(sign in name for sign in "./\\") or Path(name).exists()
+
+
+def _print_entries(kind: str, entries: list[Entry], json: bool, as_list: bool = False) -> None:
+    if json:
+        print_json({kind: entries})
+    else:
+        show(list_document(entries) if as_list else entry_document(entries[0]))
+
+
+def _hand_over_file(kind: str, name: str, to: Path | None, json: bool) -> None:
+    """Print a shipped file, or write it `to` a file of the user's."""
+    if to is not None:
         written = export_files(kind, name, to)
         if json:
             print_json({"files": written})
         else:
             print(f"Wrote {joined(written)}.")
-    elif name is not None and kind in FILES and not is_own:
-        text = FILES[kind](name)
-        if json:
-            print_json(parse_toml(text))
-        else:
-            print(text, end="")
     elif json:
-        print_json({kind: entries})
+        print_json(parse_toml(FILES[kind](name)))
     else:
-        show(list_document(entries) if name is None else entry_document(entries[0]))
+        print(FILES[kind](name), end="")

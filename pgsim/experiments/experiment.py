@@ -12,8 +12,7 @@ from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_meth
 from pgsim.game.simulator import Simulator
 from pgsim.loading.record_header import record_header
 from pgsim.loading.setup import Game, as_setup
-from pgsim.loading.values import parse_int
-from pgsim.model.limits import MAX_SEED
+from pgsim.loading.values import parse_seed
 from pgsim.parallel import map_unordered, pieces, progress
 from pgsim.parallel.budget import games_to_play, task_size
 from pgsim.stats import possible
@@ -37,7 +36,7 @@ class Experiment:
     def __init__(self, game: Game, games: int, seed: int) -> None:
         self.setup = as_setup(game)
         self.games = games_to_play(games, self.setup)
-        self.seed = parse_int(seed, "seed", 0, MAX_SEED)
+        self.seed = parse_seed(seed)
         self._deals = 0
         warn_of_misspelt_methods(self.setup.strategies)
         warn_if_unrepeatable([self.setup], self.seed)

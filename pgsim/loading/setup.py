@@ -51,6 +51,11 @@ def as_setup(game: Game) -> Setup:
     return game if isinstance(game, Setup) else resolve_setup(as_table(game or {}, "game"), Path.cwd())
 
 
+def given_keys(game: Game) -> list[str]:
+    """The keys that a `game` argument sets, in their usual spelling. A whole set-up has none."""
+    return list(map(canonical_key, game)) if isinstance(game, Mapping) else []
+
+
 def resolve_setup(settings: Mapping[str, object], folder: Path | None = None) -> Setup:
     """The set-up for the keys of a study's [game]. Files that they name are sought in `folder`."""
     typed: dict[str, list[Any]] = {}  # by key: its whole value, then the values of its dotted keys

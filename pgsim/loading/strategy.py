@@ -142,30 +142,49 @@ def _from_table(
     else:
         parent = Strategy(kind or DEFAULT, kind or "heuristic", FrozenDict())
     if "python" in table:
-        if not (player := user_class(table["python"], folder, "Player")):
-            raise InputError('python names a class, as in python = "miser.py:Miser"')
-        if "like" not in table:
-            parent = _python_strategy(player, players, folder, depth)
-        parent = replace(parent, name=player.class_name, python=player)
+        parent = _with_class(table, parent, players, folder, depth)
     kind = kind or parent.kind
     if "name" in table:
         name = names.new_name(table["name"], "name")
     elif name is None:
-        changed = {"kind": kind} if kind != parent.kind else {}
-        listed = ", ".join(f"{key}={value}" for key, value in (changed | changes).items())
-        name = f"{parent.name}({listed})" if listed else parent.name
+        name = _name_by_changes(parent, kind, changes)
     if not KINDS[kind].has_parameters:
         if changes:
             raise InputError(f"the {kind} has no parameters, so {next(iter(changes))} cannot be set")
         return Strategy(name, kind, FrozenDict(), parent.python)
-    inherited = parent.parameters or (
-        {} if name == DEFAULT else resolve_strategy(DEFAULT, players).parameters
-    )
+    values = _all_parameters(name, parent, changes, players)
+    return Strategy(name, kind, values, parent.python, _network(table, kind, parent, players))
+
+
+def _with_class(
+    table: Mapping[str, Any], parent: Strategy, players: int, folder: Path | None, depth: int
+) -> Strategy:
+    """The table's Python player, on its class's own base unless the table is `like` another."""
+    if not (player := user_class(table["python"], folder, "Player")):
+        raise InputError('python names a class, as in python = "miser.py:Miser"')
+    if "like" not in table:
+        return _python_strategy(player, players, folder, depth)
+    return replace(parent, name=player.class_name, python=player)
+
+
+def _name_by_changes(parent: Strategy, kind: str, changes: Mapping[str, Any]) -> str:
+    """As in "balanced(noise=5)"."""
+    new_kind = {"kind": kind} if kind != parent.kind else {}
+    listed = ", ".join(f"{key}={value}" for key, value in {**new_kind, **changes}.items())
+    return f"{parent.name}({listed})" if listed else parent.name
+
+
+def _all_parameters(
+    name: str, parent: Strategy, changes: Mapping[str, Any], players: int
+) -> Mapping[str, int]:
+    """In their usual order. A parent that has none leaves them to the default strategy."""
+    inherited = parent.parameters
+    if not inherited and name != DEFAULT:
+        inherited = resolve_strategy(DEFAULT, players).parameters
     values = {**inherited, **changes}
     if missing := [parameter for parameter in parameters() if parameter not in values]:
         raise InputError(f"no value is given for {', '.join(missing)}")
-    ordered = FrozenDict({key: values[key] for key in parameters()})
-    return Strategy(name, kind, ordered, parent.python, _network(table, kind, parent, players))
+    return FrozenDict({key: values[key] for key in parameters()})
 
 
 def _network(table: Mapping[str, Any], kind: str, parent: Strategy, players: int) -> Network | None:

@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeVar, cast
 
 from pgsim.errors import InputError
+from pgsim.model.limits import MAX_SEED
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -187,3 +188,8 @@ def as_text(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{what} must be text in quotes, not {short_repr(value)}")
     return value.strip()
+
+
+def parse_seed(value: object) -> int:
+    """The `seed` of an exported function."""
+    return parse_int(value, "seed", 0, MAX_SEED)

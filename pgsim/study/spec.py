@@ -43,6 +43,25 @@ class Study(StudyKeys):
         self._file_warnings: list[str] = []
         self.source: Path | None = None
         self._home = Path.cwd()
+        self._take_source(source)
+        self.name = self.source.stem if self.source else "study"
+        with self.naming_file():
+            with ErrorCollector() as errors:
+                self._written = top_level(self._written, errors)
+                for key in KEYS:
+                    setattr(self, key, errors.read(read_key, key, self.given))
+            self._check_each_key_is_set_once()
+            self._check_needed_keys()
+        self.title = self.title or self.name
+        self.folder = resolve_path(self.files, self._home).resolve() if self.files else self._home
+
+    @property
+    def given(self) -> dict[str, object]:
+        """The keys that the file and the keywords set, as they were written."""
+        return self._written | self._changes
+
+    def _take_source(self, source: object) -> None:
+        """Read a study file, or take over what another Study has read."""
         if isinstance(source, Study):
             self._origin, self._written = source._origin, source._written
             self._changes = source._changes | self._changes
@@ -58,26 +77,14 @@ class Study(StudyKeys):
                 self._written = read_toml(self.source)
         elif source is not None:
             raise InputError("A study is a file, a shipped study's name, or a Study made from keywords.")
-        self.name = self.source.stem if self.source else "study"
-        with self.naming_file():
-            with ErrorCollector() as errors:
-                self._written = top_level(self._written, errors)
-                for key in KEYS:
-                    setattr(self, key, errors.read(read_key, key, self.given))
-            self._check_each_key_is_set_once()
-            if self.retunings > 1 and not self.retune:
-                raise InputError("retunings counts the tunings that `retune` makes. Add retune = true.")
-            if self.games is None and self.precision is None and not self.balance:
-                raise InputError(
-                    "Say how many games each cell gets, such as games = 10_000, or give a precision."
-                )
-        self.title = self.title or self.name
-        self.folder = resolve_path(self.files, self._home).resolve() if self.files else self._home
 
-    @property
-    def given(self) -> dict[str, object]:
-        """The keys that the file and the keywords set, as they were written."""
-        return self._written | self._changes
+    def _check_needed_keys(self) -> None:
+        if self.retunings > 1 and not self.retune:
+            raise InputError("retunings counts the tunings that `retune` makes. Add retune = true.")
+        if self.games is None and self.precision is None and not self.balance:
+            raise InputError(
+                "Say how many games each cell gets, such as games = 10_000, or give a precision."
+            )
 
     def _check_each_key_is_set_once(self) -> None:
         varied = [*product(["[compare]"], self.compare), *product(["[across]"], self.across)]

@@ -1,6 +1,6 @@
 """One strategy against a table of another, every deal in every rotation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from pgsim.errors import InputError
 from pgsim.game.player_checks import warn_if_unrepeatable, warn_of_misspelt_methods
 from pgsim.game.simulator import Simulator
-from pgsim.loading.setup import Game, as_setup, canonical_key
+from pgsim.loading.setup import Game, as_setup, given_keys
 from pgsim.loading.strategy import resolve_strategy
 from pgsim.loading.strategy_names import named_pair
-from pgsim.loading.values import parse_int
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.loading.values import parse_int, parse_seed
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
@@ -27,15 +27,17 @@ Shares = NDArray[np.float64]
 
 CLOSE = 0.01  # a win share this near to par counts as even
 BATCH_SECONDS = 0.256  # for each rotation
+FEWEST_CHECK_GAMES = 100  # of the duel that ends a tuning or a training
 GROWTH = 1.5  # of the deals between two looks
 
 
 @dataclass(frozen=True, repr=False)
 class Duel:
-    """The `win_share` of `a` at a table of `b`, with its 95% interval from `low` to `high`.
+    """The `win_share` of `a` at a table of `b`, with its 95% confidence interval from `low` to `high`.
 
-    Nobody wins the `unfinished` ones of the `games`, so `par` is an equal share of those that finished. The
-    verdict rests on the interval of the win share less par, from `over_par_low` to `over_par_high`.
+    `par` is an even share of the wins, such as 25% for four players. It is lower if some of the `games` were
+    `unfinished`, since nobody wins those. The verdict rests on the interval of the win share minus `par`,
+    from `over_par_low` to `over_par_high`.
     """
 
     a: str
@@ -51,7 +53,7 @@ class Duel:
 
     @property
     def verdict(self) -> str:
-        """One of "stronger", "weaker", "even" (within a point of par) and "unclear"."""
+        """One of "stronger", "weaker", "even" (within a percentage point of `par`) and "unclear"."""
         if not _is_settled(self) or self.unfinished == self.games:
             return "unclear"
         return "stronger" if self.over_par_low > 0 else "weaker" if self.over_par_high < 0 else "even"
@@ -87,12 +89,12 @@ def duel(
     study's [game], other than `strategies`. Without `games` it plays until the verdict is clear.
     """
     setup = as_setup(game)
-    if isinstance(game, Mapping) and any(canonical_key(key).startswith("strategies") for key in game):
+    if any(key.startswith("strategies") for key in given_keys(game)):
         raise InputError("A duel seats its own two strategies: leave `strategies` out of the game.")
     games = None if games is None else parse_int(games, "games", 1, MAX_GAMES)
     one, others = named_pair([resolve_strategy(spec, setup.players, Path.cwd()) for spec in (a, b)], (a, b))
     with workers(jobs, scheduler):
-        return play_duel(setup, one, others, games, parse_int(seed, "seed", 0, MAX_SEED))
+        return play_duel(setup, one, others, games, parse_seed(seed))
 
 
 def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: int) -> Duel:
@@ -118,6 +120,11 @@ def play_duel(setup: Setup, a: Strategy, b: Strategy, games: int | None, seed: i
 def duel_on_fresh_deals(setup: Setup, a: Strategy, b: Strategy, games: int, training_seed: int) -> Duel:
     """A duel on deals that no tuning or training with that seed has seen."""
     return play_duel(setup, a, b, games, training_seed ^ (1 << 62))
+
+
+def check_games(searched: int, one_in: int = 10, most: int = MAX_GAMES) -> int:
+    """The games of the duel that checks a tuning or a training, in which so many were `searched`."""
+    return min(max(searched // one_in, FEWEST_CHECK_GAMES), most)
 
 
 def _is_settled(result: Duel) -> bool:

@@ -8,7 +8,7 @@ from pgsim.model.limits import MAX_SEED
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import notice
-from pgsim.training.duel import duel_on_fresh_deals
+from pgsim.training.duel import check_games, duel_on_fresh_deals
 from pgsim.training.strategy_file import as_adapted
 from pgsim.training.train.run import CHECK_GAMES, train_strategy
 from pgsim.training.tune.search import search_parameters
@@ -40,13 +40,13 @@ def retuning_seed(study_seed: int, retuning: int) -> int:
 def _tuned(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:
     """A short search can end worse than it began, so its result must be shown stronger on fresh deals."""
     found = search_parameters(setup, start, None, games, seed, spread=SPREAD)
-    return _checked(setup, start, found, max(games // 10, 100), seed, plays_if=("stronger",))
+    return _checked(setup, start, found, check_games(games), seed, plays_if=("stronger",))
 
 
 def _trained(setup: Setup, start: Strategy, seed: int, games: int) -> Strategy:
     """Training seldom harms, and its duel is too short to show a small gain: it plays unless shown weaker."""
     found = train_strategy(setup, start, None, games, seed)
-    checks = min(max(games // 10, 100), CHECK_GAMES)
+    checks = check_games(games, most=CHECK_GAMES)
     return _checked(setup, start, found, checks, seed, plays_if=("stronger", "even", "unclear"))
 
 

@@ -1,5 +1,4 @@
 import re
-import shutil
 from base64 import b64decode
 from html import escape
 
@@ -45,13 +44,6 @@ def report(tmp_path_factory):
     )
     files.write(stored, summary)
     return stored.folder / "report.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def pictures(report):

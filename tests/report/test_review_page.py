@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 from support.reviews import cut, first, made_up, recorded
@@ -37,13 +36,6 @@ def review():
     record = recorded()
     mistakes = [(*first(record, 3, "buy"), "buy", "buy 2 coal"), (2, 9, 2, "bid 22", "pass")]
     return made_up(record, mistakes, names=(MARKUP, "Bo", "Cleo", "Dev"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def test_fewer_than_two_deals_give_no_interval(values, mean):
     assert mean_by_deal(frame, "value").select("estimate", "low", "high").row(0) == (mean, None, None)
 
 
-def test_simultaneous_intervals_hold_together_and_plain_ones_do_not():
+def test_simultaneous_intervals_all_hold_at_once_and_plain_ones_do_not():
     random = np.random.default_rng(1)
     layout = pl.DataFrame({"deal": np.arange(600) % 30, "city": np.arange(600) // 30})
     tables = [layout.with_columns(value=random.normal(0, 5, 600)) for _ in range(100)]

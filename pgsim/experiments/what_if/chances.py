@@ -16,8 +16,8 @@ from pgsim.game.match import Match
 from pgsim.game.mix import ANY_SEAT, mix_for
 from pgsim.loading.setup import with_named_strategies
 from pgsim.loading.strategy import EXPERT
-from pgsim.loading.values import as_list, error_context, parse_int, short_repr
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.loading.values import as_list, error_context, parse_seed, short_repr
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.parallel import map_unordered, pieces, progress, stop_event, workers
 from pgsim.parallel.budget import games_to_play, task_size
@@ -56,7 +56,7 @@ def chances(
 ) -> Chances:
     """Play the position on, as it stands and after each alternative, or else after the record's own move."""
     slowest = with_named_strategies(position.setup, [EXPERT]) if with_mix else position.setup
-    games, seed = games_to_play(games, slowest), parse_int(seed, "seed", 0, MAX_SEED)
+    games, seed = games_to_play(games, slowest), parse_seed(seed)
     (match, played), tried = position.reach(), _named(alternatives)
     if played is not None and not tried:
         tried = {f"as played: {in_words([played])}": read_steps(played)}

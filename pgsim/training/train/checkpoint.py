@@ -1,6 +1,5 @@
 """A training's progress file. It holds the network alone: the replay buffer fills again in seconds."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,6 @@ from pgsim.errors import InputError
 from pgsim.loading.networks import network_table, read_network
 from pgsim.loading.text import write_text
 from pgsim.model.network import Network
-from pgsim.training.train.self_play import SelfPlay
 
 
 @dataclass(frozen=True)
@@ -18,13 +16,6 @@ class Checkpoint:
 
     generation: int
     network: Network
-
-
-def fingerprint_of(games: SelfPlay, start: Network | None, schedule: object) -> str:
-    """A hash of all that a training was asked for."""
-    tables = [table.describe() for table in dict.fromkeys(games.tables)]
-    asked = [tables, games.opponent and games.opponent.describe(), games.seed, start and start.digest]
-    return hashlib.sha256(json.dumps([*asked, repr(schedule)]).encode()).hexdigest()
 
 
 def write_checkpoint(path: Path, fingerprint: str, checkpoint: Checkpoint) -> None:

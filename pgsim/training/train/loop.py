@@ -1,5 +1,7 @@
 """Runs one training: the workers play a generation of games while the last one's are learned from."""
 
+import hashlib
+import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from pgsim.game.samples import Samples
 from pgsim.model.network import Network
 from pgsim.parallel import map_unordered, notice, progress, workers
-from pgsim.training.train.checkpoint import Checkpoint, fingerprint_of, read_checkpoint, write_checkpoint
+from pgsim.training.train.checkpoint import Checkpoint, read_checkpoint, write_checkpoint
 from pgsim.training.train.gradient import as_floats, as_network, random_weights
 from pgsim.training.train.learner import Learner, Learning
 from pgsim.training.train.self_play import TASK_GAMES, SelfPlay, Task
@@ -29,9 +31,9 @@ class Schedule:
     """How long a training is, and how it calms down. The first `watched` games are the heuristics' alone."""
 
     games: int
-    watched: int = 0
-    first_rate: float = 1e-3
-    last_rate: float = 1e-4
+    watched: int
+    first_rate: float
+    last_rate: float
     first_noise: int = 3  # in Elektro. Noise shows the network more, but hides a market that would freeze
     last_noise: int = 1
     learning: Learning = field(default_factory=Learning)
@@ -57,7 +59,7 @@ def train_network(
 ) -> Network:
     """The network that the training ends on. It does not depend on the number of workers."""
     random = np.random.default_rng(games.seed)
-    fingerprint = fingerprint_of(games, start, schedule)
+    fingerprint = _fingerprint(games, start, schedule)
     begun = read_checkpoint(progress_file, fingerprint) if progress_file else None
     if begun:
         notice(f"Resuming after {begun.generation * GENERATION_GAMES:,} games.")
@@ -73,6 +75,13 @@ def train_network(
         if progress_file and latest.generation > first:
             write_checkpoint(progress_file, fingerprint, latest)
     return latest.network
+
+
+def _fingerprint(games: SelfPlay, start: Network | None, schedule: Schedule) -> str:
+    """A hash of all that a training was asked for, so that no other one takes up its progress file."""
+    tables = [table.describe() for table in dict.fromkeys(games.tables)]
+    asked = [tables, games.opponent and games.opponent.describe(), games.seed, start and start.digest]
+    return hashlib.sha256(json.dumps([*asked, repr(schedule)]).encode()).hexdigest()
 
 
 def _generations(games: SelfPlay, learner: Learner, schedule: Schedule, first: int) -> Iterator[Checkpoint]:

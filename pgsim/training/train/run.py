@@ -1,18 +1,18 @@
 """`pgsim.train`: a training, checked on fresh deals and written to a strategy file."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from pgsim.errors import InputError
-from pgsim.loading.setup import Game, as_setup, canonical_key, with_named_strategies
+from pgsim.loading.setup import Game, as_setup, given_keys, with_named_strategies
 from pgsim.loading.strategy import EXPERT
-from pgsim.loading.values import parse_int
-from pgsim.model.limits import MAX_GAMES, MAX_SEED
+from pgsim.loading.values import parse_int, parse_seed
+from pgsim.model.limits import MAX_GAMES
 from pgsim.model.setup import Setup
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import workers
+from pgsim.training.duel import check_games
 from pgsim.training.strategy_file import Adapted, adapt_and_write
 from pgsim.training.train.loop import Schedule, train_network
 from pgsim.training.train.self_play import SelfPlay
@@ -47,14 +47,14 @@ def train(
     trained file or `blank`. If it is stopped, the same call carries on. A file that is already at `out` is
     kept beside it, as a backup.
     """
-    setup, path = _with_start(game), Path(out).expanduser()
-    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_int(seed, "seed", 0, MAX_SEED)
+    setup, path = _expert_by_default(game), Path(out).expanduser()
+    games, seed = parse_int(games, "games", 1, MAX_GAMES), parse_seed(seed)
 
     def adapt(start: Strategy, opponent: Strategy | None, saved: Path) -> Strategy:
         return train_strategy(setup, start, opponent, games, seed, saved)
 
     with workers(jobs, scheduler):
-        checks = min(max(games // 10, 100), CHECK_GAMES)
+        checks = check_games(games, most=CHECK_GAMES)
         _, after, before = adapt_and_write(
             setup, against, path, adapt, done="trained", check_games=checks, seed=seed
         )
@@ -78,8 +78,7 @@ def train_strategy(
     return replace(start, network=train_network(self_play, start.network, schedule, saved))
 
 
-def _with_start(game: Game) -> Setup:
-    named = isinstance(game, Mapping) and any(canonical_key(key) == "strategies" for key in game)
-    if named or isinstance(game, Setup):
+def _expert_by_default(game: Game) -> Setup:
+    if isinstance(game, Setup) or "strategies" in given_keys(game):
         return as_setup(game)
     return with_named_strategies(as_setup(game), [EXPERT])

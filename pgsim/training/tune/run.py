@@ -8,11 +8,11 @@ from pathlib import Path
 from pgsim.loading import names
 from pgsim.loading.setup import Game, as_setup, with_named_strategies
 from pgsim.loading.strategy import DEFAULT, parameters
-from pgsim.loading.values import as_list, number, parse_int
-from pgsim.model.limits import MAX_SEED
+from pgsim.loading.values import as_list, number, parse_seed
 from pgsim.model.strategy import Strategy
 from pgsim.parallel import workers
 from pgsim.parallel.budget import default_games, games_to_play
+from pgsim.training.duel import check_games
 from pgsim.training.strategy_file import Adapted, adapt_and_write
 from pgsim.training.tune.search import search_parameters
 
@@ -60,7 +60,7 @@ def tune(
     """
     setup, path = as_setup(game), Path(out).expanduser()
     rivals = with_named_strategies(setup, [DEFAULT if against is None else against])
-    games, seed = games_to_play(games, rivals), parse_int(seed, "seed", 0, MAX_SEED)
+    games, seed = games_to_play(games, rivals), parse_seed(seed)
     held = [names.match(name, parameters(), "parameter") for name in as_list(hold)]
     spread = number(spread, "spread", *SPREADS)
 
@@ -70,7 +70,7 @@ def tune(
         )
 
     with workers(jobs, scheduler):
-        checks = min(max(games // 20, 100), CHECK_GAMES)
+        checks = check_games(games, one_in=20, most=CHECK_GAMES)
         found, after, before = adapt_and_write(
             setup, against, path, adapt, done="tuned", check_games=checks, seed=seed
         )
