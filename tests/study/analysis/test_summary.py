@@ -228,7 +228,7 @@ def test_precision_plays_until_the_intervals_are_narrow_and_not_much_longer(prec
 
 
 def test_the_manual_gives_every_metric_with_its_unit_and_smallest_effect():
-    manual = (Path(__file__).parents[3] / "docs" / "statistics.md").read_text(encoding="utf-8").splitlines()
+    manual = (Path(__file__).parents[3] / "docs" / "metrics.md").read_text(encoding="utf-8").splitlines()
     for name, _, unit, smallest in metrics.catalogue().rows():
         written = re.sub(r"^win_order_\d$", "win_order_1", re.sub("^fired_.*", "fired_*", name))
         assert any(f"`{written}`" in line and line.endswith(f"| {unit} | {smallest} |") for line in manual), (
