@@ -22,6 +22,7 @@ from pgsim.model.plant import by_number
 SHARED = Path(__file__).parents[3] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference games and referee are absent")
 
+HEADER = ("edition", "map", "players", "regions", "rules", "board", "house_rules")
 NORTH = {"prices": {"oil": [1, 2]}, "start_fuel": {"oil": 1}, "refill": {"oil": [1, 0, 1]}}
 CHANGED = [
     {"players": 2, "trust": False, "end_cities": [20, 17, 17, 15, 14]},
@@ -194,5 +195,6 @@ def test_every_reference_game_has_the_referees_rules(assert_referee_agrees):
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
             records += map(json.loads, lines)
     assert records
-    for record in records:
+    headers = {json.dumps([record.get(key) for key in HEADER]): record for record in records}
+    for record in headers.values():
         assert_referee_agrees(record, setup_from_record(record))

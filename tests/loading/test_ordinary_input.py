@@ -179,7 +179,7 @@ def test_several_player_counts_are_pointed_to_a_study(run, counts):
     assert (status, "[across]" in error) == (2, True)
 
 
-def test_a_report_stands_for_its_folder(run, tmp_path):
+def test_a_report_stands_for_its_folder(run, tmp_path, blank_charts):
     (tmp_path / "s.toml").write_text('games = 8\ngame.strategies = "robot"')
     assert run("run s.toml --out base --jobs 1")[0] == 0
     assert json.loads(run("report base/report.html --json")[1])["folder"].endswith("base")

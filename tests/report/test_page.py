@@ -107,7 +107,7 @@ def test_an_awkward_study_has_a_report(tmp_path, name):
     assert not re.search(r"[ >](nan|None|inf)[ <]", text)
 
 
-def test_a_study_with_an_empty_cell_says_that_it_is_incomplete(tmp_path):
+def test_a_study_with_an_empty_cell_says_that_it_is_incomplete(tmp_path, unrendered_charts):
     stored, _ = analysed(tmp_path, title=HOSTILE)
     for part in stored.parts[1]:
         part.path(tmp_path, "games").unlink()

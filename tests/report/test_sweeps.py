@@ -123,11 +123,10 @@ def test_a_heat_map_has_each_cell_in_its_place(grid, capsys):
     assert (shaded[levels.argmin()][0], shaded[levels.argmax()][0]) == ("·", "█")
 
 
-def test_a_grid_is_told_by_a_trend_for_each_key(grid, monkeypatch):
+def test_a_grid_is_told_by_a_trend_for_each_key(grid, blank_charts):
     cities, money = answer(*grid).sentences
     assert "with 8 cities to end the game and" in cities.replace(",", " and")
     assert "rounds with 50 Elektro to start" in money
-    monkeypatch.setattr("pgsim.report.html._picture", lambda panel: "")
     assert "<h2>Trends</h2>" in page.page(*grid)
 
 
