@@ -171,3 +171,10 @@ def test_a_tournament_too_small_to_tell_names_no_winner(tmp_path):
 def test_figures_have_the_digits_that_their_intervals_bear(figures, unit, text):
     figures = dict(zip(("estimate", "low", "high"), figures, strict=True))
     assert wording.plus_minus(figures, unit, signed=True) == text
+
+
+def test_the_figures_of_a_column_have_the_same_decimals():
+    rows = [{"estimate": 10.3, "low": 10.3 - side, "high": 10.3 + side} for side in (0.0149, 0.0499, 0.1999)]
+    assert wording.plus_minus(rows[0], "rounds") == "10.300 ±0.015"
+    column = wording.Column.of(rows, "rounds")
+    assert list(map(column.plus_minus, rows)) == ["10.30 ±0.02", "10.30 ±0.05", "10.30 ±0.20"]

@@ -19,6 +19,7 @@ def printed(capsys, monkeypatch, study, columns=80, view=in_full):
 @pytest.mark.parametrize("columns", [80, 120])
 def test_the_table_fits_and_has_the_effect_the_rules_and_the_files(tmp_path, capsys, monkeypatch, columns):
     stored, summary = study = analysed(tmp_path, compare={"edition": ["original", "recharged"]})
+    (stored.folder / "report.html").touch()
     lines = printed(capsys, monkeypatch, study, columns).splitlines()
     words = [line.split() for line in lines]
     effect = row(summary.effects, metric="rounds")
@@ -27,6 +28,7 @@ def test_the_table_fits_and_has_the_effect_the_rules_and_the_files(tmp_path, cap
     assert " ".join(rounds[5:]) == effect["verdict"]
     assert ["discount_token", "false", "true"] in words
     assert ["Report", str(stored.folder / "report.html")] in words
+    assert not any("effects.csv" in line for line in lines)  # which was never written
     assert max(len(line) for line in lines if str(tmp_path) not in line) <= columns
 
 
@@ -67,14 +69,14 @@ def test_the_baseline_need_not_be_the_first_arm(tmp_path, capsys, monkeypatch):
         assert f"lasts {after:.1f} rounds instead of {before:.1f} with 12 cities" in text
 
 
-@pytest.mark.parametrize("view", [for_terminal, in_full])
 @pytest.mark.parametrize("changes", AWKWARD.values(), ids=AWKWARD)
-def test_an_awkward_study_is_shown_with_its_unfinished_games(tmp_path, capsys, monkeypatch, changes, view):
+def test_an_awkward_study_is_shown_with_its_unfinished_games(tmp_path, capsys, monkeypatch, changes):
     stored, _ = study = analysed(tmp_path, **changes)
-    text = " ".join(printed(capsys, monkeypatch, study, view=view).split())
     stopped = (~stored.scan("games").collect()["finished"]).sum()
-    assert (f"{stopped} of {stored.games} games stopped" if stopped else "Every game finished") in text
-    assert not {"nan", "None", "inf"} & set(text.split())
+    for view in (for_terminal, in_full):
+        text = " ".join(printed(capsys, monkeypatch, study, view=view).split())
+        assert (f"{stopped} of {stored.games} games stopped" if stopped else "Every game finished") in text
+        assert not {"nan", "None", "inf"} & set(text.split())
 
 
 def test_the_users_text_is_shown_as_it_is(tmp_path, capsys, monkeypatch):

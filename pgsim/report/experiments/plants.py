@@ -99,7 +99,7 @@ def _sentences(plants: pl.DataFrame, deck: Deck) -> Iterator[str]:
         f"Worth more than {'its' if len(more) == 1 else 'their'} number": more,
         f"Worth less than {'its' if len(less) == 1 else 'their'} number": less,
         "Too rarely on sale, to a player who can pay, to be measured": noted[RARE],
-        "Less precise than asked, for want of games": noted[ROUGH],
+        "Plants whose price is less precise than asked, for want of games": noted[ROUGH],
         "No price was found (?), from too few games or as the price hardly moves the win share": noted[
             UNMEASURED
         ],

@@ -22,7 +22,8 @@ FEWEST_ROWS = 4
 
 def for_terminal(stored: ResultStore, summary: Summary) -> Document:
     """One screen, with the answer first."""
-    report = f"Report: {stored.folder / REPORT}   " * (not stored.records) + "Every table: add --all"
+    page = stored.folder / REPORT  # a run without `out` writes none
+    report = f"Report: {page}   " * page.exists() + "Every table: add --all"
     blocks = [*_one_screen(stored, summary, name_folder=True), Paragraph(report, "verbatim")]
     return Document(answer=[Section(scope.title(stored), blocks)])
 
@@ -34,13 +35,14 @@ def for_notebook(stored: ResultStore, summary: Summary) -> Document:
 
 def in_full(stored: ResultStore, summary: Summary) -> Document:
     """Every table, then the answer, every check, and where the files are."""
-    paths = "\n".join(f"{what:<10} {stored.folder / name}" for what, name in files.names(summary).items())
+    paths = {what: stored.folder / name for what, name in files.names(summary).items()}
+    written = "\n".join(f"{what:<10} {path}" for what, path in paths.items() if path.exists())
     found = [
         *answer.opening(stored, answer.answer(stored, summary)),
         *checks.in_full(stored, summary),
         *checks.cautions(stored, summary),
         Paragraph(scope.caveat(stored, summary)),
-        *([] if stored.records else [Paragraph(paths, "verbatim")]),
+        *([Paragraph(written, "verbatim")] if written else []),
     ]
     shown = [table for table in _tables(stored, summary) if table.rows]
     last = {table.key: at for at, table in enumerate(shown)}  # like tables share one key, under the last

@@ -113,7 +113,7 @@ def _overview_column(summary: Summary, metric: Metric) -> dict[tuple[int, bool],
     column = wording.Column.of(effects or levels, metric.unit)
     differences = replace(column, signed=True)
     return {(row["cell"], False): column.plus_minus(row) for row in levels} | {
-        (row["cell"], True): differences.plus_minus(row) + " *" * (row["verdict"] == EFFECT)
+        (row["cell"], True): "* " * (row["verdict"] == EFFECT) + differences.plus_minus(row)
         for row in effects
     }
 
