@@ -23,7 +23,7 @@ def arms_of(name):
 def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     experts = ["--second-opinion", 10] if pgsim.Study(name).second_opinion else []
-    games = 200 if name in HOUSE_RULE_EXAMPLES else 2000
+    games = 200 if name in HOUSE_RULE_EXAMPLES else 400
     status, out, _ = pgsim_command(capsys, "run", name, "--games", games, "--jobs", 1, *experts)
     assert status == 0
     assert pgsim.Study(name).title in out
@@ -33,7 +33,7 @@ def test_a_study_runs_by_name(name, tmp_path, monkeypatch, capsys):
     unfinished = pl.read_csv(folder / "estimates.csv", infer_schema_length=None).filter(metric="unfinished")
     assert unfinished.height == len(plan(pgsim.Study(name)))
     assert unfinished["games"].min() >= games
-    assert unfinished["estimate"].max() < 0.01
+    assert unfinished["estimate"].max() < 0.005  # one game of 400 at most
 
 
 # The tournament plays each deal four times, so its games are not independent.

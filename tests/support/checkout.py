@@ -1,4 +1,4 @@
-"""Makes the checkout's `tools` importable, behind whichever pgsim is installed."""
+"""Makes the checkout's `tools` and `benchmarks` importable, behind whichever pgsim is installed."""
 
 import sys
 from pathlib import Path

@@ -133,7 +133,8 @@ def test_where_nothing_is_compared_the_estimates_are_checked():
         {"game": {"strategies": ["balanced", "robot", "robot", "robot"]}, "games": 8},
     ],
 )
-def test_awkward_studies_have_a_row_for_length_in_every_comparison(keys):
+def test_awkward_studies_have_a_row_for_length_in_every_comparison(keys, monkeypatch):
+    monkeypatch.setattr("pgsim.training.retune.search_parameters", lambda setup, start, *_, **__: start)
     results = run(**{"games": 24, "second_opinion": 6, "compare": TOKEN} | keys)
     results.show()
     cells = [table.filter(metric="rounds")["cell"] for table in (results.second_opinion, results.effects)]
