@@ -4,7 +4,9 @@ import inspect
 import re
 import shlex
 import tomllib
+from collections import Counter
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from support.checkout import ROOT
@@ -17,6 +19,7 @@ from tools import api_reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"# (\S+\.\w+)\n")
 GAMES = dict.fromkeys(("run", "duel", "bench", "tune", "train", "audit"), 100)
 GAMES |= {"value": 20, "what-if": 20, "advise": 2, "review": 2}
@@ -61,6 +64,35 @@ def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
 def test_the_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def prose_of(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(prose):
+    """As GitHub makes them of the headings. A heading that comes again gets a number."""
+    seen = Counter()
+    for heading in re.findall(r"^#{1,6} +(.*?) *$", prose, re.MULTILINE):
+        words = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", heading).lower()
+        slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
+        yield f"{slug}-{seen[slug]}" if seen[slug] else slug
+        seen[slug] += 1
+
+
+def test_anchors_are_made_as_on_github():
+    prose = "# The `pgsim.run` call, again\nText # no\n## Mégawatts & [Step 2](a.md)\n## a_b\n### a_b\n"
+    assert list(anchors(prose)) == ["the-pgsimrun-call-again", "mégawatts--step-2", "a_b", "a_b-1"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_to_headings_that_exist(page):
+    broken = [
+        f"{file}#{anchor}"
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]*)\)", prose_of(page))
+        if unquote(anchor) not in anchors(prose_of(page.parent / (file or page.name)))
+    ]
+    assert broken == []
 
 
 def test_the_python_reference_is_what_the_docstrings_give():
