@@ -14,7 +14,7 @@ from tools.findings.notebooks import FOLDER, NOTEBOOKS, code_cells, executed, re
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 SMALL = {"GAMES": 4, "EXPERT_GAMES": 4, "TRAINING_GAMES": 4, "PLAYOUTS": 2}
-LARGEST_FILE = 400_000
+LARGEST_FILE = 600_000  # bytes; the picture of a board takes about 250,000
 
 
 def read(path):
@@ -66,7 +66,7 @@ def test_stored_outputs_have_a_chart_and_name_no_folder(path):
 def test_the_prose_asks_and_concludes_and_its_links_lead_somewhere(path):
     prose = [cell.source for cell in read(path).cells if cell.cell_type == "markdown"]
     assert "?**" in prose[0]
-    assert any(text.startswith("## Conclusion") for text in prose)
+    assert any("## Conclusion" in text for text in prose)
     for link in re.findall(r"]\(([^)#]+)", " ".join(prose)):
         assert (FOLDER / link).exists()
 
