@@ -67,7 +67,7 @@ def test_the_prose_asks_and_concludes_and_its_links_lead_somewhere(path):
     prose = [cell.source for cell in read(path).cells if cell.cell_type == "markdown"]
     assert "?**" in prose[0]
     assert any("## Conclusion" in text for text in prose)
-    for link in re.findall(r"]\(([^)#]+)", " ".join(prose)):
+    for link in re.findall(r"]\((?!https:)([^)#]+)", " ".join(prose)):
         assert (FOLDER / link).exists()
 
 
