@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support.studies import PYTHON_PLAYER, pgsim_command
 from support.tables import simulator
+from threadpoolctl import threadpool_limits
 
 import pgsim
 from pgsim.game.samples import Samples, Sampling
@@ -26,6 +27,13 @@ train = partial(pgsim.train, games=3 * loop.GENERATION_GAMES, jobs=1)
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def one_blas_thread():
+    """As in a training. The others would spin, and on a busy machine cost ten times the work."""
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def network_in(path):
@@ -69,6 +77,7 @@ def test_the_replay_buffer_keeps_the_latest():
     assert set(buffer.draw(200, np.random.default_rng(1)).targets.ravel()) == {1, 2, 3}
 
 
+@pytest.mark.usefixtures("one_blas_thread")
 def test_a_network_learns_from_tables_of_two_sizes_to_judge_games_that_it_has_not_seen():
     random, how = np.random.default_rng(1), Sampling(20, 0, 1)
     weights = random_weights(random)
