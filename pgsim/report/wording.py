@@ -33,7 +33,8 @@ def axis(unit: str) -> str:
 
 def size(difference: float, unit: str) -> str:
     """A difference that is exact, with its unit."""
-    return f"{difference * scale(unit):g} {difference_unit(unit)}"
+    amount, name = f"{difference * scale(unit):g}", difference_unit(unit)
+    return f"{amount} {name.removesuffix('s') if amount == '1' and unit == SHARE else name}"
 
 
 def sign_of(row: Row) -> int:

@@ -33,6 +33,12 @@ def test_a_small_plant_at_a_huge_price_is_left_to_the_rival():
     assert facts["limit"] == 54
 
 
+def test_where_dropping_out_always_loses_the_limit_is_a_price_that_can_still_win():
+    record, place = pgsim.play(seed=1).record, {"round": 11, "move": 15}
+    limit = advice(record, 100, **place).facts["limit"]
+    assert 60 < limit < 70  # from 69 on, Seat 0 cannot pay for its last cities
+
+
 def test_the_last_seat_of_an_auction_pays_the_minimum():
     finding = advice(typed(done=["Cleo", "Ann"], discounted=False))
     _, plant, price = finding.facts["moves"][0]["move"].split()

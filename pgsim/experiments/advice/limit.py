@@ -14,7 +14,7 @@ from pgsim.game.names import Decision
 from pgsim.model.plant import Card
 from pgsim.model.setup import Setup
 
-PRICES = 4  # tried in each of two passes, the second between two neighbours of the first
+PRICES = 4  # tried in each pass, which lies between two neighbours of the pass before
 SHARE = 4  # a price gets a quarter of the playouts of a move
 WIDEST = 60  # Elektro above the lowest price, for all the first pass's prices but its highest
 
@@ -24,15 +24,18 @@ def highest_price(
 ) -> int:
     """The last of `prices` that does better than the choice `without`, or else the first."""
     tried = sorted({*_spread(prices[0], min(prices[-1], prices[0] + WIDEST)), prices[-1]})
-    for stage in "rough", "fine":
+    for stage in "rough", "fine", "finer", "finest":
         weigher = partial(_gains, position.setup, card, tried, without)
         gains = weigh(position, weigher, (seed, stage), -(-playouts // SHARE)).mean(axis=0)
         if gains[0] <= 0 or gains.min() > 0:
             return tried[0 if gains[0] <= 0 else -1]
         too_dear = int(np.argmax(gains <= 0))
         low, high = tried[too_dear - 1 : too_dear + 1]
+        # Where both choices always lose, every dear price gains 0, and no line finds the first of them.
+        if stage != "rough" and gains[too_dear] < 0:
+            return int(np.interp(0, [gains[too_dear], gains[too_dear - 1]], [high, low]))
         tried = _spread(low, high)
-    return int(np.interp(0, [gains[too_dear], gains[too_dear - 1]], [high, low]))
+    return low
 
 
 def _spread(low: int, high: int) -> list[int]:
