@@ -23,7 +23,7 @@ lint: .venv/has-dev
 lab: .venv/has-lab core
 	$(BIN)/jupyter lab notebooks
 
-# Plays whatever results/ lacks, then writes docs/findings.md and the notebooks' outputs.
+# Plays whatever results/ lacks, then writes the findings, the strategy guide and the notebooks' outputs.
 findings: .venv/has-dev core
 	$(BIN)/python -m tools.findings
 	$(BIN)/python -m tools.findings.notebooks

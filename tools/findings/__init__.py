@@ -1,1 +1,1 @@
-"""Makes docs/findings.md from real runs, and stores the notebooks' outputs."""
+"""Makes the findings, the strategy guide and the README's result from real games, and runs the notebooks."""

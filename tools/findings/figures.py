@@ -1,25 +1,20 @@
-"""Figures as the page asks for them: looked up by name, put into words, and asked what they bear out."""
+"""Figures as the pages ask for them: looked up by name, put into words, and asked what they bear out."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from pgsim.report import wording
-from pgsim.stats.verdicts import EFFECT, NEGLIGIBLE
-from pgsim.study.analysis import agreement
 from pgsim.study.metrics.builtin import catalogue
 from pgsim.study.metrics.metric import SHARE
-from tools.findings.measure import JOIN, USUAL
+from tools.findings.studies import EXPERT
+from tools.findings.tables import JOIN
 
-UNITS = {"win": SHARE, "bought": SHARE} | dict(catalogue().select("metric", "unit").rows())
-MARKS = {
-    agreement.SIGN_AND_SIZE: "holds",
-    agreement.NOTHING: "holds",
-    agreement.SIGN: "sign",
-    agreement.SIGN_NOT_SIZE: "sign",
-    agreement.DEPENDS: "depends",
+UNITS = {
+    **dict.fromkeys(["win", "bought", "usual_opening", "gain"], SHARE),
+    "price": "Elektro",
+    **dict(catalogue().select("metric", "unit").rows()),
 }
 
 
@@ -38,44 +33,24 @@ class Figure:
         return str(self["label"]).split(JOIN)
 
     @property
+    def names(self) -> list[str]:
+        """The parts without their keys."""
+        return [part.rpartition("=")[2] for part in self.parts]
+
+    @property
     def name(self) -> str:
-        """The value that the label begins with."""
-        return self.parts[0].rpartition("=")[2]
+        """The first of the names."""
+        return self.names[0]
 
     @property
-    def title(self) -> str:
-        """Its label for a table's row. Of several switches, only those that are on are named."""
-        words = [re.sub(r"players=(\d)", r"\1 players", part) for part in self.parts]
-        if all(word.endswith(("=true", "=false")) for word in words):
-            return (
-                " + ".join(word.removesuffix("=true") for word in words if word.endswith("=true")) or "none"
-            )
-        return ", ".join(word.replace("=", " = ") for word in words)
+    def unit(self) -> str:
+        """Its metric's unit."""
+        return UNITS[self["metric"]]
 
     @property
-    def rises(self) -> bool:
-        """Whether the difference is shown to be above zero, and not shown to be too small to matter."""
-        return bool(self["verdict"] == EFFECT and self["estimate"] > 0)
-
-    @property
-    def falls(self) -> bool:
-        """The same, below zero."""
-        return bool(self["verdict"] == EFFECT and self["estimate"] < 0)
-
-    @property
-    def negligible(self) -> bool:
-        """Whether it is shown to be too small to matter."""
-        return bool(self["verdict"] == NEGLIGIBLE)
-
-    @property
-    def mark(self) -> str:
-        """In a word, whether the other populations agree."""
-        return MARKS.get(self["agreement"], "open")
-
-    @property
-    def holds(self) -> bool:
-        """Whether every population shows the same sign, or that nothing matters."""
-        return self.mark in ("holds", "sign")
+    def is_difference(self) -> bool:
+        """Whether it is written with its sign, and a share in points."""
+        return bool(self["kind"] == "effect" or self["metric"] == "gain")
 
     def above(self, other: "Figure | float") -> bool:
         """Whether its whole interval lies above a number, or above another's interval."""
@@ -85,72 +60,73 @@ class Figure:
         """Whether its whole interval lies below a number, or below another's interval."""
         return bool(self["high"] < (other["low"] if isinstance(other, Figure) else other))
 
+    def between(self, least: float, most: float) -> bool:
+        """Whether its whole interval lies between two numbers."""
+        return self.above(least) and self.below(most)
+
     def within(self, size: float) -> bool:
         """Whether its whole interval lies nearer to zero than that."""
-        return self.above(-size) and self.below(size)
+        return self.between(-size, size)
 
-    @property
-    def count(self) -> int:
-        """A share of games as a number of games."""
-        return round(float(self["estimate"] * self["games"]))
+    def holds(self, value: float) -> bool:
+        """Whether its interval holds the number."""
+        return not self.above(value) and not self.below(value)
 
     def __str__(self) -> str:
-        unit, signed = UNITS[self["metric"]], self["kind"] == "effect"
-        places = 1 if unit == SHARE else 2  # the players are far less certain than a further digit would be
-        text = f"{wording.estimate(self.row, unit, signed=signed, places=places)} "
-        # A very narrow interval would be written with two equal ends, so it gets one more digit.
-        narrow = len({wording.number(self[end], unit, places) for end in ("low", "high")}) == 1
-        error = wording.error(self.row, unit, places, signed=signed)
-        if narrow and " to " in error:
-            error = wording.error(self.row, unit, places + 1, signed=signed)
-        return text + error + (" pt" if signed and unit == SHARE else "")
+        """For a table: the estimate and its interval."""
+        places = 1 if self.unit in (SHARE, "Elektro") else 2
+        estimate = wording.estimate(self.row, self.unit, signed=self.is_difference, places=places)
+        return f"{estimate} {wording.error(self.row, self.unit, places, signed=self.is_difference)}"
 
     @property
-    def size(self) -> str:
-        """A difference without its sign, for a sentence that gives the direction in words."""
-        return str(self).lstrip("+−").replace(" pt", " points")
-
-    @property
-    def entry(self) -> str:
-        """For a table: an effect is bold, and is followed by whether it holds."""
-        text = f"**{self}**" if self["verdict"] == EFFECT else str(self)
-        return f"{text} *{self.mark}*" if self["agreement"] else text
+    def about(self) -> str:
+        """For a sentence: rounded, and without the sign of a difference, which the words give."""
+        value = abs(self["estimate"]) if self.is_difference else self["estimate"]
+        text = wording.number(value, self.unit, 0 if self.unit in (SHARE, "Elektro") else 1)
+        return f"{text}%" if self.unit == SHARE and not self.is_difference else text
 
 
-@dataclass
-class Figures:
-    """The figures of one study. Remembers which were asked for."""
+@dataclass(frozen=True)
+class Source:
+    """The figures of one study or experiment."""
 
-    rows: list[dict[str, Any]]
-    asked: set[int] = field(default_factory=set)
+    figures: list[Figure]
 
-    def each(self, kind: str, metric: str, *parts: str, players: str = USUAL) -> list[Figure]:
+    def each(self, kind: str, metric: str, *parts: str, players: str = EXPERT) -> list[Figure]:
         """Those of a kind and a metric whose label has all of `parts`."""
-        found = {
-            at: Figure(row)
-            for at, row in enumerate(self.rows)
-            if (row["kind"], row["metric"], row["players"]) == (kind, metric, players)
-            and set(parts) <= set(Figure(row).parts)
-        }
-        self.asked.update(found)
-        return list(found.values())
+        return [
+            figure
+            for figure in self.figures
+            if (figure["kind"], figure["metric"], figure["players"]) == (kind, metric, players)
+            and set(parts) <= set(figure.parts)
+        ]
 
-    def one(self, kind: str, metric: str, *parts: str, players: str = USUAL) -> Figure:
+    def one(self, kind: str, metric: str, *parts: str, players: str = EXPERT) -> Figure:
         """The only such figure."""
         found = self.each(kind, metric, *parts, players=players)
         if len(found) != 1:
             raise LookupError(f"{len(found)} figures are the {kind} of {metric} for {parts}, {players}")
         return found[0]
 
-    def effect(self, metric: str, *parts: str, players: str = USUAL) -> Figure:
+    def effect(self, metric: str, *parts: str, players: str = EXPERT) -> Figure:
         """An arm's difference from its baseline."""
         return self.one("effect", metric, *parts, players=players)
 
-    def estimate(self, metric: str, *parts: str, players: str = USUAL) -> Figure:
+    def estimate(self, metric: str, *parts: str, players: str = EXPERT) -> Figure:
         """A cell's own figure."""
         return self.one("estimate", metric, *parts, players=players)
 
+    def gain(self, case: str, players: str = EXPERT) -> Figure:
+        """What an experiment gains in one of its cases."""
+        return self.one("by_case", "gain", case, players=players)
 
-def by_study(table: pl.DataFrame) -> dict[str, Figures]:
-    """The table of `measure`, ready to be asked."""
-    return {part["study"][0]: Figures(part.to_dicts()) for part in table.partition_by("study")}
+    def by_all(self, kind: str, metric: str, *parts: str) -> list[Figure]:
+        """As `each`, for every kind of player that played."""
+        players = dict.fromkeys(figure["players"] for figure in self.figures)
+        return [figure for each in players for figure in self.each(kind, metric, *parts, players=each)]
+
+
+def by_source(table: pl.DataFrame) -> dict[str, Source]:
+    """The table of figures, ready to be asked."""
+    parts = table.partition_by("source")
+    return {part["source"][0]: Source([Figure(row) for row in part.to_dicts()]) for part in parts}

@@ -1,6 +1,6 @@
-"""Every figure of some stored runs, as one table."""
+"""Gathers the figures of stored studies and experiments, a row for each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -8,85 +8,110 @@ import polars as pl
 import pgsim
 from pgsim.stats.by_deal import mean_by_deal
 from pgsim.study.analysis.agreement import with_agreement
-from pgsim.study.plan import compared_keys, plan
-from pgsim.study.store.result_store import ResultStore
-from tools.findings.runs import POPULATIONS, RETUNED, Run
+from pgsim.study.plan import compared_keys
+from pgsim.study.store.manifest import read_manifest
+from tools.findings.experiments import ExperimentRun
+from tools.findings.promo_worth import AUCTIONED
+from tools.findings.studies import TRAINED, StudyRun
+from tools.findings.tables import JOIN, in_schema
 
-USUAL = "balanced"
-JOIN = "; "  # between the parts of a figure's label
-SCHEMA = {
-    **dict.fromkeys(["study", "players", "kind", "label", "metric"], pl.String),
-    **dict.fromkeys(["estimate", "low", "high"], pl.Float64),
-    "games": pl.Int64,
-    **dict.fromkeys(["verdict", "agreement"], pl.String),
+METRICS = [
+    "rounds",
+    "winner_powered",
+    "step3_reached",
+    "step3_round",
+    "plants_sold",
+    "overbid",
+    "decided_on_money",
+    "step2_leader_wins",
+    "unfinished",
+]
+# The tables of experiments that are published, with their metric and the columns that name a row.
+EXPERIMENT_TABLES = {
+    "by_case": ("gain", ["case"]),
+    "places": ("gain", ["round", "place"]),
+    "last_over_first": ("gain", ["round"]),
+    "rounds": ("gain", ["round"]),
+    "cities": ("gain", ["city"]),
+    "confirmed": ("gain", ["city"]),
+    "first_plants": ("gain", ["plant"]),
+    "fair_price": ("price", ["plant", "stage"]),
+    "paid": ("price", ["plant", "stage"]),
 }
+NAMES = ("arm", "zone", "case", "city", "stage")  # keys whose values need no key before them
 
 
-def measure(runs: Iterable[Run], results: Path) -> pl.DataFrame:
-    """A row for each figure. An effect's `agreement` is over the usual players and the other populations."""
-    table = pl.concat(
-        [frame for run in runs for frame in _frames(run, run.folder(results))], how="diagonal_relaxed"
-    )
-    compared = (pl.col("kind") == "effect") & (pl.col("players") != RETUNED)
-    effects = [
-        with_agreement(study, ["label"]) if study["players"].n_unique() > 1 else study
-        for study in table.filter(compared).partition_by("study")
+def measure_studies(runs: Iterable[StudyRun], results: Path) -> pl.DataFrame:
+    """The studies' figures. An effect's `agreement` is among all the kinds of player who played its cell."""
+    frames = [frame for run in runs for frame in _study_frames(run, run.folder(results))]
+    table, is_effect = pl.concat(frames, how="diagonal_relaxed"), pl.col("kind") == "effect"
+    effects = [with_agreement(study, ["label"]) for study in table.filter(is_effect).partition_by("source")]
+    return in_schema([table.filter(~is_effect), *effects])
+
+
+def measure_experiments(runs: Iterable[ExperimentRun], results: Path) -> pl.DataFrame:
+    """The experiments' figures. Their `kind` is the name of the experiment's table."""
+    frames = [
+        _labelled(run, kind, _of(metric, tables[kind]), keys)
+        for run in runs
+        for tables in [run.tables(results)]
+        for kind, (metric, keys) in EXPERIMENT_TABLES.items()
+        if kind in tables
     ]
-    table = pl.concat(
-        [pl.DataFrame(schema=SCHEMA), *effects, table.filter(~compared)], how="diagonal_relaxed"
-    )
-    return table.select(*SCHEMA).with_columns(pl.col("estimate", "low", "high").round(6))
+    return in_schema(frames).drop_nulls("low")
 
 
-def _frames(run: Run, folder: Path) -> Iterator[pl.DataFrame]:
+def _study_frames(run: StudyRun, folder: Path) -> Iterator[pl.DataFrame]:
     results = pgsim.load(folder)
-    keys = [*run.study.across, *compared_keys(run.study)]
-    players = (
-        pl.col("population") if run.way == POPULATIONS else pl.lit(RETUNED if run.way == RETUNED else USUAL)
-    )
-
-    def figures(kind: str, frame: pl.DataFrame, *parts: str) -> pl.DataFrame:
-        label = pl.concat_str([_part(part) for part in parts], separator=JOIN)
-        frame = frame.with_columns(study=pl.lit(run.name), players=players, kind=pl.lit(kind), label=label)
-        tests = ["se", "deals", "smallest_effect", "p_adjusted"]
-        return frame.select(pl.selectors.by_name(*SCHEMA, *tests, require_all=False).exclude("agreement"))
-
-    if "strategies" in keys:
-        (tournament,) = results.statistics.tournaments()
-        wins = pl.lit("win")
-        yield figures("ranking", tournament.ranking.with_columns(metric=wins), "strategy")
-        yield figures("payoff", tournament.payoffs.with_columns(metric=wins), "strategy", "against")
-        return
-    yield figures("estimate", results.estimates, *keys)
-    yield figures("effect", results.effects, *keys)
-    places = results.statistics.win_by_order().with_columns(metric=pl.lit("win"))
-    yield figures("order", places, *keys, "start_order")
-    if run.way == RETUNED:
-        yield figures("tuning", results.cells.hstack(_tuning(run, folder)), *keys)
-    elif run.way != POPULATIONS:
-        if "promos" in results.cells.columns:
-            yield figures("sold", _promos_bought(results, run.study.detail), *keys)
-        if "map" in results.cells.columns:
-            zones = results.statistics.by_zone().with_columns(metric=pl.lit("rounds"))
-            yield figures("zone", zones, *keys, "zone")
+    keys, published = [*run.study.across, *compared_keys(run.study)], pl.col("metric").is_in(METRICS)
+    yield _labelled(run, "estimate", results.estimates.filter(published), keys)
+    yield _labelled(run, "effect", results.effects.filter(published), keys)
+    if run.name in ("player-counts", "all-maps", "editions"):
+        yield _labelled(run, "order", _of("win", results.statistics.win_by_order()), [*keys, "start_order"])
+        yield _labelled(run, "estimate", _of("usual_opening", _usual_opening(results, keys)), keys)
+    if run.name == "all-maps":
+        yield _labelled(run, "zone", _of("rounds", results.statistics.by_zone()), [*keys, "zone"])
+    if run.players == TRAINED:
+        yield _labelled(run, "training", _of("kept", results.cells.hstack(_trainings_kept(folder))), keys)
+    if run.name == "promos":
+        yield _labelled(run, "estimate", _of("bought", _promos_bought(results, run.study.detail)), keys)
 
 
-def _part(key: str) -> pl.Expr:
-    """A name stands alone, and any other value follows its key."""
-    value = pl.col(key).cast(pl.String)
-    return value if key in ("arm", "zone") else pl.lit(f"{key}=") + value
+def _labelled(
+    run: StudyRun | ExperimentRun, kind: str, frame: pl.DataFrame, keys: Sequence[str]
+) -> pl.DataFrame:
+    parts = [pl.col(key).cast(pl.String) if key in NAMES else pl.format(f"{key}={{}}", key) for key in keys]
+    return frame.with_columns(
+        source=pl.lit(run.name),
+        players=pl.lit(run.players),
+        kind=pl.lit(kind),
+        label=pl.concat_str(parts, separator=JOIN),
+    ).drop(set(keys) - {"players"})
+
+
+def _of(metric: str, frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(metric=pl.lit(metric))
+
+
+def _trainings_kept(folder: Path) -> pl.DataFrame:
+    """For each cell, how many trained players played. One that proved weaker gave way to the usual expert."""
+    cells = read_manifest(folder).cells
+    kept = [sum(setup.strategies != cell.asked().strategies for setup in cell.retunings()) for cell in cells]
+    return pl.DataFrame({"estimate": kept})
 
 
 def _promos_bought(results: pgsim.Results, detail: int) -> pl.DataFrame:
-    """The share of each arm's games in which somebody buys a promo card."""
+    """The share of each arm's games in which somebody buys a promo card at its own auction."""
     sales = results.auctions.drop_nulls("promo").select("cell", "game", bought=True).unique()
     games = results.games.filter(pl.col("game") < detail).join(sales, ["cell", "game"], how="left")
     bought = games.select("arm", "deal", pl.col("bought").fill_null(False)).collect()
-    return mean_by_deal(bought, "bought", ["arm"], share=True).with_columns(metric=pl.lit("bought"))
+    return mean_by_deal(bought, "bought", ["arm"], share=True).filter(pl.col("arm").is_in(AUCTIONED))
 
 
-def _tuning(run: Run, folder: Path) -> pl.DataFrame:
-    """1 for each cell whose retuned players beat the usual ones, and so played it."""
-    cells = zip(plan(run.study), ResultStore(folder).cells, strict=True)
-    kept = [float(asked.setup.strategies != played.setup.strategies) for asked, played in cells]
-    return pl.DataFrame({"metric": "retuned", "estimate": kept})
+def _usual_opening(results: pgsim.Results, keys: Sequence[str]) -> pl.DataFrame:
+    """The share of games whose round 1 sells the commonest set of plants, at the commonest prices."""
+    sales = results.auctions.filter(round=1).sort("plant").group_by("cell", "game")
+    openings = sales.agg(opening=pl.format("{} for {}", "plant", "price").str.join(", "))
+    usual = pl.col("opening") == pl.col("opening").mode().min().over("cell")
+    games = openings.join(results.games, ["cell", "game"]).select(*keys, "deal", usual=usual)
+    return mean_by_deal(games.collect(), "usual", keys, share=True)
