@@ -63,10 +63,10 @@ def what_if(
 
     `record` is a position file, a record, or a file of records of which `game` (from 1) is meant. A record
     need list only the cards seen. `alternatives` are texts such as "offer 25" or lists of a record's moves,
-    in a list or by name; without any, the record's own next move is tried. Each is played on `games` times by
-    `strategies`, which may be "mix", on decks that fit all that the table knows. A game that was played with
-    rules in Python needs their code again, as `house_rules`. With `position`, the position is also written
-    to that file. Table: `chances`.
+    in a list or by name; without any, the record's own next move is tried. Each is played out `games` times
+    by `strategies`, which may be "mix", on decks that fit all that the table knows. A game that was played
+    with rules in Python needs their code again, as `house_rules`. With `position`, the position is also
+    written to that file. Table: `chances`.
     """
     with_mix = _is_mix(strategies)
     at = read_position(record, game, round, move, DEFAULT if with_mix else strategies, house_rules)
@@ -91,7 +91,7 @@ def advise(
 ) -> Finding:
     """The best few moves in a position, which is named as for `what_if`, each with its chance of winning.
 
-    Each is played on `games` times among a varied mix of strong players, by what the seat may know.
+    Each is played out `games` times among a varied mix of strong players, by what the seat may know.
     At an auction, `facts["limit"]` is the most that is worth paying. Table: `moves`, best first.
     """
     position = read_position(record, game, round, move, DEFAULT, house_rules)

@@ -39,7 +39,7 @@ class Advice:
 
 
 def advice(position: AnyPosition, games: int, seed: int) -> Advice:
-    """Each move that is shown is played on `games` times, on playouts that did not choose it."""
+    """Each move that is shown is played out `games` times, on playouts that did not choose it."""
     mix, match = mix_for(position.setup), at_a_turn(position.reach()[0])
     choices = _distinct(mix, match)
     if len(choices) > BEST_FEW:

@@ -29,7 +29,7 @@ def sweep(stored: ResultStore, summary: Summary, metric: Metric, key: str) -> li
     for mark, trend in zip(MARKS, found, strict=False):
         where = names.label(sweeps.others_phrase(stored, trend.line.cells[0], key)) or "measured"
         legend.append(f"{mark} {where}; {trend_sentences.slope_note(trend)}")
-    legend.append(f"{BAND} 95% confidence band")
+    legend.append(f"{BAND * 3} 95% confidence band")
     title = f"{metric.label}, by {rule_words.quantity(key)}"
     title += f" ({len(found)} of {len(lines)} lines)" * (len(found) < len(lines))
     return [

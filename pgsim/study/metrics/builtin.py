@@ -165,7 +165,8 @@ _TABLE = [
     *COURSE,
     *map(_against_par, [BY_ORDER[0], _order(0, "last"), *_AT_STEP2]),
     replace(_seat_wins("win_first_strategy", "the first strategy", lambda setup: setup.strategies[0].name),
-            label="First strategy wins", change="the strategy listed first wins {} [more|less] often",
+            label="Wins of the strategy listed first",
+            change="the strategy listed first wins {} [more|less] often",
             wanted=lambda arm, baseline: arm.strategies[0].name != baseline.strategies[0].name),
 ]
 
