@@ -4,6 +4,8 @@ python benchmarks/scale.py overhead                 # CPU of `pgsim run` against
 python benchmarks/scale.py cores                    # playing on two cores against one
 python benchmarks/scale.py sizes 1e6 1e7 1e8        # time, peak memory and disk, analysis included
 python benchmarks/scale.py sizes 1e7 --own-metrics  # the same with a user's metric over each table
+
+No run has a second opinion: the expert's games would hide the runner's own cost.
 """
 
 import argparse
@@ -43,6 +45,7 @@ def run_command(study: str, games: int, scratch: Path | None, jobs: int | None =
     """Run a study, start to report, in a new process and an empty folder."""
     with tempfile.TemporaryDirectory(dir=scratch) as out:
         command = [sys.executable, "-m", "pgsim", "run", study, "--games", str(games), "--out", out]
+        command += ["--second-opinion", "false"]
         command += ["--jobs", str(jobs)] if jobs else []
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -88,7 +91,7 @@ def cores(options: argparse.Namespace) -> None:
 
     def seconds(jobs: int, games: int) -> float:
         started = time.perf_counter()
-        pgsim.run(options.study, games=games, jobs=jobs)
+        pgsim.run(pgsim.Study(options.study, games=games, second_opinion=False), jobs=jobs)
         return time.perf_counter() - started
 
     seconds(1, 10)  # pays for the imports
