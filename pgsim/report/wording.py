@@ -31,10 +31,15 @@ def axis(unit: str) -> str:
     return {SHARE: "Per cent", "par": "Times an even share"}.get(unit, unit[:1].upper() + unit[1:])
 
 
+def with_difference_unit(amount: str, unit: str) -> str:
+    """A difference that is already text, then its unit: "1 percentage point", "0.5 rounds"."""
+    name = difference_unit(unit)
+    return f"{amount} {name.removesuffix('s') if amount == '1' and unit == SHARE else name}".rstrip()
+
+
 def size(difference: float, unit: str) -> str:
     """A difference that is exact, with its unit."""
-    amount, name = f"{difference * scale(unit):g}", difference_unit(unit)
-    return f"{amount} {name.removesuffix('s') if amount == '1' and unit == SHARE else name}"
+    return with_difference_unit(f"{difference * scale(unit):g}", unit)
 
 
 def sign_of(row: Row) -> int:

@@ -127,6 +127,14 @@ def test_a_rule_that_never_came_into_play_is_named(tmp_path):
     assert caution.text == "The nuclear phase-out never came into play in a finished game."
 
 
+@pytest.mark.parametrize(
+    ("difference", "words"), [(-0.012, "1 percentage point less"), (0.11, "11 percentage points more")]
+)
+def test_a_single_percentage_point_is_singular(difference, words):
+    metric = all_metrics([], [])["decided_on_money"]
+    assert clauses.change(metric, difference) == f"money decides the game {words} often"
+
+
 def test_any_metric_has_a_before_and_after():
     own = Metric("gap", "Cash {gap}", "", "Elektro", 5, "the gap is {} [wider|narrower]", ("rounds",))
     assert clauses.before_and_after(own, 30.2, 41.4) == "“Cash {gap}” averages 41 Elektro instead of 30"

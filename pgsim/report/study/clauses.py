@@ -87,9 +87,8 @@ def doubt(metric: Metric, effect: Row) -> str:
     """What must follow an effect's rounded figures, after a space: that they are rough, or small."""
     size, remarks = abs(effect["estimate"]), []
     if (effect["high"] - effect["low"]) / 2 > ROUGH * size:
-        remarks.append(
-            f"the true gap may be {span(metric, effect)} {wording.difference_unit(metric.unit)}".rstrip()
-        )
+        gap = wording.with_difference_unit(span(metric, effect), metric.unit)
+        remarks.append(f"the true gap may be {gap}")
     if size < metric.smallest_effect:
         remarks.append("perhaps too little to matter")
     return f" ({'; '.join(remarks)})" if remarks else ""
@@ -107,7 +106,7 @@ def change(metric: Metric, difference: float, decimals: int | None = None) -> st
     decimals = places(metric, 0, difference) if decimals is None else decimals
     size = wording.number(abs(difference), metric.unit, decimals)
     if metric.unit in (SHARE, "par"):
-        size += f" {wording.difference_unit(metric.unit)}"
+        size = wording.with_difference_unit(size, metric.unit)
     words = re.sub(r"\[(\w+)\|(\w+)]", r"\1" if difference > 0 else r"\2", metric.change)
     return words.format(size, label=metric.label)
 

@@ -130,7 +130,7 @@ def _same_way(stored: ResultStore, metric: Metric, rows: Sequence[Row]) -> str:
     decimals = clauses.places(metric, 0, size(real[0]))
     least, most = (wording.number(size(row), metric.unit, decimals) for row in (real[0], real[-1]))
     here, there = (names.group_phrase(stored, stored.cells[row["cell"]]) for row in (real[0], real[-1]))
-    least = f"{least} {wording.difference_unit(metric.unit)}".rstrip()
+    least = wording.with_difference_unit(least, metric.unit)
     every = "both" if len(rows) == 2 else f"all {len(rows)}"
     return (
         f"The change in {topic} goes the same way in {every} settings: {least} {here}, up to {most} {there}."

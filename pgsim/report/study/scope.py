@@ -121,7 +121,7 @@ def margin_note(summary: Summary, metric: Metric, cells: Sequence[Cell]) -> str:
         return "There are too few games for confidence intervals."
     places = 1 if metric.is_share else 2
     side = ceil(error * wording.scale(metric.unit) * 10**places) / 10**places
-    margin = f"±{side:.{places}f} {wording.difference_unit(metric.unit)}".rstrip()
+    margin = wording.with_difference_unit(f"±{side:.{places}f}", metric.unit)
     return f"Each 95% confidence interval is within {margin}."
 
 
