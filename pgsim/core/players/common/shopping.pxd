@@ -126,8 +126,6 @@ cdef inline Tokens fuel_to_burn(Tokens stock, Tokens load, int first) noexcept n
     """For a load that the stock covers. Hybrids take fuel `first` while there is any."""
     cdef Tokens burned = totalled(load)
     cdef int mixed = amount(load, HYBRID) - amount(burned, HYBRID), taken, fuel
-    if amount(burned, ANY_FUEL) == amount(load, ANY_FUEL):
-        return burned
     taken = min(mixed, amount(stock - burned, first))
     burned += tokens_of(first, taken) + tokens_of(1 - first, mixed - taken)
     for fuel in range(FUELS if amount(burned, ANY_FUEL) < amount(load, ANY_FUEL) else 0):
