@@ -6,6 +6,7 @@ import shutil
 
 import nbformat
 import pytest
+import support.checkout  # noqa: F401
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
